@@ -3,7 +3,7 @@
 use std::ops::ControlFlow;
 
 use quadrille_engine::text::ReadError;
-use quadrille_engine::{Best, Count, Goal, Mistake, Stop, Verdict};
+use quadrille_engine::{Best, Count, Estimate, Goal, Mistake, Stop, Verdict};
 use quadrille_models::{Error, Model, Runner};
 
 use crate::args::{Target, Task};
@@ -42,12 +42,26 @@ fn ask<M: Model>(
 ) -> Result<Vec<Part>, Error> {
     let draw = |solution| puzzle.draw(&solution);
     Ok(vec![match task {
-        Task::Count => Part::Count(runner.count(puzzle)?),
-        Task::Solve { .. } => {
-            return Ok(end_of_listing(
-                &runner.for_each(puzzle, |solution| emit(Part::Solution(draw(solution))))?,
-            ));
+        Task::Count { classes: false } => Part::Count(runner.count(puzzle)?),
+        Task::Count { classes: true } => Part::Count(runner.count_classes(puzzle)?),
+        Task::Solve { .. } | Task::Sample { .. } => {
+            let show = |solution| emit(Part::Solution(draw(solution)));
+            return Ok(end_of_listing(&match task {
+                Task::Sample { wanted, seed } => runner.sample(puzzle, wanted, seed, show),
+                Task::Solve { many: true, classes: true } => runner.for_each_class(puzzle, show),
+                _ => runner.for_each(puzzle, show),
+            }?));
         }
+        Task::Estimate { probes, seed } => match runner.estimate(puzzle, probes, seed)? {
+            Ok(estimate) => {
+                let warning = warning_about(&estimate).map(|warning| Part::Warning(warning.into()));
+                return Ok([Part::Estimate(estimate)].into_iter().chain(warning).collect());
+            }
+            Err(stop) => Part::Stopped { stop, found_any: false },
+        },
+        Task::Marginals => runner
+            .marginals(puzzle)?
+            .map_or_else(|stop| Part::Stopped { stop, found_any: false }, Part::Marginals),
         Task::Unique => Part::Verdict(match runner.verdict(puzzle)? {
             Verdict::None => Verdict::None,
             Verdict::Unique(only) => Verdict::Unique(draw(only)),
@@ -108,6 +122,13 @@ fn end_of_listing(count: &Count) -> Vec<Part> {
         None | Some(Stop::SolutionLimit) => Vec::new(),
         Some(stop) => vec![Part::Stopped { stop, found_any }],
     }
+}
+
+fn warning_about(estimate: &Estimate) -> Option<&'static str> {
+    estimate.is_lopsided.then_some(match estimate.count.value.bits() {
+        0 => "no probe found a solution, which does not show that there is none; try more --probes",
+        _ => "a few probes dominate, so the true figures and errors may be far greater; try more --probes",
+    })
 }
 
 fn kind(mistake: Mistake) -> &'static str {

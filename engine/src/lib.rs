@@ -1,4 +1,4 @@
-//! Exact cover: count solutions, list them, prove one unique, or find the cheapest.
+//! Exact cover: count solutions, list or sample them, prove one unique, or find the cheapest.
 //!
 //! A [`Problem`] has *items* and *options*; each option names some items. A solution is a set of
 //! options that covers each primary item exactly once (or within its bounds), and each secondary
@@ -28,17 +28,22 @@ pub mod formats;
 mod ledger;
 mod links;
 mod lint;
+mod memo;
 mod meter;
+mod partition;
+mod parts;
 mod problem;
 mod representation;
 mod search;
 mod solver;
+mod symmetry;
 pub mod text;
 mod weights;
 
 pub use bits::Instructions;
 pub use cost::Goal;
 pub use lint::{Finding, Mistake};
+pub use memo::Memo;
 pub use num_bigint::BigUint;
 pub use problem::{
     BuildError, Builder, ItemId, MAX_ENTRIES, MAX_ITEMS, MAX_MULTIPLICITY, MAX_OPTIONS,
@@ -46,5 +51,7 @@ pub use problem::{
 };
 pub use search::{Backend, Step};
 pub use solver::{
-    Best, Cancel, Count, MAX_THREADS, Settings, Solutions, Solver, Stats, Stop, Verdict,
+    Best, Cancel, Count, Estimate, Figure, MAX_THREADS, Marginals, Settings, Solutions, Solver,
+    Stats, Stop, Verdict,
 };
+pub use symmetry::{Symmetries, SymmetryError};

@@ -4,6 +4,7 @@ use std::fmt;
 
 use quadrille_engine::{Builder, ItemId};
 
+use crate::drawing::Drawing;
 use crate::model::refuse;
 use crate::{Cell, Error, Table};
 
@@ -61,6 +62,19 @@ impl BoxShape {
     /// The box of a cell, in reading order from 0.
     pub(crate) fn box_of(self, cell: Cell) -> usize {
         cell.row / self.rows * self.rows + cell.column / self.columns
+    }
+
+    /// Whether a motion of the grid maps boxes to boxes.
+    pub(crate) fn is_kept_by(self, image: impl Fn(Cell) -> Cell) -> bool {
+        let mut images = self
+            .cells()
+            .filter(|&cell| self.box_of(cell) == 0)
+            .map(|cell| self.box_of(image(cell)));
+        images.next().is_some_and(|first| images.all(|other| other == first))
+    }
+
+    pub(crate) fn blank(self) -> Drawing {
+        Drawing::blank(self.side(), self.side()).in_boxes(self)
     }
 
     /// Checks that a grid has this shape's size, and no number above `most`.

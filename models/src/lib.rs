@@ -13,6 +13,7 @@
 
 mod boxes;
 mod campaign;
+mod counting;
 pub mod drawing;
 pub mod kings;
 pub mod latin;
@@ -26,8 +27,10 @@ mod runner;
 pub mod sudoku;
 pub mod survo;
 mod symbols;
+mod symmetry;
 mod table;
 pub mod tiling;
+mod usage;
 
 pub use boxes::BoxShape;
 pub use model::{Error, Model};
@@ -35,7 +38,9 @@ pub use quadrille_engine as engine;
 pub use reading::{Record, Records};
 pub use runner::Runner;
 pub use symbols::Symbols;
+pub use symmetry::Symmetry;
 pub use table::{Cell, Table};
+pub use usage::{Footprint, Usage};
 
 /// The manual's Rust is compiled and run as a program outside this crate.
 #[cfg(doctest)]

@@ -1,16 +1,19 @@
 //! What a kind of puzzle must say about itself.
 
-use quadrille_engine::{BuildError, Goal, NoSuchOption, Problem, Stop, Subproblem};
+use std::hash::Hash;
+
+use quadrille_engine::{BuildError, Goal, NoSuchOption, Problem, Stop, Subproblem, SymmetryError};
 
 use crate::campaign::Campaign;
 use crate::drawing::Drawing;
+use crate::{Footprint, Symmetry};
 
 /// A puzzle that translates to exact cover. A value of the type is one puzzle.
 ///
 /// The solutions of the encoded problem, under the clues, must match the puzzle's one to one.
 pub trait Model: Clone + Send + Sync {
     /// What choosing one option means, such as a digit in a cell.
-    type Move: Clone + Send + Sync;
+    type Move: Clone + Eq + Hash + Send + Sync;
     /// A solution in the puzzle's own terms.
     type Solution: Send;
 
@@ -43,6 +46,22 @@ pub trait Model: Clone + Send + Sync {
 
     /// The direction in which the puzzle's costs are better, if it fixes one.
     fn goal(&self) -> Option<Goal> {
+        None
+    }
+
+    /// Generators of the symmetries that keep the puzzle, with its clues. They define its classes,
+    /// and shorten its counts. With any, no two options may have the same move.
+    fn symmetries(&self) -> Result<Vec<Symmetry<'_, Self::Move>>, Error> {
+        Ok(Vec::new())
+    }
+
+    /// The grid that heat maps are drawn on, if there is one. Only its shape matters.
+    fn board(&self) -> Option<Drawing> {
+        None
+    }
+
+    /// Where a move counts in the heat maps. No solution has two moves on one square of a map.
+    fn footprint(&self, _step: &Self::Move) -> Option<Footprint> {
         None
     }
 
@@ -88,6 +107,9 @@ pub enum Error {
     /// A forced or forbidden option does not exist.
     #[error(transparent)]
     NoSuchOption(#[from] NoSuchOption),
+    /// The puzzle's symmetries are wrong, or too many.
+    #[error(transparent)]
+    Symmetry(#[from] SymmetryError),
     /// The search found something that the puzzle's own rules reject: a bug in the model.
     #[error("the model is at fault: its encoding allows a solution in which {0}")]
     WrongSolution(String),

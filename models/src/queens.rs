@@ -4,7 +4,8 @@ use quadrille_engine::{Builder, Problem};
 
 use crate::drawing::{Drawing, Square};
 use crate::model::refuse;
-use crate::{Cell, Error, Model, Table};
+use crate::symmetry::Motion;
+use crate::{Cell, Error, Footprint, Model, Symmetry, Table};
 
 /// The longest side of a board.
 pub const MAX_SIZE: usize = 1000;
@@ -58,6 +59,19 @@ impl Model for Queens {
             )?;
         }
         Ok(builder.build())
+    }
+
+    fn symmetries(&self) -> Result<Vec<Symmetry<'_, Cell>>, Error> {
+        let motions = Motion::of_rectangle((self.size, self.size), |_| true);
+        Ok(motions.map(|image| Box::new(move |&cell: &Cell| image(cell)) as _).collect())
+    }
+
+    fn board(&self) -> Option<Drawing> {
+        Some(Drawing::blank(self.size, self.size))
+    }
+
+    fn footprint(&self, &cell: &Cell) -> Option<Footprint> {
+        Some(Footprint::new(0, "queen", [(0, cell)]))
     }
 
     fn decode(&self, queens: Vec<Cell>) -> Vec<Cell> {

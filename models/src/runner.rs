@@ -45,11 +45,6 @@ impl<M: Model> Runner<M> {
         Self { restriction, ..self }
     }
 
-    /// Counts a puzzle's solutions.
-    pub fn count(&mut self, puzzle: &M) -> Result<Count, Error> {
-        self.search(puzzle, Count::Exact(BigUint::ZERO), |solver, _| Ok(solver.count()))
-    }
-
     /// Passes each solution to `visit` as it is found, until `visit` breaks, and counts them.
     pub fn for_each(
         &mut self,

@@ -52,11 +52,9 @@ impl Rival<'_> {
         arguments: &Arguments,
         scratch: &Path,
     ) -> Outcome<Option<Entrant>> {
-        let mut entrant = Entrant::own(
-            file,
-            text,
-            if matches!(self, Self::Own(Variant::TwoThreads)) { "2" } else { "1" },
-        )?;
+        let threads = if matches!(self, Self::Own(Variant::TwoThreads)) { "2" } else { "1" };
+        let memo = arguments.memo && !matches!(self, Self::Own(Variant::MemoOff));
+        let mut entrant = Entrant::own(file, text, threads, memo)?;
         match self {
             Self::Baseline if Text::split(text)?.has_costs() => return Ok(None),
             Self::Baseline => {
@@ -74,6 +72,7 @@ impl Rival<'_> {
             Self::Own(Variant::Portable) => {
                 entrant.command.env("QUADRILLE_CPU", self.name());
             }
+            Self::Own(Variant::MemoOff) => entrant.cap = arguments.cap,
             Self::Own(Variant::TwoThreads) => {}
         }
         Ok(Some(entrant))
@@ -81,9 +80,10 @@ impl Rival<'_> {
 }
 
 impl Entrant {
-    fn own(file: &Path, text: &str, threads: &str) -> Outcome<Self> {
+    fn own(file: &Path, text: &str, threads: &str, memo: bool) -> Outcome<Self> {
         let verb = if Text::split(text)?.has_costs() { "best" } else { "count" };
-        let command = quadrille([verb, "--threads", threads, "--memo", "off", "--stats"]);
+        let mut command = quadrille([verb, "--threads", threads, "--stats"]);
+        command.args(if memo { &[][..] } else { &["--memo", "off"] });
         Ok(Self { command, input: file.into(), cap: f64::INFINITY, spent: 0.0, best: None })
     }
 
@@ -92,7 +92,7 @@ impl Entrant {
             let patience =
                 Duration::try_from_secs_f64((self.cap * own_seconds).max(LEAST_PATIENCE))
                     .unwrap_or(Duration::MAX);
-            let run = Run::of(&mut self.command, Some(&self.input), patience, scratch)?;
+            let run = Run::of(&mut self.command, &self.input, patience, scratch)?;
             self.spent += if run.output.is_some() { run.seconds } else { ENOUGH };
             Run::improve(&mut self.best, run);
         }
@@ -120,7 +120,7 @@ pub fn table(files: &[PathBuf], arguments: &Arguments, scratch: &Path) -> Outcom
             continue;
         }
         let text = fs::read_to_string(file)?;
-        let mut own = Entrant::own(file, &text, "1")?;
+        let mut own = Entrant::own(file, &text, "1", arguments.memo)?;
         let mut entrants = rivals
             .iter()
             .map(|rival| rival.enter(file, &text, arguments, scratch))
@@ -150,6 +150,9 @@ pub fn table(files: &[PathBuf], arguments: &Arguments, scratch: &Path) -> Outcom
             match (run.answer(), &run.output) {
                 (Some(theirs), _) if theirs == answer => {
                     print!(" {:.3} ({ratio:.2}x) |", run.seconds)
+                }
+                (_, Some(output)) if output.contains("overflowed") => {
+                    print!(" {:.3} ({ratio:.2}x), overflows |", run.seconds)
                 }
                 (None, None) => print!(" stopped (>={ratio:.2}x) |"),
                 (theirs, _) => {

@@ -28,6 +28,9 @@ struct Arguments {
     /// Further runs of Quadrille to set beside the plain one
     #[arg(long, value_enum, value_delimiter = ',')]
     also: Vec<Variant>,
+    /// Count with the default settings, as users do, in place of the search alone
+    #[arg(long)]
+    memo: bool,
     /// Only the instances and tasks whose name has this text
     #[arg(long, default_value = "")]
     only: String,
@@ -56,6 +59,8 @@ enum Variant {
     TwoThreads,
     /// No optional instructions
     Portable,
+    /// The search alone, to set beside --memo
+    MemoOff,
 }
 
 fn main() -> ExitCode {

@@ -2,7 +2,7 @@
 
 use std::fs::{self, File};
 use std::path::Path;
-use std::process::{Command, Stdio};
+use std::process::Command;
 use std::time::{Duration, Instant};
 
 use wait4::Wait4;
@@ -29,13 +29,12 @@ impl Run {
     /// Runs a program on an input, for at most `patience`.
     pub fn of(
         command: &mut Command,
-        input: Option<&Path>,
+        input: &Path,
         patience: Duration,
         scratch: &Path,
     ) -> Outcome<Self> {
         let (out, err) = (scratch.join("stdout"), scratch.join("stderr"));
-        let stdin = input.map_or(Ok(Stdio::null()), |input| File::open(input).map(Stdio::from))?;
-        command.stdin(stdin).stdout(File::create(&out)?).stderr(File::create(&err)?);
+        command.stdin(File::open(input)?).stdout(File::create(&out)?).stderr(File::create(&err)?);
         let started = Instant::now();
         let mut child = command
             .spawn()
@@ -76,7 +75,8 @@ impl Run {
         let answer = after("optimum cost is $")
             .or_else(|| after("Altogether "))
             .or_else(|| output.lines().next())?;
-        answer.parse::<i128>().is_ok().then_some(answer)
+        let digits = answer.strip_prefix('-').unwrap_or(answer);
+        (!digits.is_empty() && digits.bytes().all(|byte| byte.is_ascii_digit())).then_some(answer)
     }
 
     pub fn nodes(&self) -> Option<&str> {

@@ -1,4 +1,4 @@
-//! Whole tasks that have no peer: puzzles, loading, and the cost of threads.
+//! Whole tasks that have no peer: puzzles, counts, loading, and the cost of threads.
 
 use std::fmt::Write;
 use std::fs;
@@ -7,49 +7,107 @@ use std::time::Duration;
 
 use crate::process::{Run, quadrille};
 use crate::{Arguments, Outcome};
+use Input::{Exported, Nothing, Sparse};
 
-/// A name, the arguments, the number of symbols of a sparse input if it has one, and the answer.
-const TASKS: [(&str, &str, Option<usize>, &str); 8] = [
+/// What a task reads on standard input.
+#[derive(Clone, Copy)]
+enum Input {
+    Nothing,
+    /// A wide, sparse problem with so many symbols.
+    Sparse(usize),
+    /// What these arguments print.
+    Exported(&'static str),
+}
+
+/// A name, the arguments, the input, and how the answer starts.
+const TASKS: [(&str, &str, Input, &str); 16] = [
     (
         "open 5x5 Survo",
         "survo unique --threads 1 --row-sums 102,78,46,65,34 --col-sums 109,63,53,29,71",
-        None,
-        "unique",
+        Nothing,
+        "unique\n",
     ),
-    ("product-sum 4x4", "product-sum best --size 4x4 --threads 1", None, "2345"),
-    ("8 queens, one thread", "queens count --size 8 --threads 1", None, "92"),
-    ("8 queens, all cores", "queens count --size 8", None, "92"),
-    ("load 117,649 options", "count --threads 1 --node-limit 0", Some(49), ">=0"),
-    ("load 1,191,016 options", "count --threads 1 --node-limit 0", Some(106), ">=0"),
-    ("Euler's 36 officers", "latin pair 6 --threads 1", None, "none"),
-    ("product-sum 4x5", "product-sum best --size 4x5 --threads 1", None, "4707"),
+    ("product-sum 4x4", "product-sum best --size 4x4 --threads 1", Nothing, "2345\n"),
+    ("8 queens, one thread", "queens count --size 8 --threads 1", Nothing, "92\n"),
+    ("8 queens, all cores", "queens count --size 8", Nothing, "92\n"),
+    ("load 117,649 options", "count --threads 1 --node-limit 0", Sparse(49), ">=0\n"),
+    ("load 1,191,016 options", "count --threads 1 --node-limit 0", Sparse(106), ">=0\n"),
+    ("Euler's 36 officers", "latin pair 6 --threads 1", Nothing, "none\n"),
+    ("product-sum 4x5", "product-sum best --size 4x5 --threads 1", Nothing, "4707\n"),
+    (
+        "16x16 dominoes, count",
+        "tiling count --board 16x16 --pieces domino --reuse --threads 1",
+        Nothing,
+        "2444888770250892795802079170816\n",
+    ),
+    // By symmetry, half of the tilings have each domino that fits the corner.
+    (
+        "16x16 dominoes, marginals",
+        "tiling marginals --board 16x16 --pieces domino --reuse --threads 1",
+        Nothing,
+        "1222444385125446397901039585408\t",
+    ),
+    (
+        "16x16 dominoes, 1,000 samples",
+        "tiling sample --board 16x16 --pieces domino --reuse --threads 1 -n 1000 --seed 1",
+        Nothing,
+        "D:1 ",
+    ),
+    ("kings, two layers", "kings count --layers 2 --threads 1", Nothing, "838501632\n"),
+    (
+        "empty 6x6 Sudoku",
+        "sudoku count --threads 1 ....................................",
+        Nothing,
+        "28200960\n",
+    ),
+    (
+        "Latin squares of order 6, classes",
+        "latin count --size 6 --classes --threads 1",
+        Nothing,
+        "22\n",
+    ),
+    (
+        "6x10 pentominoes, classes",
+        "tiling count --board 6x10 --pieces pentominoes --classes --threads 1",
+        Nothing,
+        "2339\n",
+    ),
+    (
+        "6x10 pentominoes, as a raw problem",
+        "count --threads 1",
+        Exported("tiling export --board 6x10 --pieces pentominoes"),
+        "9356\n",
+    ),
 ];
 
+/// The tasks take turns, so that a slow spell of the machine falls on all of them.
 pub fn table(arguments: &Arguments, scratch: &Path) -> Outcome {
-    println!("\n| task | MB | seconds |\n|---|--:|--:|");
-    for (name, words, symbols, answer) in
+    let mut tasks = Vec::new();
+    for (name, words, input, answer) in
         TASKS.into_iter().filter(|task| task.0.contains(&arguments.only))
     {
-        let input = symbols.map(|_| scratch.join("sparse"));
-        if let (Some(symbols), Some(input)) = (symbols, &input) {
-            fs::write(input, sparse_problem(symbols)?)?;
+        let file = scratch.join(format!("task-{}", tasks.len()));
+        match input {
+            Nothing => fs::write(&file, "")?,
+            Sparse(symbols) => fs::write(&file, sparse_problem(symbols)?)?,
+            Exported(words) => fs::write(&file, quadrille(words.split(' ')).output()?.stdout)?,
         }
-        let mut best = None;
-        for _ in 0..arguments.runs {
-            Run::improve(
-                &mut best,
-                Run::of(
-                    &mut quadrille(words.split(' ')),
-                    input.as_deref(),
-                    Duration::MAX,
-                    scratch,
-                )?,
-            );
+        tasks.push((name, quadrille(words.split(' ')), file, answer, None));
+    }
+    for _ in 0..arguments.runs {
+        for (name, command, file, answer, best) in &mut tasks {
+            let run = Run::of(command, file, Duration::MAX, scratch)?;
+            if !run.output.as_deref().is_some_and(|output| output.starts_with(*answer)) {
+                return Err(
+                    format!("{name}: the answer is not {answer:?}, but {:?}", run.output).into()
+                );
+            }
+            Run::improve(best, run);
         }
+    }
+    println!("\n| task | MB | seconds |\n|---|--:|--:|");
+    for (name, .., best) in tasks {
         let run = best.ok_or("there was no run")?;
-        if run.output.as_deref().and_then(|output| output.lines().next()) != Some(answer) {
-            return Err(format!("{name}: the answer is not {answer}, but {:?}", run.output).into());
-        }
         println!("| {name} | {:.0} | {:.4} |", run.megabytes, run.seconds);
     }
     Ok(())

@@ -1,10 +1,11 @@
 //! The flags that verbs share.
 
+use std::hash::{BuildHasher, RandomState};
 use std::io::IsTerminal;
 use std::time::Duration;
 
 use clap::{Args, ValueEnum};
-use quadrille_engine::{Backend, Instructions, OptionId, Settings, Subproblem};
+use quadrille_engine::{Backend, Instructions, Memo, OptionId, Settings, Subproblem};
 
 use super::values;
 use crate::output::{Format, Style, messages};
@@ -76,8 +77,8 @@ enum BackendName {
     Bits,
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, ValueEnum)]
-enum Memo {
+#[derive(Clone, Copy, Debug, Default, ValueEnum)]
+enum MemoName {
     #[default]
     Auto,
     On,
@@ -95,15 +96,18 @@ pub struct Search {
     /// Stop each problem after this many nodes
     #[arg(long, value_name = "N", help_heading = "Search")]
     node_limit: Option<u64>,
-    /// Shuffle the search
+    /// Shuffle the search, or seed the random draws
     #[arg(long, value_name = "S", help_heading = "Search")]
     seed: Option<u64>,
     /// The data structure, for experiments
     #[arg(long, value_enum, default_value_t, help_heading = "Search")]
     backend: BackendName,
-    /// Whether to cache the counts of subproblems. There is no cache, so `on` is refused
+    /// When to merge partial solutions that leave the same problem, for experiments
     #[arg(long, value_enum, default_value_t, help_heading = "Search")]
-    memo: Memo,
+    memo: MemoName,
+    /// The most memory for the memo: 500M, 8G. Too little costs time, never a count [default: 2G]
+    #[arg(long, value_name = "SIZE", value_parser = values::bytes, help_heading = "Search")]
+    memory: Option<u64>,
     /// Print nodes and time on standard error
     #[arg(long, help_heading = "Output")]
     pub stats: bool,
@@ -113,21 +117,34 @@ pub struct Search {
 }
 
 impl Search {
+    /// Takes the seed for a verb's random draws. Without one, it draws one and says so.
+    pub fn take_seed(&mut self, show: &Show) -> u64 {
+        self.seed.take().unwrap_or_else(|| {
+            let seed = RandomState::new().hash_one(()) % 1_000_000_000;
+            if !show.quiet {
+                messages::say("note", format_args!("--seed {seed} repeats this run"));
+            }
+            seed
+        })
+    }
+
     pub fn settings(&self, solution_limit: Option<u64>) -> Result<Settings, Failure> {
-        if self.memo == Memo::On {
-            return Err(Failure::usage(
-                "--memo on needs a cache of counts, which this version lacks; use `auto` or `off`",
-            ));
-        }
+        let memo = match self.memo {
+            MemoName::Auto => Memo::Auto,
+            MemoName::On => Memo::On,
+            MemoName::Off => Memo::Off,
+        };
         let backend = match self.backend {
             BackendName::Auto => Backend::Auto,
             BackendName::Links => Backend::Links,
             BackendName::Bits => Backend::Bits,
         };
-        let mut settings = Settings::new().backend(backend).instructions(instructions()?);
+        let mut settings =
+            Settings::new().backend(backend).memo(memo).instructions(instructions()?);
         settings = self.threads.into_iter().fold(settings, Settings::threads);
         settings = self.time_limit.into_iter().fold(settings, Settings::time_limit);
         settings = self.node_limit.into_iter().fold(settings, Settings::node_limit);
+        settings = self.memory.into_iter().fold(settings, Settings::memory);
         settings = self.seed.into_iter().fold(settings, Settings::seed);
         settings = solution_limit.into_iter().fold(settings, Settings::solution_limit);
         Ok(if self.trace { settings.trace(messages::trace) } else { settings })
@@ -138,7 +155,6 @@ impl Search {
 fn instructions() -> Result<Instructions, Failure> {
     match &*std::env::var_os("QUADRILLE_CPU").unwrap_or_default().to_string_lossy() {
         "" => Ok(Instructions::Best),
-
         "portable" => Ok(Instructions::Portable),
         other => Err(Failure::usage(format_args!(
             "QUADRILLE_CPU is `{other}`; it may be `portable`, or empty"

@@ -81,6 +81,9 @@ pub enum Verb<P: Puzzles> {
         /// Stop at N solutions, and print >=N
         #[arg(long, value_name = "N", value_parser = values::positive)]
         limit: Option<u64>,
+        /// Count solutions that a symmetry of the puzzle maps to each other as one
+        #[arg(long, hide = !P::HAS_SYMMETRIES)]
+        classes: bool,
     },
     /// Print a solution, or `none`
     #[command(after_help = P::EXAMPLES)]
@@ -89,6 +92,9 @@ pub enum Verb<P: Puzzles> {
         asked: Asked<P>,
         #[command(flatten)]
         listing: Listing,
+        /// Print only one of the solutions that symmetries of the puzzle map to each other
+        #[arg(long, hide = !P::HAS_SYMMETRIES)]
+        classes: bool,
     },
     /// Print `unique`, `multiple`, `none` or `unknown`
     #[command(after_help = P::EXAMPLES)]
@@ -108,6 +114,30 @@ pub enum Verb<P: Puzzles> {
         /// Seek the greatest cost
         #[arg(long)]
         maximize: bool,
+    },
+    /// Estimate the count, the size of its tree and its time, each with a standard error
+    #[command(after_help = P::EXAMPLES)]
+    Estimate {
+        #[command(flatten)]
+        asked: Asked<P>,
+        /// Make N random probes [default: about a second's worth]
+        #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(2..))]
+        probes: Option<u64>,
+    },
+    /// Print random solutions, each drawn uniformly from all
+    #[command(after_help = P::EXAMPLES)]
+    Sample {
+        #[command(flatten)]
+        asked: Asked<P>,
+        /// The number of draws
+        #[arg(short = 'n', value_name = "N", default_value_t = 1, value_parser = values::positive)]
+        wanted: u64,
+    },
+    /// Print each option after the number of solutions that have it
+    #[command(after_help = P::EXAMPLES)]
+    Marginals {
+        #[command(flatten)]
+        asked: Asked<P>,
     },
     /// List likely mistakes in the problem, without searching
     #[command(after_help = P::EXAMPLES)]
@@ -157,10 +187,13 @@ pub struct Asked<P: Args> {
 /// What is to be done with each problem.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Task {
-    Count,
+    Count {
+        classes: bool,
+    },
     /// With `many`, solutions are streamed until the limit, if there is one.
     Solve {
         many: bool,
+        classes: bool,
     },
     Unique,
     /// The best so many, or without a number all that are as good as the best.
@@ -168,6 +201,15 @@ pub enum Task {
         maximize: bool,
         wanted: Option<usize>,
     },
+    Estimate {
+        probes: Option<u64>,
+        seed: u64,
+    },
+    Sample {
+        wanted: u64,
+        seed: u64,
+    },
+    Marginals,
     Lint,
     Export(Target),
 }
@@ -177,11 +219,34 @@ impl Task {
     pub fn streams(self) -> bool {
         !matches!(
             self,
-            Self::Count
-                | Self::Solve { many: false }
+            Self::Count { .. }
+                | Self::Solve { many: false, .. }
+                | Self::Estimate { .. }
+                | Self::Sample { wanted: 1, .. }
                 | Self::Unique
                 | Self::Best { wanted: Some(1), .. }
         )
+    }
+
+    /// Why a model cannot do this task in some format, if it cannot.
+    fn obstacle<P: Puzzles>(self, format: Format) -> Option<&'static str> {
+        match (self, format) {
+            (Self::Count { classes: true } | Self::Solve { classes: true, .. }, _)
+                if !P::HAS_SYMMETRIES =>
+            {
+                Some(
+                    "--classes needs symmetries, and a raw problem declares none; use a model, or the library",
+                )
+            }
+            (
+                Self::Count { .. } | Self::Estimate { .. } | Self::Lint | Self::Export(_),
+                Format::Svg,
+            ) => Some("--format svg draws solutions, and this verb prints none; use `solve`"),
+            (Self::Marginals, Format::Svg) if !P::HAS_BOARD => Some(
+                "a heat map needs options that lie on cells of a grid, and these do not; use --format line",
+            ),
+            _ => None,
+        }
     }
 }
 
@@ -204,10 +269,19 @@ impl<P: Puzzles> Verb<P> {
             search: Search::default(),
         };
         let (asked, task, limit) = match self {
-            Self::Count { asked, limit } => (asked, Task::Count, limit),
-            Self::Solve { asked, listing } => {
-                (asked, Task::Solve { many: listing.is_many() }, listing.limit())
+            Self::Count { asked, limit, classes } => (asked, Task::Count { classes }, limit),
+            Self::Solve { asked, listing, classes } => {
+                (asked, Task::Solve { many: listing.is_many(), classes }, listing.limit())
             }
+            Self::Estimate { mut asked, probes } => {
+                let seed = asked.search.take_seed(&asked.show);
+                (asked, Task::Estimate { probes, seed }, None)
+            }
+            Self::Sample { mut asked, wanted } => {
+                let seed = asked.search.take_seed(&asked.show);
+                (asked, Task::Sample { wanted, seed }, None)
+            }
+            Self::Marginals { asked } => (asked, Task::Marginals, None),
             Self::Unique { asked } => (asked, Task::Unique, None),
             Self::Best { asked, listing, maximize } => {
                 let wanted = listing
@@ -225,11 +299,8 @@ impl<P: Puzzles> Verb<P> {
         };
         let Asked { puzzles, restriction, show, search } = asked;
         let style = Style { streams: task.streams(), stats: search.stats, ..show.style() };
-        if style.format == Format::Svg && matches!(task, Task::Count | Task::Lint | Task::Export(_))
-        {
-            return Err(Failure::usage(
-                "--format svg draws solutions, and this verb prints none; use `solve`",
-            ));
+        if let Some(obstacle) = task.obstacle::<P>(style.format) {
+            return Err(Failure::usage(obstacle));
         }
         let (settings, restriction) = (search.settings(limit)?, restriction.subproblem());
         Ok((puzzles, Request { task, settings, time_limit: search.time_limit, restriction, style }))

@@ -21,6 +21,9 @@ pub trait Puzzles: Args {
     type Model: Model + 'static;
     /// The end of the model's help.
     const EXAMPLES: &str;
+    /// Whether the model knows its symmetries, and whether it draws heat maps.
+    const HAS_SYMMETRIES: bool = true;
+    const HAS_BOARD: bool = true;
 
     fn jobs(self, quiet: bool) -> Result<Jobs<Self::Model>, Failure>;
 }
@@ -48,6 +51,8 @@ enum Source {
 
 impl Puzzles for RawArgs {
     type Model = Raw;
+    const HAS_SYMMETRIES: bool = false;
+    const HAS_BOARD: bool = false;
     const EXAMPLES: &str = "\
 A problem is a line of items, then one option on each line:
   A B 2:3|C | x y     C is covered 2 or 3 times; x and y, after the bar, at most once
@@ -109,6 +114,7 @@ pub struct SurvoArgs {
 
 impl Puzzles for SurvoArgs {
     type Model = Survo;
+    const HAS_BOARD: bool = false;
     const EXAMPLES: &str = "\
 A table has each row's cells and then its sum, and last the column sums:
   . . 3   9

@@ -35,6 +35,24 @@ pub fn duration(text: &str) -> Result<Duration, &'static str> {
     duration.ok_or("give seconds, or a time such as 500ms, 90s, 10m or 2h")
 }
 
+/// A number of bytes, with a unit such as `K`, `MB` or `GiB` that is a power of 1024.
+pub fn bytes(text: &str) -> Result<u64, &'static str> {
+    let text = text.trim().to_ascii_uppercase();
+    let (number, unit) =
+        text.split_at(text.find(|c: char| c.is_ascii_alphabetic()).unwrap_or(text.len()));
+    let unit = unit
+        .strip_suffix("IB")
+        .filter(|unit| !unit.is_empty())
+        .or(unit.strip_suffix('B'))
+        .unwrap_or(unit);
+    let power = ["", "K", "M", "G", "T"].iter().position(|&known| known == unit);
+    let number =
+        number.trim().parse::<f64>().ok().filter(|number| number.is_finite() && *number >= 0.0);
+    let bytes =
+        number.zip(power).map(|(number, power)| (number * 1024_f64.powi(power as i32)) as u64);
+    bytes.ok_or("give a size such as 500M or 2G")
+}
+
 /// The numbers of a size such as `6x10`.
 pub fn dimensions(text: &str) -> Option<Vec<usize>> {
     text.split(['x', 'X', '×']).map(|number| number.trim().parse().ok()).collect()

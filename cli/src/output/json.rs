@@ -3,10 +3,12 @@
 use std::io::{self, Write};
 
 use quadrille_engine::{Stop, Verdict};
+use quadrille_models::Usage;
 use quadrille_models::drawing::Drawing;
 use serde::Serialize;
 use serde_json::ser::{CompactFormatter, Formatter};
 
+use super::estimate::Guess;
 use super::{Part, Place};
 
 #[derive(Serialize)]
@@ -28,11 +30,28 @@ enum Answer<'a> {
     Verdict { verdict: Option<String>, solutions: Vec<&'a Drawing> },
     Ranked { cost: String, proved: bool, solution: &'a Drawing },
     Bound { bound: String },
+    Estimate { estimate: Estimate },
+    Marginals { count: String, marginals: Vec<Marginal> },
     Figure { square: &'a str, solution: &'a Drawing },
     Findings { findings: Vec<Finding<'a>> },
     Export { text: String },
     Error { error: String },
     Nothing {},
+}
+
+#[derive(Serialize)]
+struct Estimate {
+    count: Guess,
+    nodes: Guess,
+    seconds: Guess,
+    probes: u64,
+    lopsided: bool,
+}
+
+#[derive(Serialize)]
+struct Marginal {
+    count: String,
+    option: String,
 }
 
 #[derive(Serialize)]
@@ -60,6 +79,28 @@ pub(super) fn write(out: &mut impl Write, place: Place<'_>, part: &Part) -> io::
             Answer::Ranked { cost: cost.to_string(), proved: unproved.is_none(), solution: drawing }
         }
         Part::Bound { bound, .. } => Answer::Bound { bound: bound.to_string() },
+        Part::Estimate(estimate) => {
+            let ([count, nodes, seconds], probes) = (Guess::all(estimate), estimate.probes);
+            Answer::Estimate {
+                estimate: Estimate {
+                    count,
+                    nodes,
+                    seconds,
+                    probes,
+                    lopsided: estimate.is_lopsided,
+                },
+            }
+        }
+        Part::Marginals(Usage { problem, marginals, .. }) => {
+            let marginal = |option| Marginal {
+                count: marginals.of(option).to_string(),
+                option: problem.spell(option).to_string(),
+            };
+            Answer::Marginals {
+                count: marginals.total().to_string(),
+                marginals: problem.options().map(marginal).collect(),
+            }
+        }
         Part::Figure(figure) if figure.is_extra => return Ok(()),
         Part::Figure(figure) => Answer::Figure { square: &figure.name, solution: &figure.drawing },
         Part::Findings(findings) => Answer::Findings {

@@ -1,5 +1,6 @@
 //! Printing answers, in the format that was asked for.
 
+mod estimate;
 mod json;
 pub mod messages;
 mod part;
@@ -122,7 +123,14 @@ impl Printer {
 
     fn print(&mut self, place: &mut Place<'_>, part: Part) -> Result<(), Failure> {
         self.status = self.status.max(part.status());
-        let origin = place.origin;
+        let (origin, is_drawn) =
+            (place.origin, matches!(self.style.format, Format::Text | Format::Svg));
+        let part = match part {
+            Part::Marginals(usage) if is_drawn && !usage.maps.is_empty() => {
+                return Figure::heat_maps(usage).try_for_each(|map| self.print(place, map));
+            }
+            part => part,
+        };
         match &part {
             Part::Warning(_) | Part::Note(_) if self.style.quiet => return Ok(()),
             Part::Warning(warning) => return self.say("warning", origin, warning),

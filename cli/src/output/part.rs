@@ -4,7 +4,8 @@ use std::io::{self, Write};
 use std::ops::ControlFlow;
 
 use quadrille_engine::text::ReadError;
-use quadrille_engine::{Count, Goal, Problem, Stats, Stop, Subproblem, Verdict, formats};
+use quadrille_engine::{Count, Estimate, Goal, Problem, Stats, Stop, Subproblem, Verdict, formats};
+use quadrille_models::Usage;
 use quadrille_models::drawing::Drawing;
 
 use crate::status::Status;
@@ -35,6 +36,8 @@ pub enum Part {
         bound: i64,
         stop: Stop,
     },
+    Estimate(Estimate),
+    Marginals(Usage),
     Figure(Figure),
     /// Each finding's kind and message.
     Findings(Vec<(&'static str, String)>),
@@ -76,11 +79,23 @@ impl Export {
     }
 }
 
+impl Figure {
+    /// The heat maps of some marginals.
+    pub(super) fn heat_maps(usage: Usage) -> impl Iterator<Item = Part> {
+        let total = usage.marginals.total().to_string();
+        usage.maps.into_iter().map(move |(title, drawing)| {
+            let name = format!("{title}, out of {} solutions", super::estimate::short(&total, 0, 15));
+            Part::Figure(Self { name, is_labelled: false, is_extra: true, drawing })
+        })
+    }
+}
+
 impl Part {
     /// The limit that kept this part from being the whole answer.
     pub fn stop(&self) -> Option<Stop> {
         match self {
             Self::Count(count) => count.stop().filter(|&stop| stop != Stop::SolutionLimit),
+            Self::Estimate(estimate) => estimate.stop,
             Self::Stopped { stop, .. }
             | Self::Bound { stop, .. }
             | Self::Verdict(Verdict::Unknown(stop)) => Some(*stop),

@@ -2,9 +2,10 @@
 
 use std::io::{self, Write};
 
+use quadrille_models::Usage;
 use quadrille_models::drawing::printable;
 
-use super::{Figure, Part, Place};
+use super::{Figure, Part, Place, estimate};
 
 #[derive(Debug)]
 pub struct Plain {
@@ -25,6 +26,9 @@ impl Plain {
     ) -> io::Result<()> {
         match &part {
             Part::Count(count) => return writeln!(out, "{count}"),
+            Part::Estimate(estimate) if !self.laid_out => {
+                return writeln!(out, "{}", estimate::line(estimate));
+            }
             Part::Export(export) if self.terminal => {
                 return export.text()?.lines().try_for_each(|line| self.line(out, line));
             }
@@ -48,9 +52,15 @@ impl Plain {
             writeln!(out, "#{}", printable(name))?;
         }
         for heading in part.heading().into_iter().chain(part.caption().filter(|_| self.laid_out)) {
-            writeln!(out, "{heading}")?;
+            writeln!(out, "{}", printable(&heading))?;
         }
         match part {
+            Part::Estimate(estimate) => out.write_all(estimate::text(&estimate).as_bytes()),
+            Part::Marginals(Usage { problem, marginals, .. }) => {
+                problem.options().try_for_each(|option| {
+                    self.line(out, &format!("{}\t{}", marginals.of(option), problem.spell(option)))
+                })
+            }
             _ if self.laid_out => {
                 let texts: Vec<String> =
                     part.into_drawings().iter().map(|drawing| drawing.text(self.colour)).collect();

@@ -32,6 +32,33 @@ fn raw_problems() {
 }
 
 #[test]
+fn counting() {
+    assert_in_all_formats(
+        "counting",
+        &[
+            "queens solve --size 6 --all --classes",
+            "sample rota.dlx -n 3 --seed 1",
+            "queens sample --size 3 --seed 1",
+            "marginals rota.dlx",
+            "queens marginals --size 4",
+            "tiling marginals --board 2x3 --pieces domino --reuse",
+            "tiling marginals --board 1x3 --pieces domino --reuse",
+            "queens estimate --size 8 --seed 1",
+            "queens estimate --size 20 --seed 1 --probes 3 --threads 1",
+        ],
+    );
+}
+
+#[test]
+fn a_drawn_seed_is_printed_and_repeats_the_run() {
+    let command = "tiling sample --board 12x12 --pieces domino --reuse";
+    let first = output(command, "");
+    let seed = text(&first.stderr).split(' ').nth(2).unwrap();
+    assert_eq!(output(&format!("{command} --seed {seed}"), "").stdout, first.stdout);
+    assert_ne!(output(command, "").stdout, first.stdout);
+}
+
+#[test]
 fn lint_and_other_formats() {
     assert_runs(
         "lint-and-export",
@@ -76,6 +103,10 @@ fn a_stopped_search_never_passes_for_a_finished_one() {
         &[
             "queens count --size 8 --limit 5",
             "queens count --size 30 --node-limit 9",
+            "queens count --size 30 --classes --node-limit 9",
+            "queens sample --size 30 --seed 1 --node-limit 9",
+            "queens marginals --size 30 --node-limit 9",
+            "queens estimate --size 30 --seed 1 --node-limit 9",
             "queens solve --size 30 --node-limit 9",
             "queens unique --size 30 --node-limit 9",
             "product-sum best --size 4x4 --node-limit 9",
@@ -90,6 +121,7 @@ fn pictures() {
         "pictures",
         &[
             ("survo solve survo.txt --format svg", ""),
+            ("tiling marginals --board 1x3 --pieces domino --spare 1 --format svg", ""),
             ("tiling solve --board 2x2x2 --pieces - --format svg", "<b>&\": 2\n##\n##"),
         ],
     );
@@ -98,9 +130,13 @@ fn pictures() {
 #[test]
 fn a_name_never_reaches_a_terminal_as_an_escape() {
     let name = "a\x1b[2J\u{9b}b";
-    for arguments in
-        ["solve --format text", "solve --format json", "solve --trace --format svg", "lint"]
-    {
+    for arguments in [
+        "solve --format text",
+        "solve --format json",
+        "marginals --format json",
+        "solve --trace --format svg",
+        "lint",
+    ] {
         let run = output(arguments, format!("{name}\n{name}\n{name}"));
         let printed = [text(&run.stdout), text(&run.stderr)].concat();
         assert!(printed.contains("[2J") && !printed.contains(['\x1b', '\u{9b}']), "{printed:?}");

@@ -28,7 +28,10 @@ fn bad_input() {
 #[test]
 fn bad_usage_and_limits_of_size() {
     let commands = [
-        "count rota.dlx --memo on",
+        "count rota.dlx --memory lots",
+        "count rota.dlx --classes",
+        "marginals rota.dlx --format svg",
+        "latin count --size 12 --classes",
         "count rota.dlx --time-limit soon",
         "count rota.dlx --threads 0",
         "sudoku count --box 6x7",

@@ -39,6 +39,9 @@ pub fn assert_runs(name: &str, runs: &[(&str, &str)]) {
         snapshot_path => format!("{ROOT}/snapshots/cli"),
         prepend_module_to_snapshot => false,
         omit_expression => true,
-        filters => vec![(r"\d+\.\d+ s", "TIME"), (r": [^:\n]*\(os error \d+\)", ": OS ERROR")],
+        filters => vec![
+            (r#"[\d.e]+ \+- [\d.e]+ seconds.*|"seconds":\{.*?\}|\d+\.\d+ s\b"#, "TIME"),
+            (r": [^:\n]*\(os error \d+\)", ": OS ERROR"),
+        ],
     }, { insta::assert_snapshot!(name, transcript) });
 }

@@ -27,8 +27,9 @@ pub(crate) struct Entry {
     pub(crate) tint: Tint,
 }
 
-/// Items and options. Only [`Builder`](super::Builder) writes one, and it keeps it valid: no
-/// option names an item twice, only secondary items have colours, and no sum of costs overflows.
+/// Items and options. Only [`Builder`](super::Builder) and [`Derived`](super::Derived) write one, and
+/// they keep it valid: no option names an item twice, only secondary items have colours, and no sum
+/// of costs overflows.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Matrix {
     pub(super) names: IndexSet<Box<str>, RandomState>,
@@ -67,6 +68,13 @@ impl Matrix {
         self.tints.len() + 1
     }
 
+    /// The number of colours that each item is given.
+    pub(crate) fn colour_counts(&self) -> Vec<u32> {
+        let mut counts = vec![0; self.item_count()];
+        self.tints.iter().for_each(|(item, _)| counts[item.index()] += 1);
+        counts
+    }
+
     pub(crate) fn items(&self) -> impl Iterator<Item = ItemId> + use<> {
         (0..self.item_count() as u32).map(ItemId)
     }
@@ -81,6 +89,11 @@ impl Matrix {
 
     pub(crate) fn options(&self) -> impl ExactSizeIterator<Item = OptionId> + use<> {
         (0..self.option_count() as u32).map(OptionId)
+    }
+
+    /// The options that have a primary item.
+    pub(crate) fn usable_options(&self) -> Vec<OptionId> {
+        self.options().filter(|&option| !self.is_idle(option)).collect()
     }
 
     #[inline]

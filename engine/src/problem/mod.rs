@@ -2,6 +2,7 @@
 
 mod builder;
 mod check;
+mod derived;
 mod ids;
 mod matrix;
 mod subproblem;
@@ -13,6 +14,7 @@ pub use builder::{
     BuildError, Builder, MAX_ENTRIES, MAX_ITEMS, MAX_MULTIPLICITY, MAX_OPTIONS, Use,
 };
 pub use check::NotASolution;
+pub(crate) use derived::{Columns, Derived};
 pub(crate) use ids::Tint;
 pub use ids::{ItemId, OptionId};
 pub(crate) use matrix::{Bounds, Entry, Matrix};

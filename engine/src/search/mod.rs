@@ -10,7 +10,9 @@ mod handover;
 mod lookahead;
 mod order;
 mod position;
+mod probe;
 mod pruning;
+mod remainder;
 mod restart;
 mod setup;
 mod sweeping;
@@ -24,7 +26,9 @@ use crate::problem::{ItemId, OptionId};
 pub use handover::Backend;
 use handover::{Handover, Size};
 use position::{Choice, Mark, Position};
+pub(crate) use probe::Prober;
 use pruning::{Outlook, Pruner};
+pub(crate) use remainder::Remainder;
 use restart::Restarts;
 pub(crate) use setup::Method;
 pub use trace::Step;
@@ -109,7 +113,7 @@ impl Search {
         true
     }
 
-    fn is_exhausted(&self) -> bool {
+    pub(crate) fn is_exhausted(&self) -> bool {
         matches!(self.state, State::Backtrack)
             && self.levels.is_empty()
             && self.restarts.agenda.is_empty()

@@ -11,8 +11,7 @@ const MAX_CLUSTERED_ITEMS: usize = 2048;
 
 /// The options that can be chosen: shuffled by the seed, or without one clustered by item.
 pub(super) fn options(matrix: &Matrix, seed: Option<u64>) -> Vec<OptionId> {
-    let mut options: Vec<OptionId> =
-        matrix.options().filter(|&option| !matrix.is_idle(option)).collect();
+    let mut options = matrix.usable_options();
     match seed {
         Some(seed) => options.shuffle(&mut ChaCha8Rng::seed_from_u64(seed)),
         None if options.len() > 128

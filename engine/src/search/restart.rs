@@ -106,7 +106,7 @@ impl Search {
     }
 
     /// The share of the current piece that has been searched, if all branches of a node are alike.
-    fn share_done(&self) -> f64 {
+    pub(crate) fn share_done(&self) -> f64 {
         let above = |below: f64, level: &super::Level| {
             (f64::from(level.origin.degree - level.left) + below) / f64::from(level.origin.degree)
         };

@@ -75,6 +75,13 @@ impl Search {
         self.state = self.enter_current();
     }
 
+    /// Drops what is left of the last subproblem.
+    pub(crate) fn abandon(&mut self) {
+        self.restarts.agenda.clear();
+        self.levels.clear();
+        self.state = State::Backtrack;
+    }
+
     /// Finds good prices for a subproblem, and returns the scaled bound that they give.
     pub(crate) fn price(&mut self, subproblem: &Subproblem, pricing: &mut Pricing) -> i64 {
         self.start(subproblem);

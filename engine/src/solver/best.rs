@@ -10,6 +10,7 @@ use std::ops::ControlFlow;
 use std::sync::Arc;
 
 use super::budget::Budget;
+use super::crew::Visitor;
 use super::{Best, Count, Solver, Stop};
 use crate::cost::{Goal, Objective, Pricing};
 use crate::problem::Solution;
@@ -57,7 +58,7 @@ impl Solver {
     pub fn best(&mut self, goal: Goal, wanted: usize) -> Best {
         let mut budget = Budget::new(&self.settings, Some(wanted as u64));
         let mut ranking = Ranking { wanted, kept: BTreeSet::new() };
-        let objective = Arc::new(Objective::new(&self.matrix, goal));
+        let objective = Arc::new(Objective::new(&self.team.matrix, goal));
         let (pricing, mut bound) = self.price_root(&objective);
         let stop = self.rank(&mut ranking, &mut bound, &objective, &pricing, &mut budget).err();
 
@@ -82,20 +83,26 @@ impl Solver {
     ) -> Count {
         let mut budget = Budget::new(&self.settings, self.settings.solution_limit);
         let (matrix, objective) =
-            (Arc::clone(&self.matrix), Arc::new(Objective::new(&self.matrix, goal)));
+            (Arc::clone(&self.team.matrix), Arc::new(Objective::new(&self.team.matrix, goal)));
         objective.set_cutoff(goal.orient(cost));
         let (pricing, _) = self.price_root(&objective);
         let mut visit = |solution| {
             (objective.loss(&matrix, &solution) <= goal.orient(cost)).then(|| visit(solution))
         };
-        self.run(&mut budget, Some(&mut visit), Some(&pricing));
+        self.run(&mut budget, &mut visit, &pricing);
         budget.count()
+    }
+
+    fn run(&mut self, budget: &mut Budget, visitor: Visitor<'_>, pricing: &Pricing) {
+        self.team.start(&self.subproblem, true, Some(pricing));
+        while !self.team.run(budget, Some(&mut *visitor), u64::MAX) {}
+        self.stats = budget.stats();
     }
 
     /// Prices for the whole subproblem, and the least loss that they allow.
     fn price_root(&mut self, objective: &Arc<Objective>) -> (Pricing, i64) {
-        let mut pricing = Pricing::new(&self.matrix, Arc::clone(objective));
-        let bound = self.lead.price(&self.subproblem, &mut pricing);
+        let mut pricing = Pricing::new(&self.team.matrix, Arc::clone(objective));
+        let bound = self.team.lead.price(&self.subproblem, &mut pricing);
         (pricing, objective.unscale(bound))
     }
 
@@ -108,7 +115,7 @@ impl Solver {
         pricing: &Pricing,
         budget: &mut Budget,
     ) -> Result<(), Stop> {
-        let matrix = Arc::clone(&self.matrix);
+        let matrix = Arc::clone(&self.team.matrix);
         let mut pass = |ranking: &mut Ranking, budget: &mut Budget, ceiling: Option<i64>| {
             let mut offer = |solution| {
                 ranking.offer(objective.loss(&matrix, &solution), solution);
@@ -117,12 +124,12 @@ impl Solver {
                 }
                 Some(ControlFlow::Continue(()))
             };
-            self.run(budget, Some(&mut offer), Some(pricing));
+            self.run(budget, &mut offer, pricing);
             budget.stop().map_or(Ok(()), Err)
         };
 
         match pass(ranking, budget, None) {
-            Err(Stop::SolutionLimit) if ranking.wanted > 0 => budget.lift_solution_limit(),
+            Err(Stop::SolutionLimit) if ranking.wanted > 0 => budget.limit_solutions(None),
             Ok(()) | Err(Stop::SolutionLimit) => return Ok(()),
             Err(stop) => return Err(stop),
         }

@@ -2,7 +2,10 @@
 
 use std::time::Instant;
 
+use num_bigint::BigUint;
+
 use super::{Count, Settings, Stats, Stop};
+use crate::memo::Work;
 use crate::meter::Meter;
 
 /// The most solutions that wait in a thread to be handed over.
@@ -11,8 +14,10 @@ const MAX_WAITING: u64 = 256;
 #[derive(Debug)]
 pub(super) struct Budget {
     started: Instant,
-    settings: Settings,
+    pub(super) settings: Settings,
     solution_limit: Option<u64>,
+    /// Reaching it counts as reaching the node limit.
+    tick_limit: u64,
     nodes: u64,
     ticks: u64,
     threads: usize,
@@ -27,6 +32,7 @@ impl Budget {
             started: Instant::now(),
             settings: settings.clone(),
             solution_limit,
+            tick_limit: u64::MAX,
             nodes: 0,
             ticks: 0,
             threads: 1,
@@ -39,20 +45,57 @@ impl Budget {
 
     /// Lets a meter run to its next pause, or says why the run must stop.
     pub(super) fn grant(&mut self, meter: &mut Meter) -> Result<(), Stop> {
-        self.stop = self.stop.or_else(|| self.settings.reached(self.stats()));
-        if let Some(stop) = self.stop {
-            return Err(stop);
-        }
+        self.check()?;
         let mut solutions = self.solutions_left();
         if meter.is_listing() {
             // The first solutions are handed over at once, later ones in growing batches.
             solutions = solutions.min(self.solutions.clamp(1, MAX_WAITING.into()) as u64);
         }
-        meter.allow(
-            self.settings.node_limit.map_or(u64::MAX, |limit| limit - self.nodes),
-            solutions,
-        );
+        meter.allow(self.nodes_left(), solutions);
         Ok(())
+    }
+
+    /// Says why the run must stop, if it must.
+    pub(super) fn check(&mut self) -> Result<(), Stop> {
+        let is_spent = self.ticks > self.tick_limit;
+        let reached =
+            || self.settings.reached(self.stats()).or(is_spent.then_some(Stop::NodeLimit));
+        self.stop = self.stop.or_else(reached);
+        self.stop.map_or(Ok(()), Err)
+    }
+
+    pub(super) fn nodes_left(&self) -> u64 {
+        self.settings.node_limit.map_or(u64::MAX, |limit| limit.saturating_sub(self.nodes))
+    }
+
+    pub(super) fn add_memo_work(&mut self, work: Work) {
+        self.add_work(work.nodes, work.ticks);
+        self.used_threads(work.threads);
+    }
+
+    /// Runs a job that must stop after so many ticks. Gives its result if it finished.
+    pub(super) fn within<R>(
+        &mut self,
+        ticks: u64,
+        job: impl FnOnce(&mut Self) -> R,
+    ) -> Result<Option<R>, Stop> {
+        self.tick_limit = self.ticks.saturating_add(ticks);
+        let result = job(self);
+        self.tick_limit = u64::MAX;
+        match self.stop.take() {
+            None => Ok(Some(result)),
+            Some(_) => self.check().map(|()| None),
+        }
+    }
+
+    /// Ends one of a run's several searches, and gives the solutions that it found.
+    pub(super) fn take_solutions(&mut self) -> BigUint {
+        self.limit_solutions(None);
+        std::mem::take(&mut self.solutions).into()
+    }
+
+    pub(super) fn solutions(&self) -> u128 {
+        self.solutions
     }
 
     pub(super) fn add_work(&mut self, nodes: u64, ticks: u64) {
@@ -72,9 +115,11 @@ impl Budget {
         self.solution_limit.map_or(u64::MAX, |limit| limit - self.solutions as u64)
     }
 
-    /// Goes on after the solution limit was reached, without one.
-    pub(super) fn lift_solution_limit(&mut self) {
-        (self.solution_limit, self.stop) = (None, None);
+    /// Replaces the solution limit, and goes on if the old one was reached.
+    pub(super) fn limit_solutions(&mut self, limit: Option<u64>) {
+        self.solution_limit = limit;
+        self.stop.take_if(|stop| *stop == Stop::SolutionLimit);
+        self.add_solutions(0);
     }
 
     pub(super) fn ticks(&self) -> u64 {
@@ -99,6 +144,15 @@ impl Budget {
         match self.stop {
             None => Count::Exact(self.solutions.into()),
             Some(stop) => Count::AtLeast(self.solutions.into(), stop),
+        }
+    }
+
+    /// The count of a run of several searches, which together have shown `found` solutions.
+    pub(super) fn conclude(&self, found: BigUint) -> Count {
+        match (self.settings.solution_limit.map(BigUint::from), self.stop) {
+            (Some(limit), _) if found >= limit => Count::AtLeast(limit, Stop::SolutionLimit),
+            (_, Some(stop)) => Count::AtLeast(found, stop),
+            (_, None) => Count::Exact(found),
         }
     }
 

@@ -1,25 +1,20 @@
-//! One run on many threads.
+//! One round of a search, on many threads.
 //!
-//! The calling thread starts alone, so a small problem pays nothing for threads. A thread without
-//! work waits; a busy one sees that at its next pause, and gives up its branches nearest the root.
+//! A thread without work waits; a busy one sees that at its next pause, and gives up its branches
+//! nearest the root.
 //!
-//! Invariant: the waiting pieces and what the busy threads have left are disjoint, and together
-//! they are the unsearched part of the problem. So the run has finished when no piece waits and
-//! no thread is busy, and a thread that drops work always records a [`Stop`] first.
+//! Invariant: the waiting pieces and what the searches have left are disjoint, and together they
+//! are the unsearched part of the problem. A thread that drops solutions records a [`Stop`] first.
 
 use std::ops::ControlFlow;
-use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
+use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
 use std::thread;
 
+use super::Stop;
 use super::budget::Budget;
-use super::{Settings, Stop};
-use crate::cost::Pricing;
 use crate::meter::Meter;
-use crate::problem::{Matrix, Solution, Subproblem};
+use crate::problem::{Solution, Subproblem};
 use crate::search::Search;
-
-/// The pauses after which a search is long enough to be worth more threads.
-const PAUSES_ALONE: u32 = 4;
 
 /// Receives the solutions of a run, one at a time. It returns `None` for one that does not count.
 pub(super) type Visitor<'a> = &'a mut (dyn FnMut(Solution) -> Option<ControlFlow<()>> + Send + 'a);
@@ -27,74 +22,66 @@ pub(super) type Visitor<'a> = &'a mut (dyn FnMut(Solution) -> Option<ControlFlow
 struct Shared<'a> {
     budget: &'a mut Budget,
     visitor: Option<Visitor<'a>>,
-    pieces: Vec<Subproblem>,
+    pieces: &'a mut Vec<Subproblem>,
+    /// The budget's ticks at which the round ends.
+    until: u64,
     busy: usize,
     waiting: usize,
 }
 
 pub(super) struct Crew<'a> {
     shared: Mutex<Shared<'a>>,
-    /// Signals a new piece, or the end of the run.
+    /// Signals a new piece, or the end of the round.
     news: Condvar,
-    listing: bool,
-    pricing: Option<&'a Pricing>,
 }
 
 /// Where a thread's work on a piece has got to.
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Shift {
+pub(super) enum Shift {
     Paused,
     Over,
 }
 
 impl<'a> Crew<'a> {
+    /// A crew with one busy thread, whose round ends after so many more ticks.
     pub(super) fn new(
         budget: &'a mut Budget,
         visitor: Option<Visitor<'a>>,
-        pricing: Option<&'a Pricing>,
+        pieces: &'a mut Vec<Subproblem>,
+        ticks: u64,
     ) -> Self {
-        let listing = visitor.is_some();
-        let shared = Shared { budget, visitor, pieces: Vec::new(), busy: 1, waiting: 0 };
-        Self { shared: Mutex::new(shared), news: Condvar::new(), listing, pricing }
+        let until = budget.ticks().saturating_add(ticks);
+        let shared = Shared { budget, visitor, pieces, until, busy: 1, waiting: 0 };
+        Self { shared: Mutex::new(shared), news: Condvar::new() }
     }
 
-    /// Searches a subproblem with `lead`, and with `helpers` too if it takes long.
+    /// Runs `lead` on this thread, and each helper on a thread of its own, to the end of the round.
     pub(super) fn run(
-        self,
-        subproblem: &Subproblem,
+        &self,
         lead: &mut Search,
-        helpers: &mut Vec<Option<Search>>,
-        matrix: &Arc<Matrix>,
-        settings: &Settings,
+        helpers: &mut [Option<Search>],
+        recruit: impl Fn() -> Search + Sync,
     ) {
-        lead.reset(self.listing, self.pricing);
-        lead.start(subproblem);
-        let mut threads = 1;
-        if (0..PAUSES_ALONE).all(|_| self.shift(lead) == Shift::Paused) {
-            helpers.resize_with(settings.thread_count() - 1, || None);
-            thread::scope(|scope| {
-                for helper in helpers {
-                    let help = || {
-                        let _alarm = Alarm(&self);
-                        let search =
-                            helper.get_or_insert_with(|| Search::new(matrix, &settings.method));
-                        search.reset(self.listing, self.pricing);
-                        self.work(search);
-                    };
-                    // Where the system grants fewer threads, the others do their share.
-                    threads +=
-                        usize::from(thread::Builder::new().spawn_scoped(scope, help).is_ok());
+        thread::scope(|scope| {
+            let mut threads = 1;
+            for helper in helpers {
+                self.lock().busy += 1;
+                let help = || self.work(helper.get_or_insert_with(&recruit));
+                // Where the system grants fewer threads, the others do their share.
+                match thread::Builder::new().spawn_scoped(scope, help) {
+                    Ok(_) => threads += 1,
+                    Err(_) => self.lock().busy -= 1,
                 }
-                let _alarm = Alarm(&self);
-                while self.shift(lead) == Shift::Paused {}
-                self.work(lead);
-            });
-        }
-        self.lock().budget.used_threads(threads);
+            }
+            self.lock().budget.used_threads(threads);
+            self.work(lead);
+        });
     }
 
-    /// Searches pieces until the run is over.
+    /// Goes on with a search, and then with other pieces, until the round is over.
     fn work(&self, search: &mut Search) {
+        let _alarm = Alarm(self);
+        while self.shift(search) == Shift::Paused {}
         while let Some(piece) = self.next_piece() {
             search.start(&piece);
             while self.shift(search) == Shift::Paused {}
@@ -102,19 +89,19 @@ impl<'a> Crew<'a> {
     }
 
     /// Searches up to the next pause, and reports.
-    fn shift(&self, search: &mut Search) -> Shift {
+    pub(super) fn shift(&self, search: &mut Search) -> Shift {
         let Meter { nodes, ticks, solutions, .. } = search.meter;
-        let granted = self.lock().budget.grant(&mut search.meter).is_ok();
+        let granted = !search.is_exhausted() && self.lock().budget.grant(&mut search.meter).is_ok();
         let over = !granted || search.advance();
 
         let shared = &mut *self.lock();
         shared.budget.add_work(search.meter.nodes - nodes, search.meter.ticks - ticks);
-        if self.listing {
+        if search.meter.is_listing() {
             search.meter.found.drain(..).for_each(|solution| shared.deliver(solution));
         } else {
             shared.budget.add_solutions(search.meter.solutions - solutions);
         }
-        if over {
+        if over || shared.is_over() {
             shared.busy -= 1;
             if shared.waiting > 0 && shared.is_over() {
                 self.news.notify_all();
@@ -155,7 +142,9 @@ impl<'a> Crew<'a> {
 
 impl Shared<'_> {
     fn is_over(&self) -> bool {
-        self.budget.stop().is_some() || (self.busy == 0 && self.pieces.is_empty())
+        self.budget.stop().is_some()
+            || self.budget.ticks() >= self.until
+            || (self.busy == 0 && self.pieces.is_empty())
     }
 
     fn deliver(&mut self, solution: Solution) {

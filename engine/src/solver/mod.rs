@@ -2,23 +2,31 @@
 
 mod best;
 mod budget;
+mod classes;
+mod count;
 mod crew;
+mod estimate;
+mod marginals;
 mod outcome;
+mod race;
+mod rival;
+mod sample;
 mod settings;
 mod solutions;
+mod team;
 
 use std::fmt;
 use std::ops::ControlFlow;
-use std::sync::Arc;
 
-use crate::cost::Pricing;
-use crate::problem::{Matrix, NoSuchOption, Problem, Solution, Subproblem};
-use crate::search::Search;
+use crate::problem::{NoSuchOption, Problem, Solution, Subproblem};
 use budget::Budget;
-use crew::{Crew, Visitor};
+use crew::Visitor;
+pub use estimate::{Estimate, Figure};
+pub use marginals::Marginals;
 pub use outcome::{Best, Count, Stats, Stop, Verdict};
 pub use settings::{Cancel, MAX_THREADS, Settings};
 pub use solutions::Solutions;
+use team::Team;
 
 /// Answers questions about one problem, or about one subproblem of it after another.
 ///
@@ -35,12 +43,9 @@ pub use solutions::Solutions;
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 pub struct Solver {
-    matrix: Arc<Matrix>,
     settings: Settings,
     subproblem: Subproblem,
-    lead: Search,
-    /// The other threads' searches, each made when it is first needed.
-    helpers: Vec<Option<Search>>,
+    team: Team,
     stats: Stats,
 }
 
@@ -52,41 +57,28 @@ impl Solver {
 
     /// A solver with the given settings.
     pub fn with_settings<T>(problem: &Problem<T>, settings: Settings) -> Self {
-        let matrix = Arc::clone(problem.matrix());
-        Self {
-            lead: Search::new(&matrix, &settings.method),
-            matrix,
-            settings,
-            subproblem: Subproblem::new(),
-            helpers: Vec::new(),
-            stats: Stats::default(),
-        }
+        let team = Team::new(problem.matrix(), &settings);
+        Self { settings, subproblem: Subproblem::new(), team, stats: Stats::default() }
     }
 
     /// Makes later runs search this subproblem, in place of any earlier one.
     pub fn restrict(&mut self, subproblem: &Subproblem) -> Result<(), NoSuchOption> {
-        self.subproblem.adopt(subproblem, &self.matrix)
-    }
-
-    /// Counts the solutions.
-    pub fn count(&mut self) -> Count {
-        self.walk(self.settings.solution_limit, None)
+        self.subproblem.adopt(subproblem, &self.team.matrix)
     }
 
     /// Passes each solution to `visit` as it is found, until `visit` breaks, and counts them.
     ///
     /// The calls come from any of the search's threads, one at a time.
     pub fn for_each(&mut self, mut visit: impl FnMut(Solution) -> ControlFlow<()> + Send) -> Count {
-        self.walk(self.settings.solution_limit, Some(&mut |solution| Some(visit(solution))))
+        self.walk(self.settings.solution_limit, &mut |solution| Some(visit(solution)))
     }
 
     /// The solutions, found on the calling thread as they are asked for.
     pub fn solutions(&mut self) -> Solutions<'_> {
         let budget = Budget::new(&self.settings, self.settings.solution_limit);
         self.stats = Stats::default();
-        self.lead.reset(true, None);
-        self.lead.start(&self.subproblem);
-        Solutions::new(&mut self.lead, &mut self.stats, budget)
+        self.team.start(&self.subproblem, true, None);
+        Solutions::new(&mut self.team.lead, &mut self.stats, budget)
     }
 
     /// Whether there is no solution, exactly one, or more.
@@ -96,7 +88,7 @@ impl Solver {
             found[usize::from(found[0].is_some())] = Some(solution);
             Some(ControlFlow::Continue(()))
         };
-        let stop = self.walk(Some(2), Some(&mut keep)).stop();
+        let stop = self.walk(Some(2), &mut keep).stop();
         match (found, stop) {
             ([Some(first), Some(second)], _) => Verdict::Multiple(first, second),
             (_, Some(stop)) => Verdict::Unknown(stop),
@@ -110,22 +102,20 @@ impl Solver {
         self.stats
     }
 
-    /// A run without an objective.
-    fn walk(&mut self, solution_limit: Option<u64>, visitor: Option<Visitor<'_>>) -> Count {
-        let mut budget = Budget::new(&self.settings, solution_limit);
-        self.run(&mut budget, visitor, None);
-        budget.count()
+    fn walk(&mut self, solution_limit: Option<u64>, visitor: Visitor<'_>) -> Count {
+        self.run_once(|team, subproblem, budget| {
+            budget.limit_solutions(solution_limit);
+            race::list(team, subproblem, budget, visitor);
+            budget.count()
+        })
     }
 
-    fn run(
-        &mut self,
-        budget: &mut Budget,
-        visitor: Option<Visitor<'_>>,
-        pricing: Option<&Pricing>,
-    ) {
-        let crew = Crew::new(budget, visitor.map(|visitor| visitor as Visitor<'_>), pricing);
-        crew.run(&self.subproblem, &mut self.lead, &mut self.helpers, &self.matrix, &self.settings);
+    /// Answers one question under the limits of time and nodes, and records what that took.
+    fn run_once<A>(&mut self, ask: impl FnOnce(&mut Team, &Subproblem, &mut Budget) -> A) -> A {
+        let mut budget = Budget::new(&self.settings, None);
+        let answer = ask(&mut self.team, &self.subproblem, &mut budget);
         self.stats = budget.stats();
+        answer
     }
 }
 

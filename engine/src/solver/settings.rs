@@ -7,11 +7,15 @@ use std::sync::{Arc, LazyLock};
 use std::time::Duration;
 
 use super::{Stats, Stop};
-use crate::bits::Instructions;
+use crate::bits::{Cpu, Instructions};
+use crate::memo::{Memo, Resources};
 use crate::search::{Backend, Method, Step};
 
 /// The most threads that a solver uses.
 pub const MAX_THREADS: usize = 1024;
+
+/// The bytes that the memo may take by default.
+const MEMORY: u64 = 2 << 30;
 
 /// Asking the system takes longer than solving a small puzzle, so it is done once.
 static CORES: LazyLock<usize> =
@@ -49,6 +53,8 @@ pub struct Settings {
     pub(crate) node_limit: Option<u64>,
     time_limit: Option<Duration>,
     cancel: Option<Cancel>,
+    pub(crate) memo: Memo,
+    memory: Option<u64>,
     pub(crate) method: Method,
 }
 
@@ -95,13 +101,23 @@ impl Settings {
         self
     }
 
+    /// Says when to use the memo, for experiments.
+    pub fn memo(self, memo: Memo) -> Self {
+        Self { memo, ..self }
+    }
+
+    /// Lets the memo take about so many bytes, in place of 2 GB. Too few cost time, never a count.
+    pub fn memory(self, bytes: u64) -> Self {
+        Self { memory: Some(bytes), ..self }
+    }
+
     /// Limits the CPU instructions, for experiments.
     pub fn instructions(mut self, instructions: Instructions) -> Self {
         self.method.instructions = instructions;
         self
     }
 
-    /// Chooses representations and restarts at random, so that a small test takes every path.
+    /// Chooses methods at random and hashes badly, so that a small test takes every path.
     #[cfg(feature = "whims")]
     #[doc(hidden)]
     pub fn whims(mut self, seed: u64) -> Self {
@@ -156,6 +172,20 @@ impl Settings {
             threads => threads.min(MAX_THREADS),
         }
     }
+
+    /// The threads that can run at the same time.
+    pub(crate) fn cores(&self) -> usize {
+        self.thread_count().min(*CORES)
+    }
+
+    pub(crate) fn resources(&self) -> Resources {
+        Resources {
+            bytes: self.memory.unwrap_or(MEMORY).try_into().unwrap_or(usize::MAX),
+            threads: self.thread_count(),
+            cpu: Cpu::detect(self.method.instructions),
+            is_whimsical: self.method.whims.is_some(),
+        }
+    }
 }
 
 impl fmt::Debug for Settings {
@@ -167,6 +197,8 @@ impl fmt::Debug for Settings {
             .field("time_limit", &self.time_limit)
             .field("seed", &self.method.seed)
             .field("backend", &self.method.backend)
+            .field("memo", &self.memo)
+            .field("memory", &self.memory)
             .field("instructions", &self.method.instructions)
             .finish_non_exhaustive()
     }

@@ -3,7 +3,9 @@
 use std::ops::ControlFlow;
 
 use proptest::prelude::*;
-use quadrille_engine::{Backend, Count, Problem, Settings, Solution, Solver, Subproblem, Verdict};
+use quadrille_engine::{
+    Backend, Count, Memo, Problem, Settings, Solution, Solver, Subproblem, Verdict,
+};
 
 use crate::oracle::{self, Solutions};
 use crate::problems::{Features, Spec, graphs, methods, parse, partitions, queens, seeded, whims};
@@ -24,8 +26,7 @@ fn listed(solver: &mut Solver) -> Solutions {
 }
 
 fn agrees(spec: &Spec, settings: Settings, expected: &Solutions) {
-    let mut solver = Solver::with_settings(&spec.problem(), settings);
-    solver.restrict(&spec.subproblem()).unwrap();
+    let mut solver = spec.solver(settings);
     assert_eq!(solver.count(), Count::Exact(expected.len().into()), "{solver:?}");
     assert!(&listed(&mut solver) == expected, "{solver:?}");
 
@@ -51,7 +52,7 @@ proptest! {
         let spec = Spec::tiny(seed, Features::ALL);
         let expected = oracle::by_subsets(&spec);
         prop_assert_eq!(oracle::by_backtracking(&spec), Some(expected.clone()));
-        for settings in methods().into_iter().chain(whims(seed)) { agrees(&spec, settings, &expected); }
+        for settings in methods().into_iter().chain(whims(seed)).chain([Settings::new().whims(seed)]) { agrees(&spec, settings, &expected); }
     }
 
     #[test]
@@ -85,7 +86,9 @@ fn an_option_that_nothing_needs_is_counted_both_in_and_out() {
     let problem = parse("a b 0:9|spare\na\na\nb\nspare\nspare");
     for seed in 0..50 {
         assert_eq!(
-            Solver::with_settings(&problem, Settings::new().whims(seed)).count().to_string(),
+            Solver::with_settings(&problem, Settings::new().memo(Memo::Off).whims(seed))
+                .count()
+                .to_string(),
             "8"
         );
     }
@@ -98,11 +101,11 @@ fn on_planted(features: Features, oracle: impl Fn(&Spec) -> Option<Solutions>) {
         let spec = Spec::planted(seed, features);
         let Some(expected) = oracle(&spec) else { continue };
         solvable += usize::from(!expected.is_empty());
-        let threads = Settings::new().threads(2 + seed as usize % 7);
+        let threads = Settings::new().threads(2 + seed as usize % 7).memo(Memo::Off);
         for settings in methods().into_iter().chain([
             threads.clone().backend(Backend::Links),
             threads.clone().whims(seed),
-            threads,
+            threads.memo(Memo::Auto),
         ]) {
             agrees(&spec, settings, &expected);
         }
@@ -137,7 +140,9 @@ fn published() -> [(Problem, u32); 6] {
 #[test]
 fn every_method_gives_the_published_counts() {
     for (problem, count) in published() {
-        for settings in methods() {
+        for settings in
+            methods().into_iter().chain([Settings::new(), Settings::new().memo(Memo::On)])
+        {
             assert_eq!(
                 Solver::with_settings(&problem, settings).count(),
                 Count::Exact(count.into())
@@ -154,7 +159,7 @@ fn threads_share_the_work_and_list_each_solution_once() {
         assert!(alone.windows(2).all(|pair| pair[0] != pair[1]));
         for threads in 2..=8 {
             let backend = if threads % 3 == 0 { Backend::Links } else { Backend::Auto };
-            let settings = Settings::new().threads(threads).backend(backend);
+            let settings = Settings::new().threads(threads).backend(backend).memo(Memo::Off);
             let settings = if threads % 4 == 0 { settings.whims(threads as u64) } else { settings };
             let mut solver = Solver::with_settings(&problem, settings);
             assert!(listed(&mut solver) == alone, "{threads} threads");

@@ -3,10 +3,13 @@
 mod agreement;
 mod building;
 mod costs;
+mod counting;
 mod formats;
 mod limits;
 mod lint;
 mod oracle;
 mod other_formats;
 mod problems;
+mod sampling;
 mod scale;
+mod symmetry;

@@ -3,7 +3,9 @@
 use std::fmt::Write;
 
 use proptest::test_runner::{Config, RngSeed};
-use quadrille_engine::{Backend, Instructions, OptionId, Problem, Settings, Subproblem, formats};
+use quadrille_engine::{
+    Backend, Instructions, Memo, OptionId, Problem, Settings, Solver, Subproblem, formats,
+};
 use rand::seq::{IndexedRandom, SliceRandom, index};
 use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
@@ -18,7 +20,7 @@ pub fn parse(text: &str) -> Problem {
 
 /// Every representation and instruction set, on one thread; sweeps and restarts come on a whim.
 pub fn methods() -> Vec<Settings> {
-    let one = Settings::new().threads(1);
+    let one = Settings::new().threads(1).memo(Memo::Off);
     let mut methods = vec![one.clone().backend(Backend::Links), one.clone().seed(7)];
     for (seed, instructions) in [(1, Instructions::Best), (2, Instructions::Portable)] {
         methods.push(one.clone().backend(Backend::Bits).instructions(instructions));
@@ -29,11 +31,24 @@ pub fn methods() -> Vec<Settings> {
 
 /// Random paths through the engine: two on one thread, and one on several.
 pub fn whims(seed: u64) -> [Settings; 3] {
-    let on = |threads: u64| Settings::new().threads(threads as usize);
+    let on = |threads: u64| Settings::new().threads(threads as usize).memo(Memo::Off);
     [
         on(1).whims(seed),
         on(1).whims(!seed).instructions(Instructions::Portable),
         on(2 + seed % 7).whims(seed),
+    ]
+}
+
+/// The memo: plain; with a hash of four bits, in a few rows' worth of memory, and on several threads;
+/// and in a race with the search.
+pub fn memos(seed: u64) -> [Settings; 5] {
+    let on = Settings::new().threads(1).memo(Memo::On);
+    [
+        on.clone(),
+        on.clone().memory(seed % 300),
+        on.clone().whims(seed).memory(500 + seed % 8000).instructions(Instructions::Portable),
+        on.whims(seed).threads(3),
+        Settings::new().threads(1 + seed as usize % 3).whims(seed),
     ]
 }
 
@@ -157,6 +172,28 @@ impl Spec {
         self
     }
 
+    /// This problem beside another, with which it shares no item.
+    pub fn beside(mut self, other: Self) -> Self {
+        let (own, others) = (self.bounds.len(), other.bounds.len());
+        for (item, _) in self.options.iter_mut().flatten().filter(|(item, _)| *item >= own) {
+            *item += others;
+        }
+        let shift =
+            |(item, colour)| (item + own + if item < others { 0 } else { self.secondary }, colour);
+        self.options.extend(
+            other.options.into_iter().map(|option| option.into_iter().map(shift).collect()),
+        );
+        self.bounds.extend(other.bounds);
+        self.costs.extend(other.costs);
+        Self { secondary: self.secondary + other.secondary, ..self }
+    }
+
+    pub fn solver(&self, settings: Settings) -> Solver {
+        let mut solver = Solver::with_settings(&self.problem(), settings);
+        solver.restrict(&self.subproblem()).unwrap();
+        solver
+    }
+
     /// Costs with many ties, with both signs, with a common factor, or too large for a float.
     pub fn with_costs(mut self, seed: u64) -> Self {
         let rng = &mut ChaCha8Rng::seed_from_u64(!seed);
@@ -227,6 +264,21 @@ pub fn graphs(vertices: usize, bounds: &str) -> Problem {
         (0..high).for_each(|low| write!(text, "\nv{low} v{high}").unwrap());
     }
     parse(&text)
+}
+
+/// Dominoes on a rectangle without some cells, with its items and options in a random order.
+pub fn dominoes(rows: usize, columns: usize, holes: &[usize]) -> Problem {
+    let rng = &mut ChaCha8Rng::seed_from_u64(1);
+    let mut cells: Vec<usize> = (0..rows * columns).filter(|cell| !holes.contains(cell)).collect();
+    let mut options: Vec<String> = Vec::new();
+    for &cell in &cells {
+        let next = [((cell + 1) % columns > 0).then_some(cell + 1), Some(cell + columns)];
+        let next = next.into_iter().flatten().filter(|next| cells.binary_search(next).is_ok());
+        options.extend(next.map(|next| format!("\nc{cell} c{next}")));
+    }
+    cells.shuffle(rng);
+    options.shuffle(rng);
+    parse(&cells.iter().map(|cell| format!("c{cell} ")).chain(options).collect::<String>())
 }
 
 /// The partitions of a set.

@@ -1,6 +1,7 @@
 //! A solution as something to show. A model says what is in each square; the forms (one line,
 //! text, JSON and SVG) are written here once, for all models.
 
+mod heat;
 mod json;
 mod picture;
 mod square;
@@ -80,6 +81,11 @@ impl Drawing {
     /// A table of numbers. Those that are not 0 in `givens`, a table of the same size, were given.
     pub(crate) fn numbers(table: &Table<u32>, givens: &Table<u32>) -> Self {
         Self::grid(table.map(|cell, &number| Square::number(number).given(givens[cell] != 0)))
+    }
+
+    /// A grid without anything on it.
+    pub(crate) fn blank(rows: usize, columns: usize) -> Self {
+        Self::grid(Table::from_fn(rows, columns, |_| Square::empty()))
     }
 
     /// Options in ascending order, each with its text.

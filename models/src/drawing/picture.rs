@@ -84,7 +84,7 @@ fn grid(grids: &Grids, layer: &Table<Square>) -> Figure {
     let mut group = Group::new().set("text-anchor", "middle");
     for (cell, square) in layer.iter().filter(|(_, square)| square.content != Content::Hole) {
         let fill = match square.paint() {
-            Some((paint, _)) => paint,
+            Some((paint, _)) => &format!("#{paint:06x}"),
             None if square.marked => "#ffe9a8",
             None if square.shaded => "#d0d0d0",
             None => "white",

@@ -23,11 +23,21 @@ pub struct Square {
     pub(super) marked: bool,
     pub(super) colour: Option<usize>,
     pub(super) piece: Option<usize>,
+    /// How dark it is in a heat map.
+    pub(super) heat: Option<u8>,
 }
 
 impl Square {
     fn new(content: Content) -> Self {
-        Self { content, given: false, shaded: false, marked: false, colour: None, piece: None }
+        Self {
+            content,
+            given: false,
+            shaded: false,
+            marked: false,
+            colour: None,
+            piece: None,
+            heat: None,
+        }
     }
 
     /// A place that is not part of the board, printed as `-`.
@@ -80,23 +90,31 @@ impl Square {
     }
 
     /// The square's colour as red, green and blue, and as the nearest of a terminal's 256.
-    pub(super) fn paint(&self) -> Option<(&'static str, u8)> {
+    pub(super) fn paint(&self) -> Option<(u32, u8)> {
         /// Light enough for black text, on paper too.
-        const PALETTE: [(&str, u8); 12] = [
-            ("#ffafaf", 217),
-            ("#87d7ff", 117),
-            ("#afff87", 156),
-            ("#ffd75f", 221),
-            ("#d7afff", 183),
-            ("#5fd7af", 79),
-            ("#ffaf5f", 215),
-            ("#afafd7", 146),
-            ("#ffffaf", 229),
-            ("#ff87d7", 212),
-            ("#afffff", 159),
-            ("#afaf5f", 143),
+        const PALETTE: [(u32, u8); 12] = [
+            (0xffafaf, 217),
+            (0x87d7ff, 117),
+            (0xafff87, 156),
+            (0xffd75f, 221),
+            (0xd7afff, 183),
+            (0x5fd7af, 79),
+            (0xffaf5f, 215),
+            (0xafafd7, 146),
+            (0xffffaf, 229),
+            (0xff87d7, 212),
+            (0xafffff, 159),
+            (0xafaf5f, 143),
         ];
-        self.colour.map(|colour| PALETTE[colour % PALETTE.len()])
+        // From white through yellow to orange red.
+        let heated = |heat: u8| {
+            let (green, blue) = (255 - u32::from(heat).pow(2) / 425, 255 - u32::from(heat) * 4 / 5);
+            (
+                0xff0000 | green << 8 | blue,
+                [231, 230, 229, 222, 215, 209, 203][usize::from(heat) / 40],
+            )
+        };
+        self.heat.map(heated).or(self.colour.map(|colour| PALETTE[colour % PALETTE.len()]))
     }
 }
 

@@ -9,7 +9,8 @@ use quadrille_engine::{Builder, OptionId, Problem, Subproblem};
 use crate::boxes::Houses;
 use crate::drawing::{Drawing, Square};
 use crate::model::refuse;
-use crate::{BoxShape, Cell, Error, Model, Symbols, Table};
+use crate::symmetry::Motion;
+use crate::{BoxShape, Cell, Error, Footprint, Model, Symbols, Symmetry, Table};
 
 /// A board, perhaps with some kings given and some cells barred.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -82,6 +83,24 @@ impl Model for Kings {
         on_bar
             .map(|(cell, _)| format!("the king at {cell} is on a barred cell"))
             .or_else(|| self.shape.clash(&self.givens))
+    }
+
+    fn symmetries(&self) -> Result<Vec<Symmetry<'_, (Cell, u32)>>, Error> {
+        let (shape, clue) = (self.shape, |cell| (self.givens[cell], self.barred[cell]));
+        let motions = Motion::of_rectangle((shape.side(), shape.side()), move |image| {
+            shape.is_kept_by(image) && shape.cells().all(|cell| clue(image(cell)) == clue(cell))
+        });
+        Ok(motions
+            .map(|image| Box::new(move |&(cell, layer): &_| (image(cell), layer)) as _)
+            .collect())
+    }
+
+    fn board(&self) -> Option<Drawing> {
+        Some(self.shape.blank())
+    }
+
+    fn footprint(&self, king: &(Cell, u32)) -> Option<Footprint> {
+        Footprint::of_number(king, format!("layer {}", king.1))
     }
 
     fn decode(&self, moves: Vec<(Cell, u32)>) -> Table<u32> {

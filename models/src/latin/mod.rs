@@ -9,7 +9,8 @@ use quadrille_engine::{Builder, Problem};
 
 use crate::drawing::Drawing;
 use crate::model::refuse;
-use crate::{Cell, Error, Model, Table};
+use crate::symmetry::{Lines, line_symmetries};
+use crate::{Cell, Error, Footprint, Model, Symmetry, Table};
 pub use field::{Field, MAX_FIELD_ORDER};
 pub use mate::{MAX_TRANSVERSALS, Sought};
 pub use pair::Pair;
@@ -102,6 +103,18 @@ impl Model for Latin {
 
     fn contradiction(&self) -> Option<String> {
         clash(&self.givens)
+    }
+
+    fn symmetries(&self) -> Result<Vec<Symmetry<'_, (Cell, u32)>>, Error> {
+        line_symmetries(&self.givens, Lines { bands: [1, 1], transposes: false })
+    }
+
+    fn board(&self) -> Option<Drawing> {
+        Some(Drawing::blank(self.givens.rows(), self.order()))
+    }
+
+    fn footprint(&self, placed: &(Cell, u32)) -> Option<Footprint> {
+        Footprint::of_number(placed, format!("symbol {}", placed.1))
     }
 
     fn decode(&self, moves: Vec<(Cell, u32)>) -> Table<u32> {

@@ -10,7 +10,8 @@ use quadrille_engine::{Builder, Goal, Problem};
 
 use crate::drawing::Drawing;
 use crate::model::{Shortcut, refuse};
-use crate::{Cell, Error, Model, Table};
+use crate::symmetry::Motion;
+use crate::{Cell, Error, Footprint, Model, Symmetry, Table};
 
 /// The most cells in a grid.
 pub const MAX_CELLS: usize = 25;
@@ -50,8 +51,8 @@ impl ProductSum {
 }
 
 impl Model for ProductSum {
-    /// A number in a cell, or none for an edge.
-    type Move = Option<(Cell, u32)>;
+    /// The numbers at the ends of an edge, in reading order; or twice the same, for a cell.
+    type Move = [(Cell, u32); 2];
     type Solution = Table<u32>;
 
     fn encode(&self) -> Result<Problem<Self::Move>, Error> {
@@ -76,7 +77,7 @@ impl Model for ProductSum {
         for cell in self.cells() {
             for ((number, name), &placed) in numbers().zip(&placed) {
                 builder.option(
-                    Some((cell, number)),
+                    [(cell, number); 2],
                     [filled[cell].into(), placed.into(), holds[cell].coloured(name)],
                 )?;
             }
@@ -86,7 +87,7 @@ impl Model for ProductSum {
                 for (b, b_name) in numbers().filter(|&(b, _)| b != a) {
                     let uses =
                         [edge.into(), holds[one].coloured(a_name), holds[other].coloured(b_name)];
-                    builder.option_with_cost(None, uses, (a * b).into())?;
+                    builder.option_with_cost([(one, a), (other, b)], uses, (a * b).into())?;
                 }
             }
         }
@@ -99,6 +100,24 @@ impl Model for ProductSum {
 
     fn shortcut(&self) -> Option<Shortcut<Table<u32>>> {
         Some(Shortcut(Box::new(kernel::Kernel::new(*self))))
+    }
+
+    fn symmetries(&self) -> Result<Vec<Symmetry<'_, Self::Move>>, Error> {
+        let motions = Motion::of_rectangle((self.rows, self.columns), |_| true).map(|image| {
+            Box::new(move |ends: &Self::Move| {
+                let [one, other] = ends.map(|(cell, number)| (image(cell), number));
+                [one.min(other), one.max(other)]
+            }) as _
+        });
+        Ok(motions.collect())
+    }
+
+    fn board(&self) -> Option<Drawing> {
+        Some(Drawing::blank(self.rows, self.columns))
+    }
+
+    fn footprint(&self, [one, other]: &Self::Move) -> Option<Footprint> {
+        Footprint::of_number(one, format!("number {}", one.1)).filter(|_| one == other)
     }
 
     fn decode(&self, moves: Vec<Self::Move>) -> Table<u32> {

@@ -7,7 +7,8 @@ use quadrille_engine::{Builder, OptionId, Problem, Subproblem};
 use crate::boxes::Houses;
 use crate::drawing::{Drawing, Square};
 use crate::model::refuse;
-use crate::{BoxShape, Cell, Error, Model, Symbols, Table};
+use crate::symmetry::{Lines, line_symmetries};
+use crate::{BoxShape, Cell, Error, Footprint, Model, Symbols, Symmetry, Table};
 
 /// A Sudoku with boxes of any shape.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -75,6 +76,19 @@ impl Model for Sudoku {
 
     fn contradiction(&self) -> Option<String> {
         self.shape.clash(&self.givens)
+    }
+
+    fn symmetries(&self) -> Result<Vec<Symmetry<'_, (Cell, u32)>>, Error> {
+        let bands = [self.shape.rows(), self.shape.columns()];
+        line_symmetries(&self.givens, Lines { bands, transposes: bands[0] == bands[1] })
+    }
+
+    fn board(&self) -> Option<Drawing> {
+        Some(self.shape.blank())
+    }
+
+    fn footprint(&self, placed: &(Cell, u32)) -> Option<Footprint> {
+        Footprint::of_number(placed, format!("digit {}", self.symbols.of(placed.1)))
     }
 
     fn decode(&self, moves: Vec<(Cell, u32)>) -> Table<u32> {

@@ -6,13 +6,14 @@
 
 mod partitions;
 mod read;
+mod symmetry;
 
 use quadrille_engine::{Builder, ItemId, Problem};
 use smallvec::SmallVec;
 
 use crate::drawing::Drawing;
 use crate::model::refuse;
-use crate::{Cell, Error, Model, Table};
+use crate::{Cell, Error, Model, Symmetry, Table};
 use partitions::Partitions;
 
 /// The most cells in a row or a column.
@@ -33,14 +34,14 @@ pub struct Survo {
 }
 
 /// A row or a column, from 0.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 enum Line {
     Row(usize),
     Column(usize),
 }
 
 /// A line with the set of numbers in it.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Filling {
     line: Line,
     numbers: SmallVec<[u16; 8]>,
@@ -217,6 +218,10 @@ impl Model for Survo {
         };
         let gap = self.gaps().into_iter().find(|gap| !in_reach(gap))?;
         Some(format!("the sum of {} is out of reach of the numbers that are left", gap.line))
+    }
+
+    fn symmetries(&self) -> Result<Vec<Symmetry<'_, Filling>>, Error> {
+        Ok(self.line_swaps())
     }
 
     fn decode(&self, fillings: Vec<Filling>) -> Table<u32> {

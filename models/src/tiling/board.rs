@@ -70,15 +70,24 @@ impl Board {
         (0..3).try_fold(0, within).filter(|&place| self.sites[place] != Site::Hole)
     }
 
+    pub(super) fn site(&self, point: Point) -> Site {
+        self.place(point).map_or(Site::Hole, |place| self.sites[place])
+    }
+
     /// `r1c2` on a flat board, and `l3r1c2` in a solid one.
-    pub(super) fn name(&self, [layer, row, column]: Point) -> String {
-        let cell = Cell { row: row as usize, column: column as usize };
+    pub(super) fn name(&self, point: Point) -> String {
+        let (layer, cell) = square(point);
         if self.is_flat() { cell.to_string() } else { format!("l{}{cell}", layer + 1) }
     }
 }
 
 fn places([layers, rows, columns]: [usize; 3]) -> impl Iterator<Item = Point> {
     (0..layers).flat_map(move |layer| Cell::all(rows, columns).map(move |cell| point(layer, cell)))
+}
+
+/// The layer and the cell of a point of a board.
+pub(super) fn square([layer, row, column]: Point) -> (usize, Cell) {
+    (layer as usize, Cell { row: row as usize, column: column as usize })
 }
 
 pub(super) fn point(layer: usize, cell: Cell) -> Point {

@@ -7,6 +7,7 @@ mod board;
 mod piece;
 mod read;
 mod shape;
+mod symmetry;
 
 use std::collections::HashSet;
 use std::sync::Arc;
@@ -17,7 +18,7 @@ use smallvec::SmallVec;
 
 use crate::drawing::{Drawing, Square};
 use crate::model::refuse;
-use crate::{Error, Model, Table};
+use crate::{Error, Footprint, Model, Symmetry, Table};
 use board::Site;
 pub use board::{Board, MAX_CELLS};
 pub use piece::Piece;
@@ -37,8 +38,18 @@ pub struct Tiling {
     spare: u32,
 }
 
+/// What one option of a tiling does.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Move {
+    /// It puts a piece on the board.
+    Place(Placement),
+    /// It leaves a spare cell empty.
+    Leave(Point),
+}
+
 /// A piece on the board.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Placement {
     piece: usize,
     cells: SmallVec<[Point; 5]>,
@@ -124,12 +135,11 @@ impl Tiling {
 }
 
 impl Model for Tiling {
-    /// A piece's placement, or none for leaving a cell empty.
-    type Move = Option<Placement>;
+    type Move = Move;
     /// The placements, in the reading order of their first cells.
     type Solution = Vec<Placement>;
 
-    fn encode(&self) -> Result<Problem<Option<Placement>>, Error> {
+    fn encode(&self) -> Result<Problem<Move>, Error> {
         let turned_cells: usize = self.turns.iter().flatten().map(|turn| turn.points().len()).sum();
         if turned_cells.saturating_mul(self.board.cells().count()) > MAX_PLACEMENT_CELLS {
             refuse!(
@@ -150,7 +160,7 @@ impl Model for Tiling {
                 limited.then(|| builder.primary_within(name, piece.copies.clone())).transpose()?;
             for placement in self.placements(index) {
                 let covered = placement.cells.iter().filter_map(|&point| cells[place(point)]);
-                builder.option(Some(placement.clone()), item.into_iter().chain(covered))?;
+                builder.option(Move::Place(placement.clone()), item.into_iter().chain(covered))?;
             }
         }
         if self.spare > 0 {
@@ -159,7 +169,8 @@ impl Model for Tiling {
             let spare = builder
                 .primary_within("spare", unfilled.min(self.spare.into()) as u32..=self.spare)?;
             for (point, _) in self.board.cells().filter(|&(_, site)| site == Site::Required) {
-                builder.option(None, cells[place(point)].into_iter().chain([spare]))?;
+                builder
+                    .option(Move::Leave(point), cells[place(point)].into_iter().chain([spare]))?;
             }
         }
         Ok(builder.build())
@@ -191,8 +202,36 @@ impl Model for Tiling {
         }
     }
 
-    fn decode(&self, moves: Vec<Option<Placement>>) -> Vec<Placement> {
-        let mut placements: Vec<Placement> = moves.into_iter().flatten().collect();
+    fn symmetries(&self) -> Result<Vec<Symmetry<'_, Move>>, Error> {
+        Ok(self.motions())
+    }
+
+    fn board(&self) -> Option<Drawing> {
+        Some(self.draw(&Vec::new()))
+    }
+
+    fn footprint(&self, step: &Move) -> Option<Footprint> {
+        let (place, title, points) = match step {
+            Move::Leave(point) => (usize::MAX, "empty".into(), std::slice::from_ref(point)),
+            Move::Place(Placement { piece, cells }) if self.pieces.len() > 1 => {
+                (*piece, format!("piece {}", self.pieces[*piece].name), &cells[..])
+            }
+            // The only piece covers every cell in every tiling, so its turns are mapped apart.
+            Move::Place(Placement { cells, .. }) => {
+                let turn = self.turns[0].binary_search(&Shape::new(cells.iter().copied())?).ok()?;
+                (
+                    turn,
+                    format!("piece {} as {}", self.pieces[0].name, self.turns[0][turn]),
+                    &cells[..],
+                )
+            }
+        };
+        Some(Footprint::new(place, title, points.iter().copied().map(board::square)))
+    }
+
+    fn decode(&self, moves: Vec<Move>) -> Vec<Placement> {
+        let placed = |step| if let Move::Place(placement) = step { Some(placement) } else { None };
+        let mut placements: Vec<Placement> = moves.into_iter().filter_map(placed).collect();
         placements.sort_by_key(|placement| placement.cells[0]);
         placements
     }

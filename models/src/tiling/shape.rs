@@ -51,3 +51,23 @@ impl Shape {
         turns
     }
 }
+
+/// As it would be drawn, with `/` between rows and `//` between layers.
+impl std::fmt::Display for Shape {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        let mut next = [0; 3];
+        for &[layer, row, column] in &self.0 {
+            if layer > next[0] {
+                f.write_str(&"//".repeat((layer - next[0]) as usize))?;
+                next = [layer, 0, 0];
+            }
+            if row > next[1] {
+                f.write_str(&"/".repeat((row - next[1]) as usize))?;
+                next = [layer, row, 0];
+            }
+            write!(f, "{}#", ".".repeat((column - next[2]) as usize))?;
+            next[2] = column + 1;
+        }
+        Ok(())
+    }
+}

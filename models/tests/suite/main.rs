@@ -1,8 +1,10 @@
 //! The models' tests, through their public interface.
 
 mod ask;
+mod classes;
 mod kings;
 mod latin;
+mod marginals;
 mod product_sum;
 mod queens;
 mod sudoku;

@@ -2,8 +2,8 @@
 
 use super::layout::{Layout, Need};
 use super::number::Numbers;
-use super::transpose::{Column, first_nodes, transpose};
 use crate::bits::cpu::{Chunk, Simd, Vector};
+use crate::bits::transpose::{Column, first_nodes, transpose};
 
 /// The nodes of a block that do not just get a child for each of their moves.
 #[derive(Clone, Copy, Debug)]

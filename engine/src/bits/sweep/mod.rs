@@ -16,9 +16,9 @@ mod rows;
 mod stack;
 mod steps;
 mod trail;
-mod transpose;
 
 use super::cpu::{BITS, Chunk, Cpu, Simd, Vector, dispatch};
+use super::transpose;
 use crate::ledger::Ledger;
 use crate::meter::Meter;
 use crate::problem::{ItemId, Matrix, OptionId, Subproblem};

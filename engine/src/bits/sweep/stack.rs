@@ -3,8 +3,8 @@
 use super::layout::Layout;
 use super::steps::{Step, Steps};
 use super::trail::{Footprint, Link, ROOT, Trail};
-use super::transpose::{Column, nodes_in};
 use crate::bits::cpu::{BITS, Chunk};
+use crate::bits::transpose::{Column, nodes_in};
 
 /// Invariant: the subtrees of the nodes from `bottom` on are disjoint, and are all that is left.
 #[derive(Debug, Default)]

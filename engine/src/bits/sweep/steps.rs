@@ -4,8 +4,8 @@
 //! words go round a queue instead, and give up one bit each time.
 
 use super::choice::Orders;
-use super::transpose::node_at;
 use crate::bits::cpu::{Chunk, WORDS};
+use crate::bits::transpose::node_at;
 
 /// One move of one node in a block.
 #[derive(Clone, Copy, Debug, Default)]

@@ -1,6 +1,6 @@
 //! From nodes, each a word of rows, to rows, each a vector of nodes.
 
-use crate::bits::cpu::{BITS, Chunk, Simd, Vector, WORDS, low_bits, members};
+use super::cpu::{BITS, Chunk, Simd, Vector, WORDS, low_bits, members};
 
 /// One word of each node in a block.
 pub(super) type Column = [u64; BITS];

@@ -1,0 +1,94 @@
+//! The children of some rows, sorted by the shard that they go to.
+
+use super::row::Shape;
+use super::slots::MAX_WORDS;
+use super::step::Step;
+use super::work::Work;
+use crate::bits::{Block, Screen};
+
+#[derive(Debug, Default)]
+pub(super) struct Brood {
+    pub(super) rows: Vec<u64>,
+    /// Where the rows for each shard start, in words, and last their end.
+    pub(super) starts: Vec<usize>,
+    pub(super) work: Work,
+}
+
+/// One thread's buffers.
+#[derive(Debug, Default)]
+pub(super) struct Scratch {
+    unsorted: Vec<u64>,
+    survivors: Vec<usize>,
+    block: Block,
+}
+
+impl Brood {
+    /// Lists the children of the first rows in `scratch`, until they fill `quota` words.
+    #[inline(always)]
+    pub(super) fn breed(
+        &mut self,
+        step: &Step<'_>,
+        shape: Shape,
+        rows: &[u64],
+        screen: Option<&Screen>,
+        quota: usize,
+        Scratch { unsorted, survivors, block }: &mut Scratch,
+    ) {
+        unsorted.clear();
+        let (stride, mut child) = (shape.stride(), [0; MAX_WORDS]);
+        let (mut nodes, mut parents, mut ticks) = (0, 0, 0);
+        'blocks: for rows in rows.chunks(Screen::BLOCK * stride) {
+            survivors.clear();
+            match screen {
+                Some(screen) => survivors.extend(screen.survivors(rows, stride, block)),
+                None => survivors.extend(0..rows.len() / stride),
+            }
+            ticks += screen.map_or(0, Screen::ticks);
+            for &place in survivors.iter() {
+                let (key, weight) = rows[place * stride..][..stride].split_at(shape.key);
+                step.children(
+                    key,
+                    &mut child,
+                    #[inline(always)]
+                    |_, child| {
+                        unsorted.extend_from_slice(child);
+                        unsorted.extend_from_slice(weight);
+                    },
+                );
+                parents += 1;
+                if unsorted.len() > quota {
+                    nodes += place + 1;
+                    break 'blocks;
+                }
+            }
+            nodes += rows.len() / stride;
+        }
+        let work = Work::of(step, shape, parents, unsorted.len() / stride);
+        self.work = Work { nodes: nodes as u64, ticks: ticks + work.ticks, ..work };
+    }
+
+    /// Takes over the listed rows, by a counting sort.
+    #[inline(always)]
+    pub(super) fn sort(
+        &mut self,
+        shape: Shape,
+        shards: usize,
+        Scratch { unsorted, .. }: &mut Scratch,
+    ) {
+        self.starts.clear();
+        self.starts.resize(shards + 1, 0);
+        if shards == 1 {
+            self.starts[1] = unsorted.len();
+            return std::mem::swap(&mut self.rows, unsorted);
+        }
+        let (stride, rows) = (shape.stride(), unsorted.chunks_exact(shape.stride()));
+        rows.clone().for_each(|row| self.starts[shape.shard(row, shards)] += stride);
+        (1..=shards).for_each(|shard| self.starts[shard] += self.starts[shard - 1]);
+        self.rows.resize(unsorted.len(), 0);
+        for row in rows.rev() {
+            let start = &mut self.starts[shape.shard(row, shards)];
+            *start -= stride;
+            self.rows[*start..][..stride].copy_from_slice(row);
+        }
+    }
+}

@@ -1,0 +1,105 @@
+//! Keys with their weights. A large layer is cut by hash into shards, so that each fits the
+//! processor's cache and a thread can have one to itself.
+
+use std::ops::Range;
+
+use num_bigint::BigUint;
+
+use super::row::{Shape, number};
+use super::shard::Shard;
+
+/// For each shard of a layer, some of its rows by number.
+pub(super) type Portion = Vec<Range<usize>>;
+
+#[derive(Clone, Debug)]
+pub(crate) struct Layer {
+    pub(super) shape: Shape,
+    pub(super) shards: Vec<Shard>,
+}
+
+impl Layer {
+    /// The layer in which one key has the weight 1.
+    pub(super) fn single(key: &[u64], limbs: usize, hash_mask: u64) -> Self {
+        let mut layer = Self::empty(Shape { key: key.len(), limbs, hash_mask }, 1);
+        let mut row = [key, &[1]].concat();
+        row.resize(layer.shape.stride(), 0);
+        layer.shards[0].merge(layer.shape, &row);
+        layer
+    }
+
+    pub(super) fn empty(shape: Shape, shards: usize) -> Self {
+        Self { shape, shards: vec![Shard::default(); shards] }
+    }
+
+    /// An empty layer for about so many rows in each shard.
+    pub(super) fn with_room(shape: Shape, shards: usize, room: usize) -> Self {
+        Self {
+            shape,
+            shards: (0..shards).map(|_| Shard::with_room(shape, room + room / 8)).collect(),
+        }
+    }
+
+    pub(super) fn len(&self) -> usize {
+        self.shards.iter().map(|shard| shard.rows.len()).sum::<usize>() / self.shape.stride()
+    }
+
+    pub(super) fn bytes(&self) -> usize {
+        self.shards.iter().map(Shard::bytes).sum()
+    }
+
+    pub(super) fn whole(&self) -> Portion {
+        self.shards.iter().map(|shard| 0..shard.rows.len() / self.shape.stride()).collect()
+    }
+
+    /// Some rows of one shard, as words.
+    pub(super) fn rows(&self, shard: usize, numbers: &Range<usize>) -> &[u64] {
+        let stride = self.shape.stride();
+        &self.shards[shard].rows[numbers.start * stride..numbers.end * stride]
+    }
+
+    /// A key's weight, if the layer has it and is not sealed. `shape` is the layer's.
+    #[inline(always)]
+    pub(super) fn weight(&self, shape: Shape, key: &[u64]) -> Option<&[u64]> {
+        self.shards[shape.shard(key, self.shards.len())].weight(shape, key)
+    }
+
+    /// The sum of the weights.
+    pub(super) fn total(&self) -> BigUint {
+        let rows = self.shards.iter().flat_map(|shard| shard.rows.chunks(self.shape.stride()));
+        rows.map(|row| number(&row[self.shape.key..])).sum()
+    }
+
+    /// Frees the index. The rows can then only be read in turn.
+    pub(super) fn seal(&mut self) {
+        self.shards.iter_mut().for_each(Shard::seal);
+    }
+
+    /// Drops the rows before a portion of a sealed layer: all, or only where a shard has no others.
+    pub(super) fn drop_before(&mut self, portion: &mut Portion, all: bool) {
+        for (shard, kept) in self.shards.iter_mut().zip(portion) {
+            if kept.start > 0 && (all || kept.start == kept.end) {
+                shard.rows = shard.rows[kept.start * self.shape.stride()..].to_vec();
+                *kept = 0..kept.len();
+            }
+        }
+    }
+
+    /// Makes the weights long enough to hold their sum times `factor`. Both the factor and the number
+    /// of rows are below 2³², so one more word is always enough.
+    pub(super) fn make_room_for_sums(&mut self, factor: usize) {
+        let stride = self.shape.stride();
+        let tops = self.shards.iter().flat_map(|shard| shard.rows.chunks_exact(stride));
+        let top = tops.fold(0, |top, row| top | row[stride - 1]);
+        if (u128::from(top) + 1) * (self.len() as u128 * factor as u128) > 1 << 64 {
+            self.shape.limbs += 1;
+            for shard in &mut self.shards {
+                let mut wider = Vec::with_capacity(shard.rows.len() / stride * (stride + 1));
+                shard
+                    .rows
+                    .chunks_exact(stride)
+                    .for_each(|row| wider.extend(row.iter().chain([&0])));
+                shard.rows = wider;
+            }
+        }
+    }
+}

@@ -1,0 +1,190 @@
+//! Choosing among orders, with an effort that follows what the best of them is forecast to cost.
+//!
+//! No rule gives the best order for every problem, and widths alone mislead where the bits of a key
+//! depend on each other. So several orders are tried on small samples, and the better half of them
+//! again on ever larger ones.
+
+use std::sync::Arc;
+
+use super::forecast::Forecast;
+use super::order::{self, Rule};
+use super::plan::Plan;
+use crate::bits::Cpu;
+use crate::problem::{Columns, ItemId, Matrix};
+
+/// Planning goes on while it costs less than this share of the best forecast.
+const WORTHWHILE: f64 = 0.03;
+const FIRST_SAMPLE: usize = 32;
+const SAMPLE_GROWTH: usize = 8;
+/// The most ticks for one task after the first. It bounds the time between looks at the limits.
+const MAX_TASK_TICKS: u64 = 200_000_000;
+/// The ticks for making a plan: for each entry and for each item.
+const ENTRY_TICKS: u64 = 60;
+const ITEM_TICKS: u64 = 400;
+
+#[derive(Clone, Copy, Debug)]
+enum Source {
+    Grown(Rule),
+    /// Grown from where the best order so far ends, which is at one end of the problem.
+    Regrown(Rule),
+    /// As the items were declared.
+    Declared,
+}
+
+/// The first is cheap for any problem.
+const SOURCES: [Source; 7] = [
+    Source::Grown(Rule::Fewest),
+    Source::Grown(Rule::Narrowest),
+    Source::Declared,
+    Source::Grown(Rule::NarrowestThenFewest),
+    Source::Grown(Rule::NarrowestThenLatest),
+    Source::Regrown(Rule::Narrowest),
+    Source::Regrown(Rule::NarrowestThenFewest),
+];
+
+#[derive(Debug)]
+struct Candidate {
+    order: Vec<ItemId>,
+    plan: Arc<Plan>,
+    forecast: Forecast,
+    /// The size of the sample behind the forecast, or 0; and the ticks that the next would take.
+    sample: usize,
+    next_ticks: u64,
+}
+
+#[derive(Clone, Copy, Debug)]
+enum Task {
+    /// By its place among the sources.
+    Make(usize),
+    /// By its place among the candidates.
+    Sample(usize),
+}
+
+/// Its choice depends on the problem alone.
+#[derive(Debug)]
+pub(crate) struct Planner {
+    matrix: Arc<Matrix>,
+    columns: Columns,
+    cpu: Cpu,
+    /// The sources before this one are done with.
+    source: usize,
+    candidates: Vec<Candidate>,
+    /// The size of the current samples.
+    sample: usize,
+    spent: u64,
+    next: Option<(Task, u64)>,
+}
+
+impl Planner {
+    pub(crate) fn new(matrix: &Arc<Matrix>, cpu: Cpu) -> Self {
+        let (columns, matrix) = (Columns::new(matrix), Arc::clone(matrix));
+        let mut planner = Self {
+            matrix,
+            columns,
+            cpu,
+            source: 0,
+            candidates: Vec::new(),
+            sample: FIRST_SAMPLE,
+            spent: 0,
+            next: None,
+        };
+        planner.next = Some((Task::Make(0), planner.making_ticks(SOURCES[0])));
+        planner
+    }
+
+    /// What the next task will take, unless planning is over.
+    pub(crate) fn next_ticks(&self) -> Option<u64> {
+        self.next.map(|(_, ticks)| ticks)
+    }
+
+    /// Does the next task, and returns its ticks.
+    pub(crate) fn advance(&mut self) -> u64 {
+        let Some((task, mut ticks)) = self.next else { return 0 };
+        match task {
+            Task::Make(source) => self.make(source),
+            Task::Sample(place) => {
+                let candidate = &mut self.candidates[place];
+                (candidate.forecast, ticks) =
+                    Forecast::by_sample(&candidate.plan, self.sample, self.cpu);
+                (candidate.sample, candidate.next_ticks) =
+                    (self.sample, ticks * SAMPLE_GROWTH as u64);
+            }
+        }
+        self.candidates.sort_by(|one, other| one.forecast.ticks.total_cmp(&other.forecast.ticks));
+        self.spent += ticks;
+        self.next = self.choose_task();
+        ticks
+    }
+
+    /// The best plan so far; none if all have keys that are too long.
+    pub(crate) fn best(&self) -> Option<&Arc<Plan>> {
+        self.candidates.first().map(|best| &best.plan)
+    }
+
+    /// The ticks that the best plan should take at most, and the sharing that its sample has shown.
+    pub(crate) fn outlook(&self) -> (f64, f64) {
+        let best = self.candidates.first().map(|best| best.forecast);
+        best.map_or((f64::INFINITY, 1.0), |best| (best.ticks, best.sharing))
+    }
+
+    fn make(&mut self, source: usize) {
+        self.source = source + 1;
+        let (matrix, columns) = (&self.matrix, &self.columns);
+        let end = self.candidates.first().and_then(|best| best.order.last().copied());
+        let order = match SOURCES[source] {
+            Source::Grown(rule) => order::grow(matrix, columns, rule, None),
+            Source::Regrown(rule) => order::grow(matrix, columns, rule, end),
+            Source::Declared => matrix.primary_items().collect(),
+        };
+        if self.candidates.iter().all(|known| known.order != order)
+            && let Some(plan) = Plan::new(matrix, columns, &order)
+        {
+            let row_ticks = 100 * plan.len() + (10 + plan.words) * plan.option_count();
+            let (forecast, next_ticks) =
+                (Forecast::by_widths(&plan), (FIRST_SAMPLE * row_ticks) as u64);
+            self.candidates.push(Candidate {
+                order,
+                plan: Arc::new(plan),
+                forecast,
+                sample: 0,
+                next_ticks,
+            });
+        }
+    }
+
+    fn choose_task(&mut self) -> Option<(Task, u64)> {
+        let worth = ((WORTHWHILE * self.outlook().0) as u64).saturating_sub(self.spent);
+        let is_worth = |&(_, ticks): &(Task, u64)| ticks <= worth.min(MAX_TASK_TICKS);
+        let unsampled = |planner: &Self| {
+            let behind = planner
+                .candidates
+                .iter()
+                .enumerate()
+                .filter(|(_, own)| own.sample < planner.sample);
+            behind.map(|(place, own)| (Task::Sample(place), own.next_ticks)).find(is_worth)
+        };
+        let mut unmade = (self.source..SOURCES.len())
+            .map(|source| (Task::Make(source), self.making_ticks(SOURCES[source])));
+        // A long, narrow problem needs a good order however large it is.
+        let is_affordable = |task: &(Task, u64)| {
+            is_worth(task)
+                || (self.source == 1 && task.1 <= worth.min(8 * self.making_ticks(SOURCES[0])))
+        };
+        if let Some(task) = unsampled(self).or_else(|| unmade.find(is_affordable)) {
+            return Some(task);
+        }
+        self.source = SOURCES.len();
+        self.candidates.truncate(self.candidates.len().div_ceil(2));
+        self.sample *= SAMPLE_GROWTH;
+        unsampled(self).filter(|_| self.candidates.len() > 1)
+    }
+
+    fn making_ticks(&self, source: Source) -> u64 {
+        let (entries, items) = (self.matrix.entry_count() as u64, self.matrix.item_count() as u64);
+        let ordering = match source {
+            Source::Grown(rule) | Source::Regrown(rule) => order::ticks(&self.matrix, rule),
+            Source::Declared => 0,
+        };
+        ordering.saturating_add(ENTRY_TICKS * entries + ITEM_TICKS * items)
+    }
+}

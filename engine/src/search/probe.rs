@@ -1,0 +1,122 @@
+//! Knuth's estimator: a random path down the tree stands for all paths, each node of it for as many
+//! as the degrees above it multiply to.
+//!
+//! Once few options are live, a probe searches the rest of its subtree. That costs little, lowers
+//! the variance, and measures the lower levels as a real search does them. If the subtree takes too
+//! long, the path goes on instead; either way the expected count is the true one.
+
+use std::sync::Arc;
+use std::time::Instant;
+
+use num_bigint::BigUint;
+use rand::{RngExt, SeedableRng};
+use rand_chacha::ChaCha8Rng;
+
+use super::position::Choice;
+use super::{Method, NODE_TICKS, Search, State};
+use crate::ledger::Degree;
+use crate::meter::Meter;
+use crate::problem::{ItemId, Matrix, Subproblem};
+
+/// The ticks that a probe's subtree is meant to take, and those after which it is given up.
+const AIMED_TICKS: u64 = 500_000;
+const MAX_TICKS: u64 = 4_000_000;
+
+/// Solutions, nodes and nanoseconds.
+type Results = [BigUint; 3];
+
+pub(crate) struct Prober {
+    search: Search,
+    rng: ChaCha8Rng,
+    /// The live options from which a subtree is searched.
+    threshold: f64,
+    /// How many nodes the current one stands for, and the results so far.
+    weight: BigUint,
+    results: Results,
+}
+
+impl Prober {
+    pub(crate) fn new(matrix: &Arc<Matrix>, method: &Method, seed: u64) -> Self {
+        let mut search = Search::new(matrix, &Method { tracer: None, ..method.clone() });
+        search.reset(false, None);
+        search.schedule_restarts(false);
+        search.start(&Subproblem::new());
+        let rng = ChaCha8Rng::seed_from_u64(seed);
+        Self { search, rng, threshold: 16.0, weight: 1_u8.into(), results: Results::default() }
+    }
+
+    /// Takes a step. Gives its nodes and ticks, and the probe's results if that was its last.
+    pub(crate) fn advance(&mut self) -> (u64, u64, Option<Results>) {
+        let Meter { nodes, ticks, solutions, .. } = self.search.meter;
+        let (started, search) = (Instant::now(), &mut self.search);
+        let is_last = match search.position.choose(&mut search.meter.ticks) {
+            Choice::Solved => {
+                search.solved();
+                true
+            }
+            Choice::DeadEnd(_) => true,
+            Choice::Forced(item) => {
+                search.force(item);
+                false
+            }
+            Choice::Branch(..) if search.position.live().live_count() as f64 <= self.threshold => {
+                if !self.search_subtree() {
+                    return (
+                        self.search.meter.nodes - nodes,
+                        self.search.meter.ticks - ticks,
+                        None,
+                    );
+                }
+                true
+            }
+            Choice::Branch(item, degree) => {
+                self.descend(item, degree);
+                false
+            }
+        };
+        let meter = &self.search.meter;
+        let (nodes, ticks) = (meter.nodes - nodes, meter.ticks - ticks + NODE_TICKS);
+        let own = [meter.solutions - solutions, nodes, started.elapsed().as_nanos() as u64];
+        self.results.iter_mut().zip(own).for_each(|(result, own)| *result += &self.weight * own);
+        if is_last {
+            self.threshold *= match AIMED_TICKS / ticks {
+                0 => 0.9,
+                1..16 => 1.05,
+                _ => 1.2,
+            };
+            self.threshold = self.threshold.clamp(1.0, f64::from(u32::MAX));
+            self.weight = 1_u8.into();
+            self.search.start(&Subproblem::new());
+        }
+        (nodes, ticks, is_last.then(|| std::mem::take(&mut self.results)))
+    }
+
+    /// Takes a random one of an item's branches: it gives up some options, and takes the next.
+    fn descend(&mut self, item: ItemId, degree: Degree) {
+        let (branch, position) =
+            (self.rng.random_range(0..degree) as usize, &mut self.search.position);
+        let mut options = Vec::new();
+        position.live().first_few(item, branch + 1, &mut options);
+        options[..branch].iter().for_each(|&option| position.exclude(option));
+        self.search.descend(options.get(branch).copied());
+        self.weight *= degree;
+    }
+
+    /// False if the subtree is too large. The search is then back at its root.
+    fn search_subtree(&mut self) -> bool {
+        let search = &mut self.search;
+        let (here, live) =
+            (search.position.within(Subproblem::new()), search.position.live().live_count());
+        let limit = search.meter.ticks + MAX_TICKS;
+        search.state = State::Choose;
+        while search.meter.ticks < limit {
+            search.meter.allow(u64::MAX, u64::MAX);
+            if search.advance() {
+                return true;
+            }
+        }
+        self.threshold = 0.9 * live as f64;
+        search.start(&here);
+        false
+    }
+}

@@ -1,0 +1,175 @@
+//! Counting: by parts, by symmetry, and by a race of the search and the memo.
+//!
+//! Each function here gives the number of solutions, with two exceptions. If the run has stopped, it
+//! is the number that has been proved. And once it has reached a limit, it may be any from there up.
+
+use std::sync::Arc;
+
+use num_bigint::BigUint;
+use num_integer::Integer;
+
+use super::budget::Budget;
+use super::race::Race;
+use super::rival::Rival;
+use super::team::Team;
+use super::{Count, Solver};
+use crate::memo::Memo;
+use crate::parts::{self, Part, Parts};
+use crate::problem::{Matrix, Subproblem};
+use crate::symmetry::{Branching, Symmetries, Term};
+
+/// The ticks after which a search asks for symmetries, and the further ones for each entry.
+const SYMMETRY_TICKS: u64 = 1_500_000;
+const SYMMETRY_ENTRY_TICKS: u64 = 200;
+/// Terms are counted apart even where the memo leads, if they stand for so many each.
+const WEIGHTY: usize = 16;
+/// Parts with more options than this are asked for one solution before any of them is counted.
+const SMALL_PART: usize = 64;
+
+/// Gives a problem's symmetries, if it has any.
+pub(super) type Source<'a> = Box<dyn FnOnce() -> Option<Symmetries> + 'a>;
+
+impl Solver {
+    /// Counts the solutions.
+    pub fn count(&mut self) -> Count {
+        self.count_from(None)
+    }
+
+    /// Counts the solutions, with one search for all branches that are alike by symmetry.
+    ///
+    /// `symmetries` is called only if the count turns out to be long. Those that change the
+    /// subproblem, or are another problem's, are not used.
+    pub fn count_with(&mut self, symmetries: impl FnOnce() -> Option<Symmetries>) -> Count {
+        self.count_from(Some(Box::new(symmetries)))
+    }
+
+    fn count_from(&mut self, source: Option<Source<'_>>) -> Count {
+        self.run_once(|team, subproblem, budget| {
+            let found = count(team, subproblem, budget.settings.solution_limit, source, budget);
+            budget.conclude(found)
+        })
+    }
+}
+
+pub(super) fn count(
+    team: &mut Team,
+    subproblem: &Subproblem,
+    limit: Option<u64>,
+    mut source: Option<Source<'_>>,
+    budget: &mut Budget,
+) -> BigUint {
+    let (matrix, memo) = (Arc::clone(&team.matrix), budget.settings.memo);
+    let is_bound = memo == Memo::On && budget.settings.method.tracer.is_none();
+    let mut race = Race::start(team, subproblem, false);
+    budget.limit_solutions(limit);
+    let long = SYMMETRY_TICKS + SYMMETRY_ENTRY_TICKS * matrix.entry_count() as u64;
+    let wants_symmetries =
+        |race: &Race<'_>, source: &Option<_>| source.is_some() && race.searched() >= long;
+    while !(is_bound
+        || race.affords(parts::ENTRY_TICKS, budget)
+        || wants_symmetries(&race, &source))
+    {
+        if race.search(budget, None) {
+            return budget.take_solutions();
+        }
+    }
+    let parts = Parts::of(&matrix, subproblem).map(|parts| parts.parts);
+    let Some([part]) = parts.as_deref() else {
+        let found = budget.take_solutions();
+        return found.max(parts.map_or(BigUint::ZERO, |parts| product(&parts, limit, budget)));
+    };
+
+    let mut rival = (memo != Memo::Off).then(|| Rival::new(&part.matrix, budget, is_bound));
+    rival.iter_mut().filter(|_| is_bound).for_each(|rival| rival.run(budget, |_| true));
+    drop(parts);
+    let mut terms = Vec::new();
+    while !rival.as_mut().is_some_and(|rival| race.yield_to(rival, budget)) {
+        let is_long = wants_symmetries(&race, &source);
+        if let Some(source) = source.take_if(|_| is_long || budget.settings.method.whims.is_some())
+        {
+            let symmetries = source().filter(|symmetries| symmetries.are_of(&matrix));
+            terms =
+                symmetries.map_or(Vec::new(), |symmetries| split(&symmetries, subproblem, budget));
+        }
+        // Each term would need a memo of its own, hardly smaller than the whole's.
+        let memo_leads =
+            rival.as_ref().and_then(Rival::form).is_some_and(|form| race.share(form) > 1.0);
+        let weight: BigUint = terms.iter().map(|term| &term.weight).sum();
+        if weight > BigUint::from(terms.len() * if memo_leads { WEIGHTY } else { 1 }) {
+            let found = budget.take_solutions();
+            drop(rival);
+            return found.max(sum(team, &terms, limit, budget));
+        }
+        if race.search(budget, None) {
+            break;
+        }
+    }
+    budget.take_solutions().max(rival.map_or(BigUint::ZERO, |rival| rival.found()))
+}
+
+/// Counts a problem that the engine has derived.
+pub(super) fn count_whole(
+    matrix: &Arc<Matrix>,
+    limit: Option<u64>,
+    budget: &mut Budget,
+) -> BigUint {
+    if budget.check().is_err() {
+        return BigUint::ZERO;
+    }
+    count(&mut Team::new(matrix, &budget.settings), &Subproblem::new(), limit, None, budget)
+}
+
+/// One part without a solution spares counting the others, so each must first show that it has one.
+fn product(parts: &[Part], limit: Option<u64>, budget: &mut Budget) -> BigUint {
+    let memo = budget.settings.memo;
+    let is_large = |part: &Part| part.origins.len() > SMALL_PART && memo != Memo::On;
+    let mut counts = Vec::new();
+    for part in parts {
+        match count_whole(&part.matrix, if is_large(part) { Some(1) } else { limit }, budget) {
+            count if count == BigUint::ZERO => return count,
+            count => counts.push(count),
+        }
+    }
+    for (part, count) in parts.iter().zip(&mut counts).filter(|(part, _)| is_large(part)) {
+        *count = count_whole(&part.matrix, limit, budget).max(std::mem::take(count));
+    }
+    parts::product(&counts)
+}
+
+fn sum(team: &mut Team, terms: &[Term], limit: Option<u64>, budget: &mut Budget) -> BigUint {
+    let mut total = BigUint::ZERO;
+    for Term { weight, subproblem } in terms {
+        let Ok(limit) = share_of_limit(limit.map(BigUint::from).as_ref(), &total, weight) else {
+            break;
+        };
+        total += weight * count(team, subproblem, limit, None, budget);
+    }
+    total
+}
+
+/// How many more solutions of some weight would bring a total to a limit; `Err` if it is there.
+pub(super) fn share_of_limit(
+    limit: Option<&BigUint>,
+    total: &BigUint,
+    weight: &BigUint,
+) -> Result<Option<u64>, ()> {
+    match limit {
+        Some(limit) if total >= limit => Err(()),
+        _ => Ok(limit.and_then(|limit| (limit - total).div_ceil(weight).try_into().ok())),
+    }
+}
+
+/// Subproblems whose counts, each times its weight, add up to that of `subproblem`.
+pub(super) fn split(
+    symmetries: &Symmetries,
+    subproblem: &Subproblem,
+    budget: &mut Budget,
+) -> Vec<Term> {
+    let mut branching = Branching::new(symmetries, subproblem);
+    while budget.check().is_ok()
+        && let Some(ticks) = branching.advance()
+    {
+        budget.add_work(0, ticks);
+    }
+    branching.into_terms()
+}

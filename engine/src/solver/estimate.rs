@@ -1,0 +1,166 @@
+//! What a count would give and take, from random probes of its tree.
+
+use std::time::Instant;
+
+use num_bigint::BigUint;
+use num_integer::Integer;
+
+use super::budget::Budget;
+use super::{Solver, Stop, count};
+use crate::parts::{self, Part, Parts};
+use crate::search::Prober;
+
+/// The ticks for trying to count outright, and for the probes unless their number is given.
+const TRIAL_TICKS: u64 = 200_000_000;
+const PROBING_TICKS: u64 = 1_000_000_000;
+const LEAST_PROBES: u64 = 10;
+/// A mean is lopsided if it is no surer than that of so many equal probes among zeros.
+const FEW: u32 = 20;
+
+/// An estimated number.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Figure {
+    /// The mean of the probes, rounded up.
+    pub value: BigUint,
+    /// Its standard error, rounded up.
+    pub error: BigUint,
+}
+
+/// What [`Solver::count`] would give, and what it would take.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Estimate {
+    /// The solutions.
+    pub count: Figure,
+    /// The nodes of the search tree.
+    pub nodes: Figure,
+    /// The time on the clock, if all threads share the work evenly. The memo or symmetries may make
+    /// it far less.
+    pub nanoseconds: Figure,
+    /// The number of probes: 0 if the count was short enough to be done, so that it is exact.
+    pub probes: u64,
+    /// Whether a few probes make up most of a figure, or none found a solution. The true figure and
+    /// its error may then be far greater.
+    pub is_lopsided: bool,
+    /// The limit that cut the probing short, if one did.
+    pub stop: Option<Stop>,
+}
+
+/// The sums of some probes' results, and of their squares.
+#[derive(Debug, Default)]
+struct Moments(BigUint, BigUint);
+
+impl Moments {
+    fn figure(&self, probes: u64) -> Figure {
+        let n = BigUint::from(probes);
+        let variance = (&n * &self.1 - self.0.pow(2)).div_ceil(&(n.pow(2) * (probes - 1)));
+        Figure { value: self.0.div_ceil(&n), error: root(&variance) }
+    }
+
+    fn is_lopsided(&self) -> bool {
+        self.0.pow(2) <= &self.1 * FEW
+    }
+}
+
+impl Solver {
+    /// Estimates the count and its cost by Knuth's random probes: so many of each independent part
+    /// (at least two), or about a second's worth. The solution limit is ignored.
+    ///
+    /// It fails if a limit stops it before it has two probes of each part.
+    pub fn estimate(&mut self, probes: Option<u64>, seed: u64) -> Result<Estimate, Stop> {
+        let (settings, cores) = (self.settings.clone().threads(1), self.settings.cores() as u64);
+        let mut budget = Budget::new(&settings, None);
+        let parts = Parts::of(&self.team.matrix, &self.subproblem);
+        let estimate = parts.map_or(Ok(Estimate::default()), |Parts { parts, .. }| {
+            let mut estimates: Vec<Estimate> = Vec::new();
+            let share = 1 + parts.iter().map(|part| part.origins.len() as u64).sum::<u64>();
+            for (part, seed) in parts.iter().zip((0..).map(|place| seed.wrapping_add(place))) {
+                let ticks = |all: u64| all * part.origins.len() as u64 / share;
+                estimates.push(match try_counting(part, ticks(TRIAL_TICKS), &mut budget)? {
+                    Some(exact) if exact.count.value == BigUint::ZERO => return Ok(exact),
+                    Some(exact) => exact,
+                    None => {
+                        probe(part, probes.ok_or(ticks(PROBING_TICKS)), seed, cores, &mut budget)?
+                    }
+                });
+            }
+            Ok(combine(&estimates))
+        });
+        self.stats = budget.stats();
+        estimate
+    }
+}
+
+fn try_counting(part: &Part, ticks: u64, budget: &mut Budget) -> Result<Option<Estimate>, Stop> {
+    let (started, nodes) = (Instant::now(), budget.stats().nodes);
+    let count = budget.within(ticks, |budget| count::count_whole(&part.matrix, None, budget))?;
+    let exact = |value: BigUint| Figure { value, error: BigUint::ZERO };
+    Ok(count.map(|count| Estimate {
+        count: exact(count),
+        nodes: exact((budget.stats().nodes - nodes).into()),
+        nanoseconds: exact(started.elapsed().as_nanos().into()),
+        ..Estimate::default()
+    }))
+}
+
+/// `effort` is a number of probes, or else of ticks.
+fn probe(
+    part: &Part,
+    effort: Result<u64, u64>,
+    seed: u64,
+    cores: u64,
+    budget: &mut Budget,
+) -> Result<Estimate, Stop> {
+    let mut prober = Prober::new(&part.matrix, &budget.settings.method, seed);
+    let (mut moments, mut probes) = (<[Moments; 3]>::default(), 0);
+    let start = budget.ticks();
+    let goes_on = |probes: u64, ticks: u64| match effort {
+        Ok(wanted) => probes < wanted.max(2),
+        Err(allowed) => probes < LEAST_PROBES || ticks - start < allowed,
+    };
+    while goes_on(probes, budget.ticks()) && budget.check().is_ok() {
+        let (nodes, ticks, results) = prober.advance();
+        budget.add_work(nodes, ticks);
+        probes += u64::from(results.is_some());
+        for (Moments(sum, squares), result) in moments.iter_mut().zip(results.into_iter().flatten())
+        {
+            *squares += result.pow(2);
+            *sum += result;
+        }
+    }
+    if let Some(stop) = budget.stop().filter(|_| probes < 2) {
+        return Err(stop);
+    }
+    let [count, nodes, time] = moments.each_ref().map(|moments| moments.figure(probes));
+    let nanoseconds = Figure { value: time.value / cores, error: time.error / cores };
+    let is_lopsided = moments[..2].iter().any(Moments::is_lopsided);
+    Ok(Estimate { count, nodes, nanoseconds, probes, is_lopsided, stop: budget.stop() })
+}
+
+/// The counts of independent parts multiply, and their costs add up.
+fn combine(parts: &[Estimate]) -> Estimate {
+    let product = |factor: fn(&Figure) -> BigUint| {
+        parts::product(&parts.iter().map(|part| factor(&part.count)).collect::<Vec<_>>())
+    };
+    let value = product(|count| count.value.clone());
+    let error = root(&(product(|count| count.value.pow(2) + count.error.pow(2)) - value.pow(2)));
+    let sum = |figure: fn(&Estimate) -> &Figure| Figure {
+        value: parts.iter().map(|part| &figure(part).value).sum(),
+        error: root(&parts.iter().map(|part| figure(part).error.pow(2)).sum()),
+    };
+    Estimate {
+        count: Figure { value, error },
+        nodes: sum(|part| &part.nodes),
+        nanoseconds: sum(|part| &part.nanoseconds),
+        probes: parts.iter().map(|part| part.probes).sum(),
+        is_lopsided: parts.iter().any(|part| part.is_lopsided),
+        stop: parts.iter().find_map(|part| part.stop),
+    }
+}
+
+/// The square root, rounded up.
+fn root(square: &BigUint) -> BigUint {
+    let root = square.sqrt();
+    &root + u8::from(root.pow(2) < *square)
+}

@@ -1,0 +1,175 @@
+//! The search and the memo take turns, and the first to finish gives the answer.
+//!
+//! Nothing about a problem says for sure which will win. So the memo gets a small share of the time,
+//! and a larger one as it finds more to merge. Nothing here can change an answer.
+
+use super::budget::Budget;
+use super::crew::Visitor;
+use super::rival::{Form, Rival};
+use super::team::Team;
+use crate::memo::Memo;
+use crate::parts::{self, Part, Parts};
+use crate::problem::Subproblem;
+
+/// The ticks of the search's first round, and the further ones for each entry of the problem.
+const FIRST_TICKS: u64 = 250_000;
+const FIRST_TICKS_PER_ENTRY: u64 = 10;
+/// The fewest ticks that a node of a long search takes.
+const NODE_TICKS: f64 = 30.0;
+/// The share of the search's ticks that anything else gets, without evidence in its favour.
+const SHARE: f64 = 0.03;
+/// If the search promises to be long, planning may take up to so many times its ticks so far.
+const ADVANCE: f64 = 4.0;
+/// The sharing from which the memo's share grows, and the greatest share.
+const FAIR_SHARING: f64 = 2.0;
+const LEAD: f64 = 16.0;
+
+/// The search's side of a race.
+pub(super) struct Race<'a> {
+    team: &'a mut Team,
+    searched: u64,
+    /// The nodes of the whole search: judged by its first round, and by probes once that matters.
+    nodes: f64,
+    /// The ticks until the solution limit, at the rate so far.
+    to_limit: f64,
+    /// How much of the memo's share is granted: all, if the count is the answer.
+    stake: f64,
+}
+
+impl<'a> Race<'a> {
+    pub(super) fn start(team: &'a mut Team, subproblem: &Subproblem, listing: bool) -> Self {
+        team.start(subproblem, listing, None);
+        Self { team, searched: 0, nodes: 0.0, to_limit: f64::INFINITY, stake: 1.0 }
+    }
+
+    /// Gives the search a round. True if it has finished or the run has stopped.
+    pub(super) fn search(&mut self, budget: &mut Budget, visitor: Option<Visitor<'_>>) -> bool {
+        let first = FIRST_TICKS + FIRST_TICKS_PER_ENTRY * self.team.matrix.entry_count() as u64;
+        let ticks = match &budget.settings.method {
+            method if method.tracer.is_some() => u64::MAX,
+            // On a whim even a tiny problem outlasts some rounds.
+            method
+                if let Some(whim) = method.whims
+                    && self.searched < first =>
+            {
+                whim % 4 * self.searched + 1
+            }
+            _ => first.max(self.searched / 2),
+        };
+        let before = budget.ticks();
+        let is_over = self.team.run(budget, visitor, ticks);
+        if self.searched == 0 && !is_over {
+            let lead = &self.team.lead;
+            self.nodes = lead.meter.nodes as f64 / lead.share_done();
+        }
+        self.searched += budget.ticks() - before;
+        if budget.solutions() > 0 && budget.solutions_left() < u64::MAX {
+            let rounds_left = budget.solutions_left() as f64 / budget.solutions() as f64;
+            self.to_limit = self.searched as f64 * (1.0 + rounds_left);
+        }
+        is_over
+    }
+
+    /// The ticks that may have gone into shortening the search, without evidence that they will.
+    fn credit(&self) -> f64 {
+        let searched = self.searched as f64;
+        (self.stake * (SHARE * self.promised()).min(ADVANCE * searched)).max(SHARE * searched)
+    }
+
+    /// Whether the search is long enough for so many ticks to be spent on each entry.
+    pub(super) fn affords(&self, ticks: u64, budget: &Budget) -> bool {
+        let ticks = ticks * self.team.matrix.entry_count() as u64;
+        ticks as f64 <= self.credit() || budget.settings.method.whims.is_some()
+    }
+
+    pub(super) fn searched(&self) -> u64 {
+        self.searched
+    }
+
+    /// The ticks that the whole search should take.
+    fn promised(&self) -> f64 {
+        (NODE_TICKS * self.nodes).min(self.to_limit)
+    }
+
+    /// The memo's ticks for each of the search's.
+    pub(super) fn share(&self, form: Form) -> f64 {
+        let likely = if form.forecast < self.promised() { form.likely_sharing } else { 1.0 };
+        (self.stake
+            * earned_share(form.sharing.max(likely)).min(self.promised() / self.searched as f64))
+        .max(SHARE)
+    }
+
+    /// Gives the memo its turn. True if it has finished.
+    pub(super) fn yield_to(&mut self, rival: &mut Rival, budget: &mut Budget) -> bool {
+        let (whim, spent) = (budget.settings.method.whims, rival.spent());
+        if rival.form().is_some_and(|form| {
+            self.stake * earned_share(form.sharing.max(form.likely_sharing)) > 2.0 * SHARE
+        }) {
+            self.nodes = rival.scout(budget, self.searched).unwrap_or(self.nodes);
+        }
+        rival.run(budget, |form| match whim {
+            Some(whim) => form.spent <= spent + whim % 100_000,
+            None => {
+                let is_cheap = form.is_planning || form.forecast < SHARE * self.promised();
+                let credit = if is_cheap { self.credit() } else { 0.0 };
+                (form.spent + form.next) as f64
+                    <= credit.max(self.share(form) * self.searched as f64)
+            }
+        });
+        rival.winning_plan().is_some()
+    }
+}
+
+fn earned_share(sharing: f64) -> f64 {
+    (SHARE * (sharing / FAIR_SHARING).powi(2)).min(LEAD)
+}
+
+/// Lists a part's solutions, unless the memo counts them first. Returns the memo, if it took part.
+pub(super) fn list_or_count(
+    part: &Part,
+    budget: &mut Budget,
+    visitor: Visitor<'_>,
+) -> Option<Rival> {
+    let memo = budget.settings.memo;
+    let mut rival = (memo != Memo::Off).then(|| Rival::new(&part.matrix, budget, memo == Memo::On));
+    if let Some(rival) = rival.as_mut().filter(|_| memo == Memo::On) {
+        rival.run(budget, |_| true);
+    }
+    if rival.as_ref().is_none_or(|rival| rival.winning_plan().is_none()) {
+        let mut team = Team::new(&part.matrix, &budget.settings);
+        let mut race = Race::start(&mut team, &Subproblem::new(), true);
+        while !race.search(budget, Some(&mut *visitor))
+            && !rival.as_mut().is_some_and(|rival| race.yield_to(rival, budget))
+        {}
+    }
+    rival
+}
+
+/// Lists a subproblem's solutions. While they are fewer than two the memo counts them too, since it
+/// may show far sooner that there are no more.
+pub(super) fn list(
+    team: &mut Team,
+    subproblem: &Subproblem,
+    budget: &mut Budget,
+    visitor: Visitor<'_>,
+) {
+    let mut race = Race { stake: 1.0 / LEAD, ..Race::start(team, subproblem, true) };
+    let mut rival: Option<Option<Rival>> = (budget.settings.memo == Memo::Off).then_some(None);
+    while !race.search(budget, Some(&mut *visitor)) {
+        if budget.solutions() > 1 {
+            rival = Some(None);
+        } else if rival.is_none() && race.affords(parts::ENTRY_TICKS, budget) {
+            let parts = Parts::joined(&race.team.matrix, subproblem);
+            rival =
+                Some(parts.and_then(|parts| {
+                    Some(Rival::new(&parts.parts.first()?.matrix, budget, false))
+                }));
+        }
+        if let Some(Some(rival)) = &mut rival
+            && race.yield_to(rival, budget)
+            && rival.found() == budget.solutions().into()
+        {
+            return;
+        }
+    }
+}

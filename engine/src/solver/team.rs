@@ -1,0 +1,91 @@
+//! A search that can be left between rounds, and taken up again.
+
+use std::sync::Arc;
+
+use super::Settings;
+use super::budget::Budget;
+use super::crew::{Crew, Shift, Visitor};
+use crate::cost::Pricing;
+use crate::problem::{Matrix, Subproblem};
+use crate::search::Search;
+
+/// The pauses after which a search is long enough to be worth more threads. Until then the calling
+/// thread works alone, so a small problem pays nothing for them.
+const PAUSES_ALONE: u32 = 4;
+
+pub(super) struct Team {
+    pub(super) matrix: Arc<Matrix>,
+    pub(super) lead: Search,
+    /// The other threads' searches, each made when it is first needed.
+    helpers: Vec<Option<Search>>,
+    /// What was given up by one search and not yet taken by another.
+    pieces: Vec<Subproblem>,
+    pricing: Option<Pricing>,
+    pauses: u32,
+}
+
+impl Team {
+    pub(super) fn new(matrix: &Arc<Matrix>, settings: &Settings) -> Self {
+        Self {
+            matrix: Arc::clone(matrix),
+            lead: Search::new(matrix, &settings.method),
+            helpers: Vec::new(),
+            pieces: Vec::new(),
+            pricing: None,
+            pauses: 0,
+        }
+    }
+
+    /// Drops the last search, and prepares one of a subproblem. See [`Search::reset`].
+    pub(super) fn start(
+        &mut self,
+        subproblem: &Subproblem,
+        listing: bool,
+        pricing: Option<&Pricing>,
+    ) {
+        if std::mem::take(&mut self.pauses) >= PAUSES_ALONE {
+            self.helpers.iter_mut().flatten().for_each(Search::abandon);
+        }
+        self.pieces.clear();
+        self.pricing = pricing.cloned();
+        self.lead.reset(listing, pricing);
+        self.lead.start(subproblem);
+    }
+
+    /// Searches for about so many ticks. True if the search has finished or the run has stopped.
+    pub(super) fn run(
+        &mut self,
+        budget: &mut Budget,
+        visitor: Option<Visitor<'_>>,
+        ticks: u64,
+    ) -> bool {
+        let (method, threads) = (budget.settings.method.clone(), budget.settings.thread_count());
+        let crew = Crew::new(
+            budget,
+            visitor.map(|visitor| visitor as Visitor<'_>),
+            &mut self.pieces,
+            ticks,
+        );
+        let (listing, pricing) = (self.lead.meter.is_listing(), self.pricing.as_ref());
+        while self.pauses < PAUSES_ALONE && crew.shift(&mut self.lead) == Shift::Paused {
+            self.pauses += 1;
+            if self.pauses == PAUSES_ALONE {
+                self.helpers.resize_with(threads - 1, || None);
+                self.helpers.iter_mut().flatten().for_each(|helper| helper.reset(listing, pricing));
+            }
+        }
+        if self.pauses == PAUSES_ALONE {
+            crew.run(&mut self.lead, &mut self.helpers, || {
+                let mut search = Search::new(&self.matrix, &method);
+                search.reset(listing, pricing);
+                search
+            });
+        }
+        // The lead always has a thread, so it takes over any search that might get none.
+        let busy = self.helpers.iter_mut().flatten().find(|helper| !helper.is_exhausted());
+        if let Some(helper) = busy.filter(|_| self.lead.is_exhausted()) {
+            std::mem::swap(helper, &mut self.lead);
+        }
+        budget.stop().is_some() || (self.lead.is_exhausted() && self.pieces.is_empty())
+    }
+}

@@ -1,0 +1,130 @@
+//! Symmetries of a problem, and what they do for counting.
+
+mod branching;
+mod chain;
+mod check;
+mod fixed;
+mod group;
+mod permutation;
+mod sieve;
+
+use std::hash::Hash;
+use std::sync::Arc;
+
+use foldhash::HashMap;
+
+use crate::problem::{ItemId, Matrix, OptionId, Problem, Subproblem};
+pub(crate) use branching::{Branching, Term};
+use check::Rules;
+pub(crate) use fixed::fixed_problem;
+pub(crate) use group::Group;
+use permutation::Permutation;
+pub(crate) use sieve::Sieve;
+
+/// Why symmetries were refused. Generators are numbered from 1.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum SymmetryError {
+    /// A generator does not map the options onto themselves, one to one.
+    #[error("symmetry {0} does not map the problem's options one to one onto themselves")]
+    NotAPermutation(usize),
+    /// A generator maps the options of the named item to what no item of its kind has.
+    #[error("symmetry {0} maps the options of item `{1}` to those of no item like it")]
+    BreaksItem(usize, String),
+    /// The symmetries were made for another problem.
+    #[error("the symmetries are those of another problem")]
+    OtherProblem,
+    /// The group is past a limit of size.
+    #[error("there are too many symmetries: the limit is {limit} {what}")]
+    TooLarge {
+        /// What there is too much of.
+        what: &'static str,
+        /// How many are allowed.
+        limit: usize,
+    },
+}
+
+/// A group of symmetries of one problem, given by generators.
+///
+/// A symmetry permutes the options so that each item's options become those of an item with the same
+/// bounds, in colours that agree and clash alike. So it maps solutions to solutions. Costs play no
+/// part.
+///
+/// ```
+/// use quadrille_engine::{Builder, Solver, Symmetries};
+///
+/// // Necklaces: six beads on a ring, each black or white.
+/// let mut builder = Builder::new();
+/// for bead in 0..6 {
+///     let item = builder.primary(format!("bead{bead}"))?;
+///     builder.option((bead, "black"), [item])?;
+///     builder.option((bead, "white"), [item])?;
+/// }
+/// let problem = builder.build();
+/// let turn = |&(bead, colour): &(u32, &'static str)| ((bead + 1) % 6, colour);
+/// let turns = Symmetries::from_maps(&problem, [turn])?;
+/// assert_eq!(Solver::new(&problem).count_classes(&turns)?.to_string(), "14");
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[derive(Clone, Debug)]
+pub struct Symmetries {
+    matrix: Arc<Matrix>,
+    /// Each permutes the options, and after them the items. None is the identity.
+    generators: Vec<Permutation>,
+    /// The items that stand for all with the same rule. The generators fix all others.
+    items: Vec<ItemId>,
+}
+
+impl Symmetries {
+    /// Checks generators, each of which lists the image of every option in turn.
+    pub fn new<T>(
+        problem: &Problem<T>,
+        generators: impl IntoIterator<Item = impl IntoIterator<Item = OptionId>>,
+    ) -> Result<Self, SymmetryError> {
+        let (matrix, mut rules, mut checked) = (problem.matrix(), None, Vec::new());
+        for (number, images) in (1..).zip(generators) {
+            let rules = rules.get_or_insert_with(|| Rules::new(matrix));
+            let images = images.into_iter().take(matrix.option_count() + 1).map(|option| option.0);
+            checked.push(rules.extend(images.collect(), number)?);
+        }
+        checked.retain(|generator| generator.first_moved().is_some());
+        let items = rules.map_or(Vec::new(), |rules| rules.items());
+        Ok(Self { matrix: Arc::clone(matrix), generators: checked, items })
+    }
+
+    /// Checks generators that map each option's value to that of its image.
+    pub fn from_maps<T: Hash + Eq>(
+        problem: &Problem<T>,
+        maps: impl IntoIterator<Item = impl Fn(&T) -> T>,
+    ) -> Result<Self, SymmetryError> {
+        let mut options: Option<HashMap<&T, OptionId>> = None;
+        let images = maps.into_iter().map(|map| {
+            let by_value =
+                || problem.options().map(|option| (problem.value(option), option)).collect();
+            let options = options.get_or_insert_with(by_value);
+            let image = |option| options.get(&map(problem.value(option))).copied();
+            problem.options().map_while(image).collect::<Vec<_>>()
+        });
+        Self::new(problem, images)
+    }
+
+    pub(crate) fn are_of(&self, matrix: &Arc<Matrix>) -> bool {
+        Arc::ptr_eq(&self.matrix, matrix)
+    }
+
+    /// The subgroup that keeps a subproblem, whose lists are sorted.
+    pub(crate) fn narrowed(
+        &self,
+        matrix: &Arc<Matrix>,
+        subproblem: &Subproblem,
+    ) -> Result<Self, SymmetryError> {
+        if !self.are_of(matrix) {
+            return Err(SymmetryError::OtherProblem);
+        }
+        if self.generators.iter().all(|generator| generator.keeps(subproblem)) {
+            return Ok(self.clone());
+        }
+        let generators = Group::new(self)?.walkable()?.keeping(subproblem)?;
+        Ok(Self { generators, ..self.clone() })
+    }
+}

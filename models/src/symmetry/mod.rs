@@ -1,0 +1,11 @@
+//! The symmetries that models have in common.
+
+mod graph;
+mod lines;
+mod motion;
+
+pub(crate) use lines::{Lines, line_symmetries};
+pub(crate) use motion::Motion;
+
+/// A map from each move of a puzzle to its image, under which the puzzle stays the same.
+pub type Symmetry<'a, Move> = Box<dyn Fn(&Move) -> Move + 'a>;
