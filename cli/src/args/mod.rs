@@ -120,7 +120,7 @@ pub enum Verb<P: Puzzles> {
     Estimate {
         #[command(flatten)]
         asked: Asked<P>,
-        /// Make N random probes [default: about a second's worth]
+        /// Make N random probes [default: try to count, then probe for up to a second]
         #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(2..))]
         probes: Option<u64>,
     },

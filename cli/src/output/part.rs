@@ -84,7 +84,8 @@ impl Figure {
     pub(super) fn heat_maps(usage: Usage) -> impl Iterator<Item = Part> {
         let total = usage.marginals.total().to_string();
         usage.maps.into_iter().map(move |(title, drawing)| {
-            let name = format!("{title}, out of {} solutions", super::estimate::short(&total, 0, 15));
+            let name =
+                format!("{title}, out of {} solutions", super::estimate::short(&total, 0, 15));
             Part::Figure(Self { name, is_labelled: false, is_extra: true, drawing })
         })
     }

@@ -31,7 +31,7 @@ impl Sheet {
         self.entries.extend(drawings.drain(..).map(|drawing| (caption.clone(), Some(drawing))));
         if self.entries.len() > MAX_DRAWINGS {
             return Err(Failure::usage(format_args!(
-                "a picture holds at most {MAX_DRAWINGS} solutions; use --limit, or fewer puzzles"
+                "a picture holds at most {MAX_DRAWINGS} drawings; ask for fewer with --limit or -n, or give fewer puzzles"
             )));
         }
         Ok(())

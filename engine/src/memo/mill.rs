@@ -81,7 +81,7 @@ impl Mill {
     /// The bytes that a new layer may take while others hold `held`. Some stay free for later ones.
     pub(super) fn room(&self, held: usize) -> usize {
         let bytes = self.resources.bytes;
-        (bytes - (bytes / 8).min(16 * MAX_BROODS * BROOD_WORDS)).saturating_sub(held) / 4 * 3
+        (bytes - (bytes / 4).min(32 * MAX_BROODS * BROOD_WORDS)).saturating_sub(held) / 4 * 3
     }
 
     /// Prepares for the children of a layer before some step: about so many, in so many bytes.
@@ -113,7 +113,7 @@ impl Mill {
     ) -> Work {
         let (shape, shards) = (parents.shape, next.layer.shards.len());
         let words =
-            (next.room.saturating_sub(next.layer.bytes()) / 16).min(self.resources.bytes / 64);
+            (next.room.saturating_sub(next.layer.bytes()) / 16).min(self.resources.bytes / 256);
         let threads = self.threads(todo.iter().map(|rows| rows.len()).sum());
         let unspent = todo.iter_mut().enumerate().filter(|(_, todo)| todo.start < todo.end);
         let taken: Vec<_> = unspent.take(MAX_BROODS).collect();

@@ -43,7 +43,7 @@ pub enum Memo {
     /// Where it finds enough to merge.
     #[default]
     Auto,
-    /// Always, unless a partial solution's state would take more than 8,192 bits.
+    /// Always, unless the state of a partial solution is too long for it.
     On,
     /// Never.
     Off,

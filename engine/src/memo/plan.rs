@@ -4,8 +4,8 @@ use super::slots::{Slot, Slots};
 use super::step::{Check, Step};
 use crate::problem::{Bounds, Columns, Entry, ItemId, Matrix, OptionId, Tint};
 
-/// The most words in one kind of mask, for all options together.
-const MAX_MASK_WORDS: usize = 1 << 23;
+/// Masks this short are allowed in any memory, since they take no more than the problem itself.
+const SHORT_WORDS: usize = 4;
 
 /// Where a step's options and checks end.
 #[derive(Clone, Copy, Debug, Default)]
@@ -45,14 +45,22 @@ struct Frontier {
 }
 
 impl Plan {
-    /// None if keys would be too long. Each item has an option, and each option an item of `order`.
-    pub(super) fn new(matrix: &Matrix, columns: &Columns, order: &[ItemId]) -> Option<Self> {
+    /// None if keys would be too long, or their masks take more than so many bytes. Each item has an
+    /// option, and each option an item of `order`.
+    pub(super) fn new(
+        matrix: &Matrix,
+        columns: &Columns,
+        order: &[ItemId],
+        bytes: usize,
+    ) -> Option<Self> {
         let (options, ends) = deal(matrix, columns, order);
         let starts = std::iter::once(&0).chain(&ends);
         let steps: Vec<&[OptionId]> =
             starts.zip(&ends).map(|(&start, &end)| &options[start..end]).collect();
         let slots = Slots::assign(matrix, &steps)?;
-        let words = Some(slots.words).filter(|words| words * options.len() <= MAX_MASK_WORDS)?;
+        let words = Some(slots.words).filter(|&words| {
+            words <= SHORT_WORDS || 8 * words * (3 * options.len() + 4 * steps.len()) <= bytes
+        })?;
         let mut frontier = Frontier {
             slots,
             active: vec![0; words],

@@ -7,13 +7,15 @@
 use std::sync::Arc;
 
 use super::forecast::Forecast;
+use super::mill::Resources;
 use super::order::{self, Rule};
 use super::plan::Plan;
-use crate::bits::Cpu;
 use crate::problem::{Columns, ItemId, Matrix};
 
 /// Planning goes on while it costs less than this share of the best forecast.
 const WORTHWHILE: f64 = 0.03;
+/// The bytes that a plan may take, however little memory there is.
+const LEAST_BYTES: usize = 1 << 20;
 const FIRST_SAMPLE: usize = 32;
 const SAMPLE_GROWTH: usize = 8;
 /// The most ticks for one task after the first. It bounds the time between looks at the limits.
@@ -60,12 +62,12 @@ enum Task {
     Sample(usize),
 }
 
-/// Its choice depends on the problem alone.
+/// Its choice depends on the problem and the memory alone.
 #[derive(Debug)]
 pub(crate) struct Planner {
     matrix: Arc<Matrix>,
     columns: Columns,
-    cpu: Cpu,
+    resources: Resources,
     /// The sources before this one are done with.
     source: usize,
     candidates: Vec<Candidate>,
@@ -76,12 +78,12 @@ pub(crate) struct Planner {
 }
 
 impl Planner {
-    pub(crate) fn new(matrix: &Arc<Matrix>, cpu: Cpu) -> Self {
+    pub(crate) fn new(matrix: &Arc<Matrix>, resources: Resources) -> Self {
         let (columns, matrix) = (Columns::new(matrix), Arc::clone(matrix));
         let mut planner = Self {
             matrix,
             columns,
-            cpu,
+            resources,
             source: 0,
             candidates: Vec::new(),
             sample: FIRST_SAMPLE,
@@ -105,7 +107,7 @@ impl Planner {
             Task::Sample(place) => {
                 let candidate = &mut self.candidates[place];
                 (candidate.forecast, ticks) =
-                    Forecast::by_sample(&candidate.plan, self.sample, self.cpu);
+                    Forecast::by_sample(&candidate.plan, self.sample, self.resources.cpu);
                 (candidate.sample, candidate.next_ticks) =
                     (self.sample, ticks * SAMPLE_GROWTH as u64);
             }
@@ -137,7 +139,12 @@ impl Planner {
             Source::Declared => matrix.primary_items().collect(),
         };
         if self.candidates.iter().all(|known| known.order != order)
-            && let Some(plan) = Plan::new(matrix, columns, &order)
+            && let Some(plan) = Plan::new(
+                matrix,
+                columns,
+                &order,
+                (self.resources.bytes / SOURCES.len()).max(LEAST_BYTES),
+            )
         {
             let row_ticks = 100 * plan.len() + (10 + plan.words) * plan.option_count();
             let (forecast, next_ticks) =

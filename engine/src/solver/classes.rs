@@ -18,10 +18,12 @@ impl Solver {
     ///
     /// By Burnside's lemma that is the mean, over the group, of the solutions that an element fixes.
     pub fn count_classes(&mut self, symmetries: &Symmetries) -> Result<Count, SymmetryError> {
-        let symmetries = symmetries.narrowed(&self.team.matrix, &self.subproblem)?;
-        let group = Group::new(&symmetries)?;
-        let (order, classes) = (group.order(), group.conjugacy_classes()?);
-        Ok(self.run_once(|team, subproblem, budget| {
+        self.run_once(|team, subproblem, budget| {
+            let symmetries =
+                symmetries.narrowed(&team.matrix, subproblem, &mut || budget.check().is_ok())?;
+            let group = Group::new(&symmetries)?;
+            let (order, classes) =
+                (group.order(), group.conjugacy_classes(&mut || budget.check().is_ok())?);
             let limit = budget.settings.solution_limit.map(|limit| limit * &order);
             let (mut fixed, remainder) = (BigUint::ZERO, Remainder::of(&team.matrix, subproblem));
             for (place, (size, element)) in classes.enumerate() {
@@ -29,31 +31,24 @@ impl Solver {
                 let (Ok(limit), Some(remainder), None) = (limit, &remainder, budget.stop()) else {
                     break;
                 };
-                fixed += size
-                    * match place {
-                        0 => count(
-                            team,
-                            subproblem,
-                            limit,
-                            Some(Box::new(|| Some(symmetries.clone()))),
-                            budget,
-                        ),
-                        // One solution is one class, whatever fixes it.
-                        1 if fixed <= BigUint::from(1_u8) => return budget.conclude(fixed),
-                        _ => count_whole(
-                            &Arc::new(fixed_problem(&team.matrix, remainder, &element)),
-                            limit,
-                            budget,
-                        ),
-                    };
+                if place == 0 {
+                    let source = Box::new(|| Some(symmetries.clone()));
+                    fixed = count(team, subproblem, limit, Some(source), budget);
+                } else if fixed <= BigUint::from(1_u8) {
+                    // One solution is one class, whatever fixes it.
+                    return Ok(budget.conclude(fixed));
+                } else {
+                    let problem = Arc::new(fixed_problem(&team.matrix, remainder, &element));
+                    fixed += size * count_whole(&problem, limit, budget);
+                }
             }
             let count = budget.conclude(fixed.div_ceil(&order));
             assert!(
                 count.stop().is_some() || fixed.is_multiple_of(&order),
                 "Burnside's lemma holds"
             );
-            count
-        }))
+            Ok(count)
+        })
     }
 
     /// Like [`Self::for_each`], for one solution of each class that [`Self::count_classes`] counts.
@@ -62,9 +57,10 @@ impl Solver {
         symmetries: &Symmetries,
         mut visit: impl FnMut(Solution) -> ControlFlow<()> + Send,
     ) -> Result<Count, SymmetryError> {
-        let symmetries = symmetries.narrowed(&self.team.matrix, &self.subproblem)?;
-        let group = Group::new(&symmetries)?.walkable()?;
-        Ok(self.run_once(|team, subproblem, budget| {
+        self.run_once(|team, subproblem, budget| {
+            let symmetries =
+                symmetries.narrowed(&team.matrix, subproblem, &mut || budget.check().is_ok())?;
+            let group = Group::new(&symmetries)?.walkable()?;
             let terms = count::split(&symmetries, subproblem, budget);
             let mut sieve = Sieve::new(&group, &terms, budget.settings.resources().bytes);
             let mut visit = |solution| sieve.is_chosen(&solution).then(|| visit(solution));
@@ -73,7 +69,7 @@ impl Solver {
                 team.start(&term.subproblem, true, None);
                 while !team.run(budget, Some(&mut visit), u64::MAX) {}
             }
-            budget.count()
-        }))
+            Ok(budget.count())
+        })
     }
 }

@@ -21,10 +21,10 @@ use crate::symmetry::{Branching, Symmetries, Term};
 /// The ticks after which a search asks for symmetries, and the further ones for each entry.
 const SYMMETRY_TICKS: u64 = 1_500_000;
 const SYMMETRY_ENTRY_TICKS: u64 = 200;
+/// With more entries than this, that would keep a count from its limits for too long.
+const MAX_SYMMETRY_ENTRIES: usize = 1 << 19;
 /// Terms are counted apart even where the memo leads, if they stand for so many each.
 const WEIGHTY: usize = 16;
-/// Parts with more options than this are asked for one solution before any of them is counted.
-const SMALL_PART: usize = 64;
 
 /// Gives a problem's symmetries, if it has any.
 pub(super) type Source<'a> = Box<dyn FnOnce() -> Option<Symmetries> + 'a>;
@@ -37,7 +37,7 @@ impl Solver {
 
     /// Counts the solutions, with one search for all branches that are alike by symmetry.
     ///
-    /// `symmetries` is called only if the count turns out to be long. Those that change the
+    /// `symmetries` is called only if the count turns out to be long, and the problem is not huge. Those that change the
     /// subproblem, or are another problem's, are not used.
     pub fn count_with(&mut self, symmetries: impl FnOnce() -> Option<Symmetries>) -> Count {
         self.count_from(Some(Box::new(symmetries)))
@@ -62,6 +62,7 @@ pub(super) fn count(
     let is_bound = memo == Memo::On && budget.settings.method.tracer.is_none();
     let mut race = Race::start(team, subproblem, false);
     budget.limit_solutions(limit);
+    source.take_if(|_| matrix.entry_count() > MAX_SYMMETRY_ENTRIES);
     let long = SYMMETRY_TICKS + SYMMETRY_ENTRY_TICKS * matrix.entry_count() as u64;
     let wants_symmetries =
         |race: &Race<'_>, source: &Option<_>| source.is_some() && race.searched() >= long;
@@ -119,21 +120,23 @@ pub(super) fn count_whole(
     count(&mut Team::new(matrix, &budget.settings), &Subproblem::new(), limit, None, budget)
 }
 
-/// One part without a solution spares counting the others, so each must first show that it has one.
+/// Whether each of several parts shows a solution. One without any spares all work on the others,
+/// which may be endless. A memo that runs alone would count each part twice, so it tries none.
+pub(super) fn all_have_solutions(parts: &[Part], budget: &mut Budget) -> bool {
+    parts.len() < 2
+        || budget.settings.memo == Memo::On
+        || parts.iter().all(|part| count_whole(&part.matrix, Some(1), budget) > BigUint::ZERO)
+}
+
+/// There are none, or several.
 fn product(parts: &[Part], limit: Option<u64>, budget: &mut Budget) -> BigUint {
-    let memo = budget.settings.memo;
-    let is_large = |part: &Part| part.origins.len() > SMALL_PART && memo != Memo::On;
-    let mut counts = Vec::new();
-    for part in parts {
-        match count_whole(&part.matrix, if is_large(part) { Some(1) } else { limit }, budget) {
-            count if count == BigUint::ZERO => return count,
-            count => counts.push(count),
-        }
-    }
-    for (part, count) in parts.iter().zip(&mut counts).filter(|(part, _)| is_large(part)) {
-        *count = count_whole(&part.matrix, limit, budget).max(std::mem::take(count));
-    }
-    parts::product(&counts)
+    let (shown, mut counts) = (u8::from(budget.settings.memo != Memo::On), Vec::new());
+    let is_solvable = all_have_solutions(parts, budget)
+        && parts.iter().all(|part| {
+            counts.push(count_whole(&part.matrix, limit, budget).max(shown.into()));
+            counts.last() > Some(&BigUint::ZERO)
+        });
+    if is_solvable { parts::product(&counts) } else { BigUint::ZERO }
 }
 
 fn sum(team: &mut Team, terms: &[Term], limit: Option<u64>, budget: &mut Budget) -> BigUint {

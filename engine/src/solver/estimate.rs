@@ -65,7 +65,7 @@ impl Moments {
 
 impl Solver {
     /// Estimates the count and its cost by Knuth's random probes: so many of each independent part
-    /// (at least two), or about a second's worth. The solution limit is ignored.
+    /// (at least two). Without a number it first tries to count, and then probes for up to a second. The solution limit is ignored.
     ///
     /// It fails if a limit stops it before it has two probes of each part.
     pub fn estimate(&mut self, probes: Option<u64>, seed: u64) -> Result<Estimate, Stop> {
@@ -77,7 +77,9 @@ impl Solver {
             let share = 1 + parts.iter().map(|part| part.origins.len() as u64).sum::<u64>();
             for (part, seed) in parts.iter().zip((0..).map(|place| seed.wrapping_add(place))) {
                 let ticks = |all: u64| all * part.origins.len() as u64 / share;
-                estimates.push(match try_counting(part, ticks(TRIAL_TICKS), &mut budget)? {
+                let tried =
+                    probes.is_none().then(|| try_counting(part, ticks(TRIAL_TICKS), &mut budget));
+                estimates.push(match tried.transpose()?.flatten() {
                     Some(exact) if exact.count.value == BigUint::ZERO => return Ok(exact),
                     Some(exact) => exact,
                     None => {

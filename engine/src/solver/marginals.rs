@@ -5,7 +5,7 @@ use std::ops::ControlFlow;
 use num_bigint::BigUint;
 
 use super::budget::Budget;
-use super::{Solver, Stop, race, rival};
+use super::{Solver, Stop, count, race, rival};
 use crate::memo;
 use crate::parts::{self, Part, Parts};
 use crate::problem::{OptionId, Solution};
@@ -52,6 +52,9 @@ impl Solver {
             let Some(Parts { forced, parts }) = Parts::of(&team.matrix, subproblem) else {
                 return none(counts);
             };
+            if !count::all_have_solutions(&parts, budget) {
+                return budget.stop().map_or_else(|| none(counts), Err);
+            }
             let mut own = Vec::new();
             for part in &parts {
                 own.push(of_part(part, budget)?);

@@ -57,7 +57,7 @@ pub(super) struct Rival {
 
 impl Rival {
     pub(super) fn new(matrix: &Arc<Matrix>, budget: &Budget, is_bound: bool) -> Self {
-        let stage = Stage::Planning(Planner::new(matrix, budget.settings.resources().cpu));
+        let stage = Stage::Planning(Planner::new(matrix, budget.settings.resources()));
         Self {
             matrix: Arc::clone(matrix),
             scout: None,

@@ -15,15 +15,22 @@ use rand_chacha::ChaCha8Rng;
 
 use super::budget::Budget;
 use super::rival::{self, Rival};
-use super::{Count, Solver, Stop, race};
+use super::{Count, Solver, Stop, count, race};
 use crate::memo::{Memo, Plan, Unranking};
 use crate::parts::{Part, Parts};
 use crate::problem::{OptionId, Solution};
 
 /// Ranks are used if the memo takes at most so many ticks a solution: a fraction of listing it.
 const TICKS_PER_SOLUTION: u64 = 200;
-/// The options, over all its solutions, that a batch of draws may have.
-const BATCH_OPTIONS: u64 = 1 << 23;
+/// The draws that are made together: this many, or more where a pass of the memo would outweigh them.
+const LEAST_BATCH: u64 = 2048;
+/// The ticks for taking one draw back through one step.
+const STEP_TICKS: u64 = 200;
+/// The bytes that a solution takes while it waits: for itself, and for each of its options.
+const SOLUTION_BYTES: usize = 160;
+const OPTION_BYTES: usize = 16;
+/// The solutions that may wait, however little memory there is.
+const LEAST_ROOM: usize = 64;
 
 /// The solutions with the least hashes: a uniform subset, in uniform order.
 struct Shortlist {
@@ -46,8 +53,14 @@ impl Shortlist {
 }
 
 /// What one part's solutions are drawn from.
-enum Urn {
-    Ranks(Arc<Plan>),
+struct Urn {
+    total: BigUint,
+    source: Source,
+}
+
+enum Source {
+    /// A plan, and the ticks that it took.
+    Ranks(Arc<Plan>, u64),
     /// A shortlist, and how many of it have been drawn.
     Listed(Vec<(u64, Solution)>, usize),
 }
@@ -86,21 +99,31 @@ fn draw(
     visit: &mut dyn FnMut(Solution) -> ControlFlow<()>,
 ) -> Result<(), Stop> {
     let rng = &mut ChaCha8Rng::seed_from_u64(seed);
+    if !count::all_have_solutions(parts, budget) {
+        return budget.stop().map_or(Ok(()), Err);
+    }
+    let length = forced.len() + parts.iter().map(length).sum::<usize>();
+    let room = wanted.min(room_for(length, budget));
     let mut urns = Vec::new();
     for part in parts {
-        match fill(part, Shortlist { seed: rng.random(), wanted, kept: BinaryHeap::new() }, budget)?
-        {
-            (total, _) if total == BigUint::ZERO => return Ok(()),
+        match fill(part, rng.random(), room, budget)? {
+            urn if urn.total == BigUint::ZERO => return Ok(()),
             urn => urns.push(urn),
         }
     }
-    let batch = batch_size(forced.len() + parts.iter().map(length).sum::<usize>());
-    for start in (0..wanted).step_by(batch) {
-        let mut solutions = vec![forced.clone(); (wanted - start).min(batch as u64) as usize];
-        for (part, (total, urn)) in parts.iter().zip(&mut urns) {
+    let passes =
+        urns.iter().map(|urn| if let Source::Ranks(_, ticks) = urn.source { ticks } else { 0 });
+    let batch =
+        (passes.sum::<u64>() / STEP_TICKS / (length as u64 + 1)).max(LEAST_BATCH).min(room).max(1);
+    for start in (0..wanted).step_by(batch as usize) {
+        let mut solutions = vec![forced.clone(); (wanted - start).min(batch) as usize];
+        for (part, urn) in parts.iter().zip(&mut urns) {
             budget.check()?;
-            let ranks = solutions.iter().map(|_| rng.random_biguint_below(total));
-            let drawn = urn.take(ranks, budget)?;
+            if urn.may_run_out(solutions.len()) {
+                urn.source = Source::Listed(Vec::new(), 0);
+                *urn = fill(part, rng.random(), room, budget)?;
+            }
+            let drawn = urn.take(solutions.len(), rng, budget)?;
             for (solution, options) in solutions.iter_mut().zip(drawn) {
                 solution.extend(options.iter().map(|option| part.origins[option.index()]));
             }
@@ -112,12 +135,9 @@ fn draw(
     Ok(())
 }
 
-/// A part's number of solutions, and the urn to draw them from.
-fn fill(
-    part: &Part,
-    mut shortlist: Shortlist,
-    budget: &mut Budget,
-) -> Result<(BigUint, Urn), Stop> {
+/// A part's urn, good for at least `wanted` draws.
+fn fill(part: &Part, seed: u64, wanted: u64, budget: &mut Budget) -> Result<Urn, Stop> {
+    let mut shortlist = Shortlist { seed, wanted, kept: BinaryHeap::new() };
     let mut rival = race::list_or_count(part, budget, &mut |solution| {
         shortlist.offer(solution);
         Some(ControlFlow::Continue(()))
@@ -131,29 +151,37 @@ fn fill(
         rival.and_then(|rival| Some((rival.winning_plan()?.clone(), rival.spent())))
     {
         if spent <= worth || budget.settings.memo == Memo::On {
-            return Ok((total, Urn::Ranks(plan)));
+            return Ok(Urn { total, source: Source::Ranks(plan, spent) });
         }
         shortlist.kept.clear();
-        let (all, batch) = (worth / TICKS_PER_SOLUTION, batch_size(length(part)));
+        let (all, batch) = (worth / TICKS_PER_SOLUTION, room_for(length(part), budget) as usize);
         for start in (0..all).step_by(batch) {
             let ranks = (start..all).take(batch).map(BigUint::from);
             let solutions = rival::retrace(&plan, Unranking::new(ranks), budget)?.solutions;
             solutions.into_iter().for_each(|options| shortlist.offer(Solution::new(options)));
         }
     }
-    Ok((total, Urn::Listed(shortlist.kept.into_sorted_vec(), 0)))
+    Ok(Urn { total, source: Source::Listed(shortlist.kept.into_sorted_vec(), 0) })
 }
 
 impl Urn {
-    /// A solution for each of some uniform ranks.
+    fn may_run_out(&self, draws: usize) -> bool {
+        let Source::Listed(solutions, drawn) = &self.source else { return false };
+        drawn + draws > solutions.len() && self.total > solutions.len().into()
+    }
+
     fn take(
         &mut self,
-        ranks: impl Iterator<Item = BigUint>,
+        draws: usize,
+        rng: &mut ChaCha8Rng,
         budget: &mut Budget,
     ) -> Result<Vec<Vec<OptionId>>, Stop> {
-        match self {
-            Self::Ranks(plan) => Ok(rival::retrace(plan, Unranking::new(ranks), budget)?.solutions),
-            Self::Listed(solutions, drawn) => {
+        let ranks = (0..draws).map(|_| rng.random_biguint_below(&self.total));
+        match &mut self.source {
+            Source::Ranks(plan, _) => {
+                Ok(rival::retrace(plan, Unranking::new(ranks), budget)?.solutions)
+            }
+            Source::Listed(solutions, drawn) => {
                 // The solutions drawn so far have the first ranks, and the next stands for all others.
                 let take = |rank: BigUint| {
                     let place = rank.try_into().unwrap_or(usize::MAX).min(*drawn);
@@ -172,7 +200,8 @@ fn length(Part { matrix, origins }: &Part) -> usize {
     covers.fold(0, usize::saturating_add).min(origins.len())
 }
 
-/// The draws that are made together. Each takes some room besides that of its options.
-fn batch_size(length: usize) -> usize {
-    (BATCH_OPTIONS / (length as u64 + 32)).max(1) as usize
+/// How many solutions of some length may wait in memory.
+fn room_for(length: usize, budget: &Budget) -> u64 {
+    let bytes = budget.settings.resources().bytes / 2;
+    (bytes / (SOLUTION_BYTES + OPTION_BYTES * length)).max(LEAST_ROOM) as u64
 }

@@ -8,7 +8,7 @@ use fixedbitset::FixedBitSet;
 use foldhash::HashMap;
 use smallvec::SmallVec;
 
-use super::{Permutation, SymmetryError};
+use super::{GoesOn, Permutation, SymmetryError};
 
 /// The most points that a chain's movers may have in all.
 const MAX_POINTS: usize = 50_000_000;
@@ -100,12 +100,12 @@ impl Chain {
         link.inverses.push(mover.inverse());
         link.movers.push(mover);
         if self.order() > self.limit {
-            let what = "elements in a group whose generators do not fall into commuting sets";
+            let what = "of one kind, such as the orders of the rows";
             return Err(SymmetryError::TooLarge { what, limit: self.limit });
         }
         if self.links.iter().map(|link| link.movers.len() * len).sum::<usize>() > MAX_POINTS {
             return Err(SymmetryError::TooLarge {
-                what: "images of options to be stored",
+                what: "stored images of options",
                 limit: MAX_POINTS,
             });
         }
@@ -113,7 +113,7 @@ impl Chain {
     }
 
     /// One element of each conjugacy class, after the size of the class. The identity is first.
-    pub(super) fn conjugacy_classes(&self) -> Vec<(usize, Permutation)> {
+    pub(super) fn conjugacy_classes(&self, goes_on: GoesOn<'_>) -> Vec<(usize, Permutation)> {
         let before = |generator: &Permutation| {
             let inverse = generator.inverse();
             self.links.iter().map(|link| inverse[link.base]).collect::<Points>()
@@ -126,6 +126,9 @@ impl Chain {
             let mut size = 0;
             while let Some(number) = waiting.pop() {
                 size += 1;
+                if size % 256 == 0 && !goes_on() {
+                    return classes;
+                }
                 let movers = self.movers(number);
                 for (generator, points) in &conjugators {
                     let image = |&point: &u32| {

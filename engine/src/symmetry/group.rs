@@ -8,7 +8,7 @@ use std::ops::ControlFlow;
 use num_bigint::BigUint;
 
 use super::chain::{Chain, Link};
-use super::{Permutation, Symmetries, SymmetryError};
+use super::{GoesOn, Permutation, Symmetries, SymmetryError};
 use crate::partition::Partition;
 use crate::problem::{OptionId, Subproblem};
 
@@ -64,8 +64,10 @@ impl Group {
     /// One element of each conjugacy class, after the size of the class. The identity is first.
     pub(crate) fn conjugacy_classes(
         &self,
-    ) -> Result<impl Iterator<Item = (BigUint, Permutation)>, SymmetryError> {
-        let classes: Vec<_> = self.factors.iter().map(Chain::conjugacy_classes).collect();
+        goes_on: GoesOn<'_>,
+    ) -> Result<impl Iterator<Item = (BigUint, Permutation)> + use<'_>, SymmetryError> {
+        let classes: Vec<_> =
+            self.factors.iter().map(|factor| factor.conjugacy_classes(goes_on)).collect();
         let count = classes.iter().map(Vec::len).fold(1, usize::saturating_mul);
         if count > MAX_CLASSES {
             return Err(SymmetryError::TooLarge { what: "conjugacy classes", limit: MAX_CLASSES });
@@ -83,7 +85,7 @@ impl Group {
 
     /// Checks that the group is small enough to walk through.
     pub(crate) fn walkable(self) -> Result<Self, SymmetryError> {
-        let what = "elements, for listing classes or for keeping forced and forbidden options";
+        let what = "in all, when classes are listed or options are forced or forbidden";
         let error = SymmetryError::TooLarge { what, limit: MAX_WALKED };
         if self.order() <= MAX_WALKED.into() { Ok(self) } else { Err(error) }
     }
@@ -121,6 +123,7 @@ impl Group {
     pub(super) fn keeping(
         &self,
         subproblem: &Subproblem,
+        goes_on: GoesOn<'_>,
     ) -> Result<Vec<Permutation>, SymmetryError> {
         let Subproblem { forced, forbidden } = subproblem;
         let mut kept = Chain::new(MAX_WALKED);
@@ -132,11 +135,15 @@ impl Group {
             if !(within(first, forced) && within(second, forbidden)) {
                 return ControlFlow::Continue(());
             }
+            if !goes_on() {
+                return ControlFlow::Break(None);
+            }
             let element = movers
                 .iter()
                 .fold(Permutation::identity(self.len), |element, mover| element.then(mover));
-            kept.add(element).map_or_else(ControlFlow::Break, ControlFlow::Continue)
+            kept.add(element)
+                .map_or_else(|error| ControlFlow::Break(Some(error)), ControlFlow::Continue)
         });
-        walked.break_value().map_or_else(|| Ok(kept.generators().to_vec()), Err)
+        walked.break_value().flatten().map_or_else(|| Ok(kept.generators().to_vec()), Err)
     }
 }

@@ -21,6 +21,9 @@ pub(crate) use group::Group;
 use permutation::Permutation;
 pub(crate) use sieve::Sieve;
 
+/// Asked now and then during long work. Once it says no, the work ends with a result of no use.
+pub(crate) type GoesOn<'a> = &'a mut dyn FnMut() -> bool;
+
 /// Why symmetries were refused. Generators are numbered from 1.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
@@ -35,7 +38,7 @@ pub enum SymmetryError {
     #[error("the symmetries are those of another problem")]
     OtherProblem,
     /// The group is past a limit of size.
-    #[error("there are too many symmetries: the limit is {limit} {what}")]
+    #[error("there are too many symmetries to tell classes apart: the limit is {limit} {what}")]
     TooLarge {
         /// What there is too much of.
         what: &'static str,
@@ -117,6 +120,7 @@ impl Symmetries {
         &self,
         matrix: &Arc<Matrix>,
         subproblem: &Subproblem,
+        goes_on: GoesOn<'_>,
     ) -> Result<Self, SymmetryError> {
         if !self.are_of(matrix) {
             return Err(SymmetryError::OtherProblem);
@@ -124,7 +128,7 @@ impl Symmetries {
         if self.generators.iter().all(|generator| generator.keeps(subproblem)) {
             return Ok(self.clone());
         }
-        let generators = Group::new(self)?.walkable()?.keeping(subproblem)?;
+        let generators = Group::new(self)?.walkable()?.keeping(subproblem, goes_on)?;
         Ok(Self { generators, ..self.clone() })
     }
 }

@@ -142,7 +142,10 @@ fn a_part_without_solutions_spares_counting_an_endless_one() {
     let (items, options) = odd.split_once('\n').unwrap();
     let problem = parse(&format!("{items} {endless}{}", options.repeat(10)));
     let settings = Settings::new().time_limit(Duration::from_secs(60));
-    assert_eq!(Solver::with_settings(&problem, settings).count(), Count::Exact(BigUint::ZERO));
+    let mut solver = Solver::with_settings(&problem, settings);
+    assert_eq!(solver.count(), Count::Exact(BigUint::ZERO));
+    assert_eq!(solver.sample(1, 1, |_| panic!("there is none")), Count::Exact(BigUint::ZERO));
+    assert_eq!(solver.marginals().unwrap().total(), &BigUint::ZERO);
 }
 
 #[test]

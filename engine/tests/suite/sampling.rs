@@ -44,8 +44,9 @@ fn samples_of_random_problems_are_uniform_by_every_method() {
             oracle::by_backtracking(&spec).filter(|all| (10..150).contains(&all.len()))?;
         Some((seed, spec, solutions))
     });
+    let off = Settings::new().memo(Memo::Off);
     for (seed, spec, solutions) in solvable.take(30) {
-        for settings in memos(seed).into_iter().chain([Settings::new().memo(Memo::Off)]) {
+        for settings in memos(seed).into_iter().chain([off.clone(), off.clone().memory(0)]) {
             let drawn = draw(&mut spec.solver(settings), 60 * solutions.len() as u64, seed);
             assert!(drawn.iter().all(|solution| solutions.binary_search(solution).is_ok()));
             assert_uniform(drawn, solutions.len());

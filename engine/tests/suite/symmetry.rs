@@ -32,7 +32,7 @@ fn symmetric(seed: u64) -> (Spec, Vec<Map>) {
     spec.bounds
         .iter_mut()
         .skip(rng.random_range(0..3))
-        .for_each(|bounds| *bounds = if seed % 2 == 0 { common } else { (1, 1) });
+        .for_each(|bounds| *bounds = if seed.is_multiple_of(2) { common } else { (1, 1) });
     let moves: Vec<(Map, bool)> = (0..rng.random_range(1..4))
         .map(|_| {
             let mut images: Map = (0..primary + spec.secondary).collect();
