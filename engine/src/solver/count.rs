@@ -19,8 +19,8 @@ use crate::problem::{Matrix, Subproblem};
 use crate::symmetry::{Branching, Symmetries, Term};
 
 /// The ticks after which a search asks for symmetries, and the further ones for each entry.
-const SYMMETRY_TICKS: u64 = 1_500_000;
-const SYMMETRY_ENTRY_TICKS: u64 = 200;
+const SYMMETRY_TICKS: u64 = 1_000_000;
+const SYMMETRY_ENTRY_TICKS: u64 = 30;
 /// With more entries than this, that would keep a count from its limits for too long.
 const MAX_SYMMETRY_ENTRIES: usize = 1 << 19;
 /// Terms are counted apart even where the memo leads, if they stand for so many each.

@@ -14,6 +14,8 @@ use crate::problem::Subproblem;
 /// The ticks of the search's first round, and the further ones for each entry of the problem.
 const FIRST_TICKS: u64 = 250_000;
 const FIRST_TICKS_PER_ENTRY: u64 = 10;
+/// The first few rounds come before any restart, so the path of the search still shows its progress.
+const EARLY_ROUNDS: u64 = 4;
 /// The fewest ticks that a node of a long search takes.
 const NODE_TICKS: f64 = 30.0;
 /// The share of the search's ticks that anything else gets, without evidence in its favour.
@@ -28,7 +30,7 @@ const LEAD: f64 = 16.0;
 pub(super) struct Race<'a> {
     team: &'a mut Team,
     searched: u64,
-    /// The nodes of the whole search: judged by its first round, and by probes once that matters.
+    /// The nodes of the whole search: judged by its first rounds, and by probes once that matters.
     nodes: f64,
     /// The ticks until the solution limit, at the rate so far.
     to_limit: f64,
@@ -58,9 +60,9 @@ impl<'a> Race<'a> {
         };
         let before = budget.ticks();
         let is_over = self.team.run(budget, visitor, ticks);
-        if self.searched == 0 && !is_over {
+        if self.searched < EARLY_ROUNDS * first && !is_over {
             let lead = &self.team.lead;
-            self.nodes = lead.meter.nodes as f64 / lead.share_done();
+            self.nodes = self.nodes.max(lead.meter.nodes as f64 / lead.share_done());
         }
         self.searched += budget.ticks() - before;
         if budget.solutions() > 0 && budget.solutions_left() < u64::MAX {
