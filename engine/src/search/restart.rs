@@ -13,6 +13,8 @@ use crate::problem::Subproblem;
 /// The ticks before the first restart, and the further ones for each entry of the problem.
 const FIRST_TICKS: u64 = 3_000_000;
 const FIRST_TICKS_PER_ENTRY: u64 = 30;
+/// A count must see the whole tree anyway, and its early lookaheads cost more than they save.
+const FIRST_TICKS_OF_COUNT: u64 = 20_000_000;
 /// A lookahead starts with, and a trial lasts, the ticks so far divided by these.
 const LOOKAHEAD_SHARE: u64 = 64;
 const TRIAL_SHARE: u64 = 16;
@@ -46,7 +48,8 @@ pub(super) struct Restarts {
 impl Search {
     /// Prepares for a new run, with restarts or without.
     pub(super) fn schedule_restarts(&mut self, wanted: bool) {
-        let first = FIRST_TICKS + FIRST_TICKS_PER_ENTRY * self.position.matrix.entry_count() as u64;
+        let least = if self.meter.is_listing() { FIRST_TICKS } else { FIRST_TICKS_OF_COUNT };
+        let first = least + FIRST_TICKS_PER_ENTRY * self.position.matrix.entry_count() as u64;
         self.restarts.due =
             if wanted { self.whims.as_mut().map_or(first, Whims::ticks) } else { u64::MAX };
         (self.restarts.last, self.restarts.to_beat, self.restarts.has_shared) = (0, None, false);
