@@ -15,6 +15,8 @@ pub(super) type Portion = Vec<Range<usize>>;
 pub(crate) struct Layer {
     pub(super) shape: Shape,
     pub(super) shards: Vec<Shard>,
+    /// The sum of the weights is known to fit in a weight with so many bits to spare.
+    pub(super) spare_bits: i32,
 }
 
 impl Layer {
@@ -28,15 +30,13 @@ impl Layer {
     }
 
     pub(super) fn empty(shape: Shape, shards: usize) -> Self {
-        Self { shape, shards: vec![Shard::default(); shards] }
+        Self { shape, shards: vec![Shard::default(); shards], spare_bits: i32::MIN }
     }
 
     /// An empty layer for about so many rows in each shard.
-    pub(super) fn with_room(shape: Shape, shards: usize, room: usize) -> Self {
-        Self {
-            shape,
-            shards: (0..shards).map(|_| Shard::with_room(shape, room + room / 8)).collect(),
-        }
+    pub(super) fn with_room(shape: Shape, shards: usize, room: usize, spare_bits: i32) -> Self {
+        let shards = (0..shards).map(|_| Shard::with_room(shape, room + room / 8)).collect();
+        Self { shape, shards, spare_bits }
     }
 
     pub(super) fn len(&self) -> usize {
@@ -84,13 +84,18 @@ impl Layer {
         }
     }
 
-    /// Makes the weights long enough to hold their sum times `factor`. Both the factor and the number
-    /// of rows are below 2³², so one more word is always enough.
-    pub(super) fn make_room_for_sums(&mut self, factor: usize) {
-        let stride = self.shape.stride();
-        let tops = self.shards.iter().flat_map(|shard| shard.rows.chunks_exact(stride));
-        let top = tops.fold(0, |top, row| top | row[stride - 1]);
-        if (u128::from(top) + 1) * (self.len() as u128 * factor as u128) > 1 << 64 {
+    /// Makes the weights long enough to hold their sum times `factor`, and gives the bits that are
+    /// then still spare. The factor and the number of rows are below 2³¹, so one more word is enough.
+    pub(super) fn make_room_for_sums(&mut self, factor: usize) -> i32 {
+        let (stride, needed) = (self.shape.stride(), factor.next_power_of_two().ilog2() as i32);
+        if self.spare_bits < needed {
+            let tops = self.shards.iter().flat_map(|shard| shard.rows.chunks_exact(stride));
+            let top = tops.fold(0, |top, row| top | row[stride - 1]);
+            let bound = (u128::from(top) + 1) * self.len() as u128;
+            self.spare_bits = 64 - bound.next_power_of_two().ilog2() as i32;
+        }
+        if self.spare_bits < needed {
+            self.spare_bits += 64;
             self.shape.limbs += 1;
             for shard in &mut self.shards {
                 let mut wider = Vec::with_capacity(shard.rows.len() / stride * (stride + 1));
@@ -101,5 +106,6 @@ impl Layer {
                 shard.rows = wider;
             }
         }
+        self.spare_bits - needed
     }
 }

@@ -95,10 +95,10 @@ impl Mill {
     ) -> Growing {
         let Resources { cpu, is_whimsical, .. } = self.resources;
         let (screen, ticks) = screen_for(plan, step, parents, cpu, is_whimsical);
-        parents.make_room_for_sums(plan.step(step).options.len() + 1);
+        let spare_bits = parents.make_room_for_sums(plan.step(step).options.len() + 1);
         let rows = rows.min(room / (12 * parents.shape.stride() + 16));
         let shards = (rows / self.resources.shard_rows()).clamp(1, MAX_SHARDS);
-        let layer = Layer::with_room(parents.shape, shards, rows / shards);
+        let layer = Layer::with_room(parents.shape, shards, rows / shards, spare_bits);
         Growing { layer, children: 0, room, screen, unpaid: ticks }
     }
 

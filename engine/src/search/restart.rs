@@ -48,8 +48,9 @@ pub(super) struct Restarts {
 impl Search {
     /// Prepares for a new run, with restarts or without.
     pub(super) fn schedule_restarts(&mut self, wanted: bool) {
-        let least = if self.meter.is_listing() { FIRST_TICKS } else { FIRST_TICKS_OF_COUNT };
-        let first = least + FIRST_TICKS_PER_ENTRY * self.position.matrix.entry_count() as u64;
+        let least = if self.meter.is_listing() { 0 } else { FIRST_TICKS_OF_COUNT };
+        let entries = self.position.matrix.entry_count() as u64;
+        let first = least.max(FIRST_TICKS + FIRST_TICKS_PER_ENTRY * entries);
         self.restarts.due =
             if wanted { self.whims.as_mut().map_or(first, Whims::ticks) } else { u64::MAX };
         (self.restarts.last, self.restarts.to_beat, self.restarts.has_shared) = (0, None, false);

@@ -64,15 +64,17 @@ pub(super) fn count(
     budget.limit_solutions(limit);
     source.take_if(|_| matrix.entry_count() > MAX_SYMMETRY_ENTRIES);
     let long = SYMMETRY_TICKS + SYMMETRY_ENTRY_TICKS * matrix.entry_count() as u64;
-    let wants_symmetries =
-        |race: &Race<'_>, source: &Option<_>| source.is_some() && race.searched() >= long;
-    while !(is_bound
-        || race.affords(parts::ENTRY_TICKS, budget)
-        || wants_symmetries(&race, &source))
-    {
+    let mut terms_when_long = |race: &Race<'_>, budget: &mut Budget| {
+        let is_long = race.searched() >= long || budget.settings.method.whims.is_some();
+        let symmetries = source.take_if(|_| is_long)?().filter(|own| own.are_any_of(&matrix))?;
+        Some(split(&symmetries, subproblem, budget))
+    };
+    let mut terms = None;
+    while !(is_bound || race.affords(parts::ENTRY_TICKS, budget) || terms.is_some()) {
         if race.search(budget, None) {
             return budget.take_solutions();
         }
+        terms = terms_when_long(&race, budget);
     }
     let parts = Parts::of(&matrix, subproblem).map(|parts| parts.parts);
     let Some([part]) = parts.as_deref() else {
@@ -83,15 +85,9 @@ pub(super) fn count(
     let mut rival = (memo != Memo::Off).then(|| Rival::new(&part.matrix, budget, is_bound));
     rival.iter_mut().filter(|_| is_bound).for_each(|rival| rival.run(budget, |_| true));
     drop(parts);
-    let mut terms = Vec::new();
     while !rival.as_mut().is_some_and(|rival| race.yield_to(rival, budget)) {
-        let is_long = wants_symmetries(&race, &source);
-        if let Some(source) = source.take_if(|_| is_long || budget.settings.method.whims.is_some())
-        {
-            let symmetries = source().filter(|symmetries| symmetries.are_of(&matrix));
-            terms =
-                symmetries.map_or(Vec::new(), |symmetries| split(&symmetries, subproblem, budget));
-        }
+        terms = terms.or_else(|| terms_when_long(&race, budget));
+        let terms = terms.as_deref().unwrap_or_default();
         // Each term would need a memo of its own, hardly smaller than the whole's.
         let memo_leads =
             rival.as_ref().and_then(Rival::form).is_some_and(|form| race.share(form) > 1.0);
@@ -99,7 +95,7 @@ pub(super) fn count(
         if weight > BigUint::from(terms.len() * if memo_leads { WEIGHTY } else { 1 }) {
             let found = budget.take_solutions();
             drop(rival);
-            return found.max(sum(team, &terms, limit, budget));
+            return found.max(sum(team, terms, limit, budget));
         }
         if race.search(budget, None) {
             break;

@@ -22,6 +22,9 @@ const NODE_TICKS: f64 = 30.0;
 const SHARE: f64 = 0.03;
 /// If the search promises to be long, planning may take up to so many times its ticks so far.
 const ADVANCE: f64 = 4.0;
+/// Promises can be far out, so past so many ticks only this share of the search's is advanced.
+const SMALL_ADVANCE: f64 = 10_000_000.0;
+const LARGE_SHARE: f64 = 0.1;
 /// The sharing from which the memo's share grows, and the greatest share.
 const FAIR_SHARING: f64 = 2.0;
 const LEAD: f64 = 16.0;
@@ -75,7 +78,8 @@ impl<'a> Race<'a> {
     /// The ticks that may have gone into shortening the search, without evidence that they will.
     fn credit(&self) -> f64 {
         let searched = self.searched as f64;
-        (self.stake * (SHARE * self.promised()).min(ADVANCE * searched)).max(SHARE * searched)
+        let most = (ADVANCE * searched).min(SMALL_ADVANCE + LARGE_SHARE * searched);
+        (self.stake * (SHARE * self.promised()).min(most)).max(SHARE * searched)
     }
 
     /// Whether the search is long enough for so many ticks to be spent on each entry.

@@ -111,8 +111,9 @@ impl Symmetries {
         Self::new(problem, images)
     }
 
-    pub(crate) fn are_of(&self, matrix: &Arc<Matrix>) -> bool {
-        Arc::ptr_eq(&self.matrix, matrix)
+    /// Whether they are a matrix's, and more than the identity.
+    pub(crate) fn are_any_of(&self, matrix: &Arc<Matrix>) -> bool {
+        Arc::ptr_eq(&self.matrix, matrix) && !self.generators.is_empty()
     }
 
     /// The subgroup that keeps a subproblem, whose lists are sorted.
@@ -122,7 +123,7 @@ impl Symmetries {
         subproblem: &Subproblem,
         goes_on: GoesOn<'_>,
     ) -> Result<Self, SymmetryError> {
-        if !self.are_of(matrix) {
+        if !Arc::ptr_eq(&self.matrix, matrix) {
             return Err(SymmetryError::OtherProblem);
         }
         if self.generators.iter().all(|generator| generator.keeps(subproblem)) {
