@@ -47,6 +47,13 @@ pub struct Estimate {
     pub stop: Option<Stop>,
 }
 
+/// How long to probe.
+#[derive(Clone, Copy)]
+enum Effort {
+    Probes(u64),
+    Ticks(u64),
+}
+
 /// The sums of some probes' results, and of their squares.
 #[derive(Debug, Default)]
 struct Moments(BigUint, BigUint);
@@ -77,14 +84,13 @@ impl Solver {
             let share = 1 + parts.iter().map(|part| part.origins.len() as u64).sum::<u64>();
             for (part, seed) in parts.iter().zip((0..).map(|place| seed.wrapping_add(place))) {
                 let ticks = |all: u64| all * part.origins.len() as u64 / share;
+                let effort = probes.map_or(Effort::Ticks(ticks(PROBING_TICKS)), Effort::Probes);
                 let tried =
                     probes.is_none().then(|| try_counting(part, ticks(TRIAL_TICKS), &mut budget));
                 estimates.push(match tried.transpose()?.flatten() {
                     Some(exact) if exact.count.value == BigUint::ZERO => return Ok(exact),
                     Some(exact) => exact,
-                    None => {
-                        probe(part, probes.ok_or(ticks(PROBING_TICKS)), seed, cores, &mut budget)?
-                    }
+                    None => probe(part, effort, seed, cores, &mut budget)?,
                 });
             }
             Ok(combine(&estimates))
@@ -106,10 +112,9 @@ fn try_counting(part: &Part, ticks: u64, budget: &mut Budget) -> Result<Option<E
     }))
 }
 
-/// `effort` is a number of probes, or else of ticks.
 fn probe(
     part: &Part,
-    effort: Result<u64, u64>,
+    effort: Effort,
     seed: u64,
     cores: u64,
     budget: &mut Budget,
@@ -118,8 +123,8 @@ fn probe(
     let (mut moments, mut probes) = (<[Moments; 3]>::default(), 0);
     let start = budget.ticks();
     let goes_on = |probes: u64, ticks: u64| match effort {
-        Ok(wanted) => probes < wanted.max(2),
-        Err(allowed) => probes < LEAST_PROBES || ticks - start < allowed,
+        Effort::Probes(wanted) => probes < wanted.max(2),
+        Effort::Ticks(allowed) => probes < LEAST_PROBES || ticks - start < allowed,
     };
     while goes_on(probes, budget.ticks()) && budget.check().is_ok() {
         let (nodes, ticks, results) = prober.advance();

@@ -160,18 +160,16 @@ pub(super) fn list(
     visitor: Visitor<'_>,
 ) {
     let mut race = Race { stake: 1.0 / LEAD, ..Race::start(team, subproblem, true) };
-    let mut rival: Option<Option<Rival>> = (budget.settings.memo == Memo::Off).then_some(None);
+    let (mut rival, mut may_join) = (None, budget.settings.memo != Memo::Off);
     while !race.search(budget, Some(&mut *visitor)) {
         if budget.solutions() > 1 {
-            rival = Some(None);
-        } else if rival.is_none() && race.affords(parts::ENTRY_TICKS, budget) {
-            let parts = Parts::joined(&race.team.matrix, subproblem);
-            rival =
-                Some(parts.and_then(|parts| {
-                    Some(Rival::new(&parts.parts.first()?.matrix, budget, false))
-                }));
+            rival = None;
+        } else if may_join && race.affords(parts::ENTRY_TICKS, budget) {
+            let rest =
+                Parts::joined(&race.team.matrix, subproblem).and_then(|mut rest| rest.parts.pop());
+            (rival, may_join) = (rest.map(|rest| Rival::new(&rest.matrix, budget, false)), false);
         }
-        if let Some(Some(rival)) = &mut rival
+        if let Some(rival) = &mut rival
             && race.yield_to(rival, budget)
             && rival.found() == budget.solutions().into()
         {

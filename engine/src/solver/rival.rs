@@ -19,8 +19,14 @@ const SCOUTING_SHARE: u64 = 64;
 const SCOUTING_ENTRY_TICKS: u64 = 200;
 const LEAST_PROBES: f64 = 8.0;
 
-/// Probes of the search's tree: their number, the sum of their nodes, and their ticks.
-struct Scout(Prober, f64, f64, u64);
+/// Probes of the search's tree.
+struct Scout {
+    prober: Prober,
+    probes: f64,
+    /// The sum of their estimates of its nodes.
+    nodes: f64,
+    spent: u64,
+}
 
 enum Stage {
     Planning(Planner),
@@ -111,8 +117,10 @@ impl Rival {
         if 4 * allowed < SCOUTING_ENTRY_TICKS * self.matrix.entry_count() as u64 + 100_000 {
             return None;
         }
-        let new = || Scout(Prober::new(&self.matrix, &budget.settings.method, 0), 0.0, 0.0, 0);
-        let Scout(prober, probes, nodes, spent) = self.scout.get_or_insert_with(new);
+        let Scout { prober, probes, nodes, spent } = self.scout.get_or_insert_with(|| {
+            let prober = Prober::new(&self.matrix, &budget.settings.method, 0);
+            Scout { prober, probes: 0.0, nodes: 0.0, spent: 0 }
+        });
         while *spent < allowed && budget.check().is_ok() {
             let (_, ticks, results) = prober.advance();
             *spent += ticks;
