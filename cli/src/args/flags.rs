@@ -113,7 +113,7 @@ pub struct Search {
     pub stats: bool,
     /// Print each step of the search on standard error; it then uses one thread
     #[arg(long, help_heading = "Output")]
-    trace: bool,
+    pub trace: bool,
 }
 
 impl Search {

@@ -228,8 +228,8 @@ impl Task {
         )
     }
 
-    /// Why a model cannot do this task in some format, if it cannot.
-    fn obstacle<P: Puzzles>(self, format: Format) -> Option<&'static str> {
+    /// Why a model cannot do this task in some format, or with a trace, if it cannot.
+    fn obstacle<P: Puzzles>(self, format: Format, trace: bool) -> Option<&'static str> {
         match (self, format) {
             (Self::Count { classes: true } | Self::Solve { classes: true, .. }, _)
                 if !P::HAS_SYMMETRIES =>
@@ -242,6 +242,9 @@ impl Task {
                 Self::Count { .. } | Self::Estimate { .. } | Self::Lint | Self::Export(_),
                 Format::Svg,
             ) => Some("--format svg draws solutions, and this verb prints none; use `solve`"),
+            (Self::Estimate { .. } | Self::Sample { .. } | Self::Marginals, _) if trace => {
+                Some("--trace cannot follow this verb; use `count` or `solve`")
+            }
             (Self::Marginals, Format::Svg) if !P::HAS_BOARD => Some(
                 "a heat map needs options that lie on cells of a grid, and these do not; use --format line",
             ),
@@ -299,7 +302,7 @@ impl<P: Puzzles> Verb<P> {
         };
         let Asked { puzzles, restriction, show, search } = asked;
         let style = Style { streams: task.streams(), stats: search.stats, ..show.style() };
-        if let Some(obstacle) = task.obstacle::<P>(style.format) {
+        if let Some(obstacle) = task.obstacle::<P>(style.format, search.trace) {
             return Err(Failure::usage(obstacle));
         }
         let (settings, restriction) = (search.settings(limit)?, restriction.subproblem());

@@ -31,6 +31,7 @@ fn bad_usage_and_limits_of_size() {
         "count rota.dlx --memory lots",
         "count rota.dlx --classes",
         "marginals rota.dlx --format svg",
+        "marginals rota.dlx --trace",
         "latin count --size 12 --classes",
         "count rota.dlx --time-limit soon",
         "count rota.dlx --threads 0",

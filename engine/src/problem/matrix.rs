@@ -126,6 +126,11 @@ impl Matrix {
         self.costs.get(option.index()).copied().unwrap_or(0)
     }
 
+    /// False if the matrix was derived from another.
+    pub(crate) fn has_names(&self) -> bool {
+        self.names.len() == self.item_count()
+    }
+
     pub(crate) fn name(&self, item: ItemId) -> &str {
         &self.names[item.index()]
     }

@@ -212,6 +212,10 @@ impl Search {
         State::Backtrack
     }
 
+    pub(crate) fn is_traced(&self) -> bool {
+        self.tracer.is_some()
+    }
+
     fn trace(&self, event: Event) {
         if let Some(tracer) = &self.tracer {
             tracer(&Step { matrix: &self.position.matrix, depth: self.levels.len(), event });

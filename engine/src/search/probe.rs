@@ -37,7 +37,7 @@ pub(crate) struct Prober {
 
 impl Prober {
     pub(crate) fn new(matrix: &Arc<Matrix>, method: &Method, seed: u64) -> Self {
-        let mut search = Search::new(matrix, &Method { tracer: None, ..method.clone() });
+        let mut search = Search::new(matrix, method);
         search.reset(false, None);
         search.schedule_restarts(false);
         search.start(&Subproblem::new());

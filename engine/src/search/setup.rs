@@ -42,7 +42,7 @@ impl Search {
             handover,
             restarts: Restarts::default(),
             pruner: None,
-            tracer: method.tracer.clone(),
+            tracer: method.tracer.clone().filter(|_| matrix.has_names()),
             whims,
             wide_nodes: 0,
             node_start: 0,

@@ -59,7 +59,7 @@ pub(super) fn count(
     budget: &mut Budget,
 ) -> BigUint {
     let (matrix, memo) = (Arc::clone(&team.matrix), budget.settings.memo);
-    let is_bound = memo == Memo::On && budget.settings.method.tracer.is_none();
+    let is_bound = memo == Memo::On && !team.lead.is_traced();
     let mut race = Race::start(team, subproblem, false);
     budget.limit_solutions(limit);
     source.take_if(|_| matrix.entry_count() > MAX_SYMMETRY_ENTRIES);

@@ -50,15 +50,10 @@ impl<'a> Race<'a> {
     /// Gives the search a round. True if it has finished or the run has stopped.
     pub(super) fn search(&mut self, budget: &mut Budget, visitor: Option<Visitor<'_>>) -> bool {
         let first = FIRST_TICKS + FIRST_TICKS_PER_ENTRY * self.team.matrix.entry_count() as u64;
-        let ticks = match &budget.settings.method {
-            method if method.tracer.is_some() => u64::MAX,
+        let ticks = match budget.settings.method.whims {
+            _ if self.team.lead.is_traced() => u64::MAX,
             // On a whim even a tiny problem outlasts some rounds.
-            method
-                if let Some(whim) = method.whims
-                    && self.searched < first =>
-            {
-                whim % 4 * self.searched + 1
-            }
+            Some(whim) if self.searched < first => whim % 4 * self.searched + 1,
             _ => first.max(self.searched / 2),
         };
         let before = budget.ticks();

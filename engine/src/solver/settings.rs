@@ -126,6 +126,9 @@ impl Settings {
     }
 
     /// Calls `tracer` at each step. A traced search is depth first, on one thread, and slower.
+    ///
+    /// Samples, marginals, estimates and the solutions that a symmetry fixes come from derived
+    /// problems, whose searches are not traced.
     pub fn trace(mut self, tracer: impl Fn(&Step<'_>) + Send + Sync + 'static) -> Self {
         self.method.tracer = Some(Arc::new(tracer));
         self

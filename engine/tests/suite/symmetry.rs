@@ -171,6 +171,18 @@ fn symmetries_make_a_count_short() {
 }
 
 #[test]
+fn a_trace_passes_over_derived_problems_and_changes_no_answer() {
+    let problem = graphs(4, "1");
+    let symmetries = symmetries(&problem, &relabellings(4)).unwrap();
+    let traced = Settings::new().trace(|step| assert!(!step.to_string().is_empty()));
+    let mut solver = Solver::with_settings(&problem, traced);
+    assert_eq!(solver.count_classes(&symmetries).unwrap().to_string(), "1");
+    assert_eq!(solver.marginals().unwrap().total().to_string(), "3");
+    assert_eq!(solver.estimate(None, 1).unwrap().count.value.to_string(), "3");
+    assert_eq!(solver.sample(2, 1, |_| ControlFlow::Continue(())).to_string(), "2");
+}
+
+#[test]
 fn wrong_or_excessive_symmetries_are_refused() {
     let problem = parse("a b | x\n a x:red\n a x:blue\n b x:red\n b");
     let refusal =
