@@ -31,14 +31,15 @@ impl<M: Model> Runner<M> {
         visit: impl FnMut(M::Solution) -> ControlFlow<()> + Send,
     ) -> Result<Count, Error> {
         self.search(puzzle, NONE, |solver, problem| {
-            let (symmetries, mut fault) = (symmetries(puzzle, problem)?, None);
-            let count = solver
-                .for_each_class(&symmetries, translating(puzzle, problem, &mut fault, visit))?;
-            fault.map_or(Ok(count), Err)
+            let symmetries = symmetries(puzzle, problem)?;
+            translating(puzzle, problem, visit, |visit| {
+                Ok(solver.for_each_class(&symmetries, visit)?)
+            })
         })
     }
 
-    /// Passes `wanted` uniform draws to `visit`: see [`Solver::sample`](quadrille_engine::Solver::sample).
+    /// Passes `wanted` uniform draws to `visit`: see
+    /// [`Solver::sample`](quadrille_engine::Solver::sample).
     pub fn sample(
         &mut self,
         puzzle: &M,
@@ -47,10 +48,7 @@ impl<M: Model> Runner<M> {
         visit: impl FnMut(M::Solution) -> ControlFlow<()> + Send,
     ) -> Result<Count, Error> {
         self.search(puzzle, NONE, |solver, problem| {
-            let mut fault = None;
-            let count =
-                solver.sample(wanted, seed, translating(puzzle, problem, &mut fault, visit));
-            fault.map_or(Ok(count), Err)
+            translating(puzzle, problem, visit, |visit| Ok(solver.sample(wanted, seed, visit)))
         })
     }
 

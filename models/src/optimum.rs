@@ -106,11 +106,9 @@ impl<M: Model> Runner<M> {
             stop.map_or(Count::Exact(visited.into()), |stop| Count::AtLeast(visited.into(), stop))
         } else {
             self.search(puzzle, Count::Exact(BigUint::ZERO), |solver, problem| {
-                Ok(solver.for_each_within(
-                    goal,
-                    cost,
-                    translating(puzzle, problem, &mut fault, visit),
-                ))
+                translating(puzzle, problem, visit, |visit| {
+                    Ok(solver.for_each_within(goal, cost, visit))
+                })
             })?
         };
         fault.map_or(Ok(count), Err)

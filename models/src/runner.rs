@@ -52,9 +52,7 @@ impl<M: Model> Runner<M> {
         visit: impl FnMut(M::Solution) -> ControlFlow<()> + Send,
     ) -> Result<Count, Error> {
         self.search(puzzle, Count::Exact(BigUint::ZERO), |solver, problem| {
-            let mut fault = None;
-            let count = solver.for_each(translating(puzzle, problem, &mut fault, visit));
-            fault.map_or(Ok(count), Err)
+            translating(puzzle, problem, visit, |visit| Ok(solver.for_each(visit)))
         })
     }
 
@@ -135,20 +133,23 @@ pub(crate) fn translate<M: Model>(
     Ok(solution)
 }
 
-/// Turns a visitor of the puzzle's solutions into one of the problem's, which stops at a `fault`.
+/// Runs a listing of the problem's solutions, and visits each as the puzzle's. It stops with an error
+/// at one that the puzzle's rules reject.
 pub(crate) fn translating<M: Model>(
     puzzle: &M,
     problem: &Problem<M::Move>,
-    fault: &mut Option<Error>,
     mut visit: impl FnMut(M::Solution) -> ControlFlow<()> + Send,
-) -> impl FnMut(Solution) -> ControlFlow<()> + Send {
-    move |found| match translate(puzzle, problem, &found) {
+    list: impl FnOnce(&mut (dyn FnMut(Solution) -> ControlFlow<()> + Send)) -> Result<Count, Error>,
+) -> Result<Count, Error> {
+    let mut fault = None;
+    let count = list(&mut |found| match translate(puzzle, problem, &found) {
         Ok(solution) => visit(solution),
         Err(error) => {
-            *fault = Some(error);
+            fault = Some(error);
             ControlFlow::Break(())
         }
-    }
+    });
+    fault.map_or(count, Err)
 }
 
 impl<M: Model> fmt::Debug for Runner<M> {

@@ -60,7 +60,8 @@ impl Screen {
         (1200 * self.words + 3 * self.bits.len() + 6 * self.lengths.len()) as u64
     }
 
-    /// The places, in order, of the keys that are not dead, among rows of `stride` words that start with one.
+    /// The places, in order, of the keys that are not dead, among rows of `stride` words that start
+    /// with one.
     pub(crate) fn survivors(
         &self,
         rows: &[u64],

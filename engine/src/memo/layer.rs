@@ -85,7 +85,8 @@ impl Layer {
     }
 
     /// Makes the weights long enough to hold their sum times `factor`, and gives the bits that are
-    /// then still spare. The factor and the number of rows are below 2³¹, so one more word is enough.
+    /// then still spare. The factor and the number of rows are below 2³¹, so one more word is
+    /// enough.
     pub(super) fn make_room_for_sums(&mut self, factor: usize) -> i32 {
         let (stride, needed) = (self.shape.stride(), factor.next_power_of_two().ilog2() as i32);
         if self.spare_bits < needed {

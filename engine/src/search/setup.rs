@@ -69,7 +69,7 @@ impl Search {
 
     /// Drops what is left of the last subproblem, and starts on this one.
     pub(crate) fn start(&mut self, subproblem: &Subproblem) {
-        self.restarts.agenda.clear();
+        self.abandon();
         self.restarts.current.forced.clone_from(&subproblem.forced);
         self.restarts.current.forbidden.clone_from(&subproblem.forbidden);
         self.state = self.enter_current();

@@ -37,8 +37,8 @@ impl Solver {
 
     /// Counts the solutions, with one search for all branches that are alike by symmetry.
     ///
-    /// `symmetries` is called only if the count turns out to be long, and the problem is not huge. Those that change the
-    /// subproblem, or are another problem's, are not used.
+    /// `symmetries` is called only if the count turns out to be long, and the problem is not huge.
+    /// Those that change the subproblem, or are another problem's, are not used.
     pub fn count_with(&mut self, symmetries: impl FnOnce() -> Option<Symmetries>) -> Count {
         self.count_from(Some(Box::new(symmetries)))
     }
@@ -58,8 +58,8 @@ pub(super) fn count(
     mut source: Option<Source<'_>>,
     budget: &mut Budget,
 ) -> BigUint {
-    let (matrix, memo) = (Arc::clone(&team.matrix), budget.settings.memo);
-    let is_bound = memo == Memo::On && !team.lead.is_traced();
+    let matrix = Arc::clone(&team.matrix);
+    let is_bound = budget.settings.memo == Memo::On && !team.lead.is_traced();
     let mut race = Race::start(team, subproblem, false);
     budget.limit_solutions(limit);
     source.take_if(|_| matrix.entry_count() > MAX_SYMMETRY_ENTRIES);
@@ -82,8 +82,7 @@ pub(super) fn count(
         return found.max(parts.map_or(BigUint::ZERO, |parts| product(&parts, limit, budget)));
     };
 
-    let mut rival = (memo != Memo::Off).then(|| Rival::new(&part.matrix, budget, is_bound));
-    rival.iter_mut().filter(|_| is_bound).for_each(|rival| rival.run(budget, |_| true));
+    let mut rival = Rival::enter(&part.matrix, budget);
     drop(parts);
     while !rival.as_mut().is_some_and(|rival| race.yield_to(rival, budget)) {
         terms = terms.or_else(|| terms_when_long(&race, budget));

@@ -72,7 +72,8 @@ impl Moments {
 
 impl Solver {
     /// Estimates the count and its cost by Knuth's random probes: so many of each independent part
-    /// (at least two). Without a number it first tries to count, and then probes for up to a second. The solution limit is ignored.
+    /// (at least two). Without a number it first tries to count, and then probes for up to a
+    /// second. The solution limit is ignored.
     ///
     /// It fails if a limit stops it before it has two probes of each part.
     pub fn estimate(&mut self, probes: Option<u64>, seed: u64) -> Result<Estimate, Stop> {

@@ -131,11 +131,7 @@ pub(super) fn list_or_count(
     budget: &mut Budget,
     visitor: Visitor<'_>,
 ) -> Option<Rival> {
-    let memo = budget.settings.memo;
-    let mut rival = (memo != Memo::Off).then(|| Rival::new(&part.matrix, budget, memo == Memo::On));
-    if let Some(rival) = rival.as_mut().filter(|_| memo == Memo::On) {
-        rival.run(budget, |_| true);
-    }
+    let mut rival = Rival::enter(&part.matrix, budget);
     if rival.as_ref().is_none_or(|rival| rival.winning_plan().is_none()) {
         let mut team = Team::new(&part.matrix, &budget.settings);
         let mut race = Race::start(&mut team, &Subproblem::new(), true);
@@ -162,7 +158,7 @@ pub(super) fn list(
         } else if may_join && race.affords(parts::ENTRY_TICKS, budget) {
             let rest =
                 Parts::joined(&race.team.matrix, subproblem).and_then(|mut rest| rest.parts.pop());
-            (rival, may_join) = (rest.map(|rest| Rival::new(&rest.matrix, budget, false)), false);
+            (rival, may_join) = (rest.map(|rest| Rival::new(&rest.matrix, budget)), false);
         }
         if let Some(rival) = &mut rival
             && race.yield_to(rival, budget)

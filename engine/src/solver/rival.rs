@@ -7,7 +7,7 @@ use num_traits::ToPrimitive;
 
 use super::Stop;
 use super::budget::Budget;
-use crate::memo::{Pass, Plan, Planner, Retrace, Tally};
+use crate::memo::{Memo, Pass, Plan, Planner, Retrace, Tally};
 use crate::problem::Matrix;
 use crate::search::Prober;
 
@@ -62,7 +62,19 @@ pub(super) struct Rival {
 }
 
 impl Rival {
-    pub(super) fn new(matrix: &Arc<Matrix>, budget: &Budget, is_bound: bool) -> Self {
+    /// The memo that the settings ask for, if any. One that is always on does all its work at once.
+    pub(super) fn enter(matrix: &Arc<Matrix>, budget: &mut Budget) -> Option<Self> {
+        let is_bound = match budget.settings.memo {
+            Memo::Off => return None,
+            memo => memo == Memo::On,
+        };
+        let mut rival = Self { is_bound, ..Self::new(matrix, budget) };
+        rival.run(budget, |_| is_bound);
+        Some(rival)
+    }
+
+    /// A memo that works only in its turns.
+    pub(super) fn new(matrix: &Arc<Matrix>, budget: &Budget) -> Self {
         let stage = Stage::Planning(Planner::new(matrix, budget.settings.resources()));
         Self {
             matrix: Arc::clone(matrix),
@@ -70,7 +82,7 @@ impl Rival {
             stage,
             spent: 0,
             outlook: (f64::INFINITY, 1.0),
-            is_bound,
+            is_bound: false,
         }
     }
 
