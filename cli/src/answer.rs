@@ -1,9 +1,11 @@
 //! The verbs that every model has: from one puzzle to the parts of its answer.
 
+use std::convert::Infallible;
 use std::ops::ControlFlow;
+use std::path::Path;
 
 use quadrille_engine::text::ReadError;
-use quadrille_engine::{Best, Count, Estimate, Goal, Mistake, Stop, Verdict};
+use quadrille_engine::{Best, Count, Estimate, Goal, Mistake, Stop};
 use quadrille_models::{Error, Model, Runner};
 
 use crate::args::{Target, Task};
@@ -21,13 +23,13 @@ pub fn answer<M: Model>(
         Ok(puzzle) => puzzle,
         Err(error) => return emit(Part::Error(error.clone())),
     };
-    if task != Task::Lint {
+    if !matches!(task, Task::Lint | Task::Explain) {
         let note = puzzle
             .contradiction()
             .map(|cause| Part::Note(format!("there is no solution: {cause}")));
         job.warning.clone().map(Part::Warning).into_iter().chain(note).try_for_each(&mut *emit)?;
     }
-    match ask(task, runner, puzzle, emit) {
+    match ask(task, runner, puzzle, job.certificate.as_deref(), emit) {
         Ok(rest) => rest.into_iter().chain([Part::Stats(runner.stats())]).try_for_each(emit),
         Err(error) => emit(Part::Error(ReadError::new(error))),
     }
@@ -38,11 +40,15 @@ fn ask<M: Model>(
     task: Task,
     runner: &mut Runner<M>,
     puzzle: &M,
+    certificate: Option<&Path>,
     emit: Emit<'_>,
 ) -> Result<Vec<Part>, Error> {
     let draw = |solution| puzzle.draw(&solution);
     Ok(vec![match task {
-        Task::Count { classes: false } => Part::Count(runner.count(puzzle)?),
+        Task::Count { classes: false } => Part::Count(match certificate {
+            Some(folder) => runner.certified_count(puzzle, folder)?,
+            None => runner.count(puzzle)?,
+        }),
         Task::Count { classes: true } => Part::Count(runner.count_classes(puzzle)?),
         Task::Solve { .. } | Task::Sample { .. } => {
             let show = |solution| emit(Part::Solution(draw(solution)));
@@ -62,12 +68,18 @@ fn ask<M: Model>(
         Task::Marginals => runner
             .marginals(puzzle)?
             .map_or_else(|stop| Part::Stopped { stop, found_any: false }, Part::Marginals),
-        Task::Unique => Part::Verdict(match runner.verdict(puzzle)? {
-            Verdict::None => Verdict::None,
-            Verdict::Unique(only) => Verdict::Unique(draw(only)),
-            Verdict::Multiple(one, other) => Verdict::Multiple(draw(one), draw(other)),
-            Verdict::Unknown(stop) => Verdict::Unknown(stop),
-        }),
+        Task::Unique => {
+            let verdict = match certificate {
+                Some(folder) => runner.certified_verdict(puzzle, folder)?,
+                None => runner.verdict(puzzle)?,
+            };
+            let Ok(drawn) = verdict.try_map(|solution| Ok::<_, Infallible>(draw(solution)));
+            Part::Verdict(drawn)
+        }
+        Task::Explain => Part::Explanation(Box::new(runner.explain(puzzle)?)),
+        Task::Verify => {
+            Part::Verification(runner.verify(puzzle, certificate.expect("`verify` requires one"))?)
+        }
         Task::Best { maximize, wanted } => {
             let goal = if maximize { Goal::Greatest } else { puzzle.goal().unwrap_or(Goal::Least) };
             let ranked =

@@ -5,6 +5,7 @@
 //! and a short trial; one that outlasts it is done again, alone, on all threads.
 
 use std::ops::ControlFlow;
+use std::path::PathBuf;
 use std::sync::{Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
@@ -27,6 +28,9 @@ const MAX_ROUND_PER_THREAD: usize = 256;
 pub fn run<M: Model + 'static>(request: &Request, mut jobs: Jobs<M>) -> Result<Status, Failure> {
     if matches!(request.task, Task::Export(_)) && request.style.format != Format::Json {
         jobs = only_one(jobs)?;
+    }
+    if let Some(folder) = &request.certificate {
+        jobs = with_certificates(jobs, folder.clone());
     }
     let threads = request.settings.thread_count();
     let mut printer = Printer::new(request.style);
@@ -90,6 +94,16 @@ fn only_one<M: 'static>(mut jobs: Jobs<M>) -> Result<Jobs<M>, Failure> {
     }
 }
 
+/// The only puzzle's certificate is the folder itself; of several, the nth has the folder `n` in it.
+fn with_certificates<M: 'static>(mut jobs: Jobs<M>, folder: PathBuf) -> Jobs<M> {
+    let first: Vec<Job<M>> = jobs.by_ref().take(2).collect();
+    let is_alone = first.len() == 1;
+    Box::new(first.into_iter().chain(jobs).zip(1_u64..).map(move |(job, number)| Job {
+        certificate: Some(if is_alone { folder.clone() } else { folder.join(number.to_string()) }),
+        ..job
+    }))
+}
+
 /// Threads that each keep a runner for trials.
 struct Team<M: Model> {
     pool: ThreadPool,
@@ -99,7 +113,7 @@ struct Team<M: Model> {
 impl<M: Model> Team<M> {
     /// None if the system grants no threads.
     fn new(request: &Request, threads: usize) -> Option<Self> {
-        let time = request.time_limit.map_or(TRIAL, |limit| limit.min(TRIAL));
+        let time = request.settings.max_time().map_or(TRIAL, |limit| limit.min(TRIAL));
         let settings = request.settings.clone().threads(1).time_limit(time);
         Some(Self {
             pool: ThreadPoolBuilder::new().num_threads(threads).build().ok()?,
@@ -109,7 +123,7 @@ impl<M: Model> Team<M> {
 
     /// The answer to each job that a trial was enough for.
     fn try_all(&self, request: &Request, round: &[Job<M>]) -> Vec<Option<Vec<Part>>> {
-        let trial_is_final = request.time_limit.is_some_and(|limit| limit <= TRIAL);
+        let trial_is_final = request.settings.max_time().is_some_and(|limit| limit <= TRIAL);
         let try_one = |job| {
             let thread = rayon::current_thread_index().unwrap_or(0);
             let runner = &mut self.runners[thread].lock().unwrap_or_else(PoisonError::into_inner);

@@ -45,13 +45,15 @@ pub struct Job<M> {
     pub origin: Origin,
     pub puzzle: Result<M, ReadError>,
     pub warning: Option<String>,
+    /// The folder of its certificate, if it has one.
+    pub certificate: Option<PathBuf>,
     /// Whether the next job can be had without waiting for input.
     pub more_ready: bool,
 }
 
 impl<M: 'static> Job<M> {
     fn new(origin: Origin, puzzle: Result<M, ReadError>) -> Self {
-        Self { origin, puzzle, warning: None, more_ready: false }
+        Self { origin, puzzle, warning: None, certificate: None, more_ready: false }
     }
 
     /// The jobs for a puzzle that flags describe.

@@ -25,7 +25,7 @@ struct Account {
 }
 
 /// The covers of every item by the options chosen so far. All representations read this one copy.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) struct Ledger {
     accounts: Vec<Account>,
     capacity: u64,

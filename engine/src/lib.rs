@@ -22,9 +22,12 @@
 //! # Ok::<(), quadrille_engine::BuildError>(())
 //! ```
 
+mod argument;
 mod bits;
+mod certificate;
 mod cost;
 pub mod formats;
+mod formula;
 mod ledger;
 mod links;
 mod lint;
@@ -40,7 +43,9 @@ mod symmetry;
 pub mod text;
 mod weights;
 
+pub use argument::{Argument, Balance, Deduction};
 pub use bits::Instructions;
+pub use certificate::{CertificateError, MAX_CERTIFIED_SOLUTIONS, Verification};
 pub use cost::Goal;
 pub use lint::{Finding, Mistake};
 pub use memo::Memo;

@@ -1,9 +1,9 @@
 //! Several searches that answer one question, under one set of limits.
 
 use std::ops::ControlFlow;
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
-use quadrille_engine::{Problem, Settings, Solution, Solver, Stats, Stop};
+use quadrille_engine::{Problem, Settings, Solution, Solver, Stats, Stop, Subproblem};
 
 /// The nodes of the first try of a search that restarts.
 const FIRST_TRY: u64 = 2000;
@@ -39,7 +39,48 @@ impl Campaign {
         most: u64,
         visit: impl FnMut(Solution) -> ControlFlow<()> + Send,
     ) -> Option<Stop> {
-        self.run(problem, self.settings.after(self.stats()).solution_limit(most), visit)
+        let settings = self.settings.after(self.stats()).solution_limit(most);
+        self.run(problem, &Subproblem::new(), settings, visit)
+    }
+
+    /// Visits up to `most` solutions, or those that so many nodes find. Says whether they are all.
+    pub(crate) fn some<T>(
+        &mut self,
+        problem: &Problem<T>,
+        subproblem: &Subproblem,
+        most: u64,
+        nodes: u64,
+        visit: impl FnMut(Solution) -> ControlFlow<()> + Send,
+    ) -> Result<bool, Stop> {
+        let settings = self.settings.after(self.stats()).solution_limit(most);
+        let nodes = settings.max_nodes().map_or(nodes, |left| left.min(nodes));
+        match self.run(problem, subproblem, settings.node_limit(nodes), visit) {
+            None => Ok(true),
+            Some(Stop::SolutionLimit) => Ok(false),
+            Some(Stop::NodeLimit) => self.spend(0).map(|()| false),
+            Some(stop) => Err(stop),
+        }
+    }
+
+    /// Whether there is a solution, if so many nodes can tell.
+    pub(crate) fn exists(&mut self, problem: &Problem, nodes: u64) -> Result<Option<bool>, Stop> {
+        let mut exists = false;
+        let is_all = self.some(problem, &Subproblem::new(), 1, nodes, |_| {
+            exists = true;
+            ControlFlow::Continue(())
+        })?;
+        Ok((exists || is_all).then_some(exists))
+    }
+
+    pub(crate) fn time_left(&self) -> Option<Duration> {
+        self.settings.after(self.stats()).max_time()
+    }
+
+    /// Limits the campaign's whole time, unless it has a limit of time or nodes.
+    pub(crate) fn limit_by_default(&mut self, time: Duration) {
+        if self.settings.max_time().is_none() && self.settings.max_nodes().is_none() {
+            self.settings = self.settings.clone().time_limit(time);
+        }
     }
 
     pub(crate) fn first<T>(&mut self, problem: &Problem<T>) -> Result<Option<Solution>, Stop> {
@@ -69,7 +110,7 @@ impl Campaign {
         settings: Settings,
     ) -> Result<Option<Solution>, Stop> {
         let mut found = None;
-        let stop = self.run(problem, settings.solution_limit(1), |solution| {
+        let stop = self.run(problem, &Subproblem::new(), settings.solution_limit(1), |solution| {
             found = Some(solution);
             ControlFlow::Continue(())
         });
@@ -79,10 +120,12 @@ impl Campaign {
     fn run<T>(
         &mut self,
         problem: &Problem<T>,
+        subproblem: &Subproblem,
         settings: Settings,
         visit: impl FnMut(Solution) -> ControlFlow<()> + Send,
     ) -> Option<Stop> {
         let mut solver = Solver::with_settings(problem, settings);
+        solver.restrict(subproblem).expect("the subproblem is this problem's");
         let stop = solver.for_each(visit).stop();
         self.stats.nodes += solver.stats().nodes;
         self.stats.threads = self.stats.threads.max(solver.stats().threads);

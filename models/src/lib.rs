@@ -13,11 +13,15 @@
 
 mod boxes;
 mod campaign;
+mod clues;
 mod counting;
 pub mod drawing;
+mod evidence;
+mod explain;
 pub mod kings;
 pub mod latin;
 mod model;
+mod names;
 mod optimum;
 pub mod product_sum;
 pub mod queens;
@@ -33,6 +37,8 @@ pub mod tiling;
 mod usage;
 
 pub use boxes::BoxShape;
+pub use clues::CellClues;
+pub use explain::Explanation;
 pub use model::{Error, Model};
 pub use quadrille_engine as engine;
 pub use reading::{Record, Records};

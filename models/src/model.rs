@@ -2,11 +2,13 @@
 
 use std::hash::Hash;
 
-use quadrille_engine::{BuildError, Goal, NoSuchOption, Problem, Stop, Subproblem, SymmetryError};
+use quadrille_engine::{
+    BuildError, CertificateError, Goal, NoSuchOption, Problem, Stop, Subproblem, SymmetryError,
+};
 
 use crate::campaign::Campaign;
 use crate::drawing::Drawing;
-use crate::{Footprint, Symmetry};
+use crate::{CellClues, Footprint, Symmetry};
 
 /// A puzzle that translates to exact cover. A value of the type is one puzzle.
 ///
@@ -65,6 +67,23 @@ pub trait Model: Clone + Send + Sync {
         None
     }
 
+    /// The givens, if the puzzle's clues are numbers in cells. Explanations add and drop those in
+    /// place of options. With any, no two options may have the same move.
+    fn cell_clues(&self) -> Option<CellClues<Self>> {
+        None
+    }
+
+    /// A move in words for an explanation, such as `a queen at r2c4`.
+    fn name_move(&self, _step: &Self::Move) -> Option<String> {
+        None
+    }
+
+    /// The item with some name in words, such as `digit 5 in row 1`; or what several items are, such
+    /// as `cells`.
+    fn name_items(&self, _names: &[&str]) -> Option<String> {
+        None
+    }
+
     /// Not part of the public interface: nothing outside this crate can name what it returns.
     #[doc(hidden)]
     fn shortcut(&self) -> Option<Shortcut<Self::Solution>> {
@@ -110,6 +129,9 @@ pub enum Error {
     /// The puzzle's symmetries are wrong, or too many.
     #[error(transparent)]
     Symmetry(#[from] SymmetryError),
+    /// A certificate could not be written or read.
+    #[error(transparent)]
+    Certificate(#[from] CertificateError),
     /// The search found something that the puzzle's own rules reject: a bug in the model.
     #[error("the model is at fault: its encoding allows a solution in which {0}")]
     WrongSolution(String),

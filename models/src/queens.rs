@@ -74,6 +74,19 @@ impl Model for Queens {
         Some(Footprint::new(0, "queen", [(0, cell)]))
     }
 
+    fn name_move(&self, cell: &Cell) -> Option<String> {
+        Some(format!("a queen at {cell}"))
+    }
+
+    fn name_items(&self, names: &[&str]) -> Option<String> {
+        let [name] = names else { return None };
+        let kinds =
+            [("r", "row"), ("c", "column"), ("a", "rising diagonal"), ("b", "falling diagonal")];
+        kinds
+            .iter()
+            .find_map(|(letter, kind)| Some(format!("{kind} {}", name.strip_prefix(letter)?)))
+    }
+
     fn decode(&self, queens: Vec<Cell>) -> Vec<Cell> {
         queens
     }

@@ -59,15 +59,7 @@ impl<M: Model> Runner<M> {
     /// Whether a puzzle has no solution, exactly one, or more.
     pub fn verdict(&mut self, puzzle: &M) -> Result<Verdict<M::Solution>, Error> {
         self.search(puzzle, Verdict::None, |solver, problem| {
-            let translate = |solution| translate(puzzle, problem, &solution);
-            Ok(match solver.verdict() {
-                Verdict::None => Verdict::None,
-                Verdict::Unique(only) => Verdict::Unique(translate(only)?),
-                Verdict::Multiple(one, other) => {
-                    Verdict::Multiple(translate(one)?, translate(other)?)
-                }
-                Verdict::Unknown(stop) => Verdict::Unknown(stop),
-            })
+            solver.verdict().try_map(|solution| translate(puzzle, problem, &solution))
         })
     }
 
@@ -90,8 +82,7 @@ impl<M: Model> Runner<M> {
     }
 
     fn subproblem(&self, puzzle: &M) -> Subproblem {
-        let (forced, forbidden) = (self.restriction.forced(), self.restriction.forbidden());
-        puzzle.clues().force(forced.iter().copied()).forbid(forbidden.iter().copied())
+        narrowed(puzzle.clues(), &self.restriction)
     }
 
     /// Asks a question of the puzzle's solver, or gives `unsolvable` for a contradiction.
@@ -120,6 +111,16 @@ impl<M: Model> Runner<M> {
         self.stats = loaded.solver.stats();
         answer
     }
+}
+
+pub(crate) fn narrowed(clues: Subproblem, restriction: &Subproblem) -> Subproblem {
+    let (forced, forbidden) = (restriction.forced(), restriction.forbidden());
+    clues.force(forced.iter().copied()).forbid(forbidden.iter().copied())
+}
+
+/// The engine may not see a contradiction, but it sees an option both forced and forbidden.
+pub(crate) fn denied<T>(clues: Subproblem, problem: &Problem<T>) -> Subproblem {
+    clues.force(problem.options().take(1)).forbid(problem.options().take(1))
 }
 
 /// Decodes and checks a solution.

@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use quadrille_engine::{BigUint, Marginals, OptionId, Problem, Solver, Stop, Subproblem};
 
 use crate::drawing::Drawing;
+use crate::runner::denied;
 use crate::{Cell, Error, Model, Runner};
 
 /// Where a move shows in the heat maps of a puzzle's marginals.
@@ -58,11 +59,9 @@ impl<M: Model> Runner<M> {
         {
             return Ok(usage);
         }
-        // The engine may not see a contradiction, but it sees an option both forced and forbidden.
         let problem = puzzle.encode()?;
-        let (mut solver, first) =
-            (Solver::new(&problem), Vec::from_iter(problem.options().take(1)));
-        solver.restrict(&Subproblem::new().force(first.clone()).forbid(first))?;
+        let mut solver = Solver::new(&problem);
+        solver.restrict(&denied(Subproblem::new(), &problem))?;
         ask(&mut solver, &problem)
     }
 }

@@ -3,6 +3,7 @@
 //! `cargo bench -- --help` lists the arguments, and docs/performance.md has the results.
 
 mod baseline;
+mod certificates;
 mod compare;
 mod instances;
 mod process;
@@ -31,6 +32,9 @@ struct Arguments {
     /// Count with the default settings, as users do, in place of the search alone
     #[arg(long)]
     memo: bool,
+    /// Time certificates in place of counts, and this checker of DRAT proofs beside `verify`
+    #[arg(long, value_name = "PATH")]
+    checker: Option<PathBuf>,
     /// Only the instances and tasks whose name has this text
     #[arg(long, default_value = "")]
     only: String,
@@ -80,6 +84,9 @@ fn main() -> ExitCode {
 
 fn run(arguments: &Arguments) -> Outcome {
     let scratch = tempfile::tempdir()?;
+    if let Some(checker) = &arguments.checker {
+        return certificates::table(checker, arguments, scratch.path());
+    }
     if !arguments.inputs.is_empty() {
         return compare::table(&instances::found_in(&arguments.inputs)?, arguments, scratch.path());
     }

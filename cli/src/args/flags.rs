@@ -2,6 +2,7 @@
 
 use std::hash::{BuildHasher, RandomState};
 use std::io::IsTerminal;
+use std::path::PathBuf;
 use std::time::Duration;
 
 use clap::{Args, ValueEnum};
@@ -53,6 +54,13 @@ impl Listing {
     }
 }
 
+#[derive(Debug, Args)]
+pub struct Certify {
+    /// Write the solutions, a formula and a proof that there are no others into this folder
+    #[arg(long, value_name = "DIR")]
+    pub certificate: Option<PathBuf>,
+}
+
 #[derive(Debug, Default, Args)]
 pub struct Restriction {
     /// Keep only solutions with these options, numbered from 1 as `export` lists them
@@ -92,7 +100,7 @@ pub struct Search {
     threads: Option<usize>,
     /// Stop each problem after this long: 90, 0.5, 90s, 10m, 2h
     #[arg(long, value_name = "TIME", value_parser = values::duration, help_heading = "Search")]
-    pub time_limit: Option<Duration>,
+    time_limit: Option<Duration>,
     /// Stop each problem after this many nodes
     #[arg(long, value_name = "N", help_heading = "Search")]
     node_limit: Option<u64>,
@@ -126,6 +134,19 @@ impl Search {
             }
             seed
         })
+    }
+
+    /// Warns of the flags that choose how to search, which have no effect for some reason.
+    pub fn warn_of_method(&self, show: &Show, reason: &str) {
+        let flags = [
+            ("--seed", self.seed.is_some()),
+            ("--backend", !matches!(self.backend, BackendName::Auto)),
+            ("--memo", !matches!(self.memo, MemoName::Auto)),
+            ("--memory", self.memory.is_some()),
+        ];
+        for (flag, _) in flags.into_iter().filter(|&(_, is_given)| is_given && !show.quiet) {
+            messages::say("warning", format_args!("{flag} has no effect: {reason}"));
+        }
     }
 
     pub fn settings(&self, solution_limit: Option<u64>) -> Result<Settings, Failure> {

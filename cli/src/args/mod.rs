@@ -6,14 +6,14 @@ mod puzzles;
 mod tiling;
 mod values;
 
-use std::time::Duration;
+use std::path::PathBuf;
 
 use clap::{Args, Parser, Subcommand, ValueEnum};
 use quadrille_engine::{Settings, Subproblem};
 
 use crate::output::{Format, Style};
 use crate::status::Failure;
-use flags::{Listing, Restriction, Search, Show};
+use flags::{Certify, Listing, Restriction, Search, Show};
 use latin::LatinArgs;
 pub use latin::{LatinVerb, OwnVerb};
 pub use puzzles::Puzzles;
@@ -82,8 +82,10 @@ pub enum Verb<P: Puzzles> {
         #[arg(long, value_name = "N", value_parser = values::positive)]
         limit: Option<u64>,
         /// Count solutions that a symmetry of the puzzle maps to each other as one
-        #[arg(long, hide = !P::HAS_SYMMETRIES)]
+        #[arg(long, hide = !P::HAS_SYMMETRIES, conflicts_with = "certificate")]
         classes: bool,
+        #[command(flatten)]
+        certify: Certify,
     },
     /// Print a solution, or `none`
     #[command(after_help = P::EXAMPLES)]
@@ -101,6 +103,23 @@ pub enum Verb<P: Puzzles> {
     Unique {
         #[command(flatten)]
         asked: Asked<P>,
+        #[command(flatten)]
+        certify: Certify,
+    },
+    /// Say why there is no solution, where solutions differ, or which clues are not needed
+    #[command(after_help = P::EXAMPLES)]
+    Explain {
+        #[command(flatten)]
+        asked: Asked<P>,
+    },
+    /// Check a certificate against the input, and print `verified N` or `rejected`
+    #[command(after_help = P::EXAMPLES)]
+    Verify {
+        #[command(flatten)]
+        asked: Asked<P>,
+        /// The folder that `count` or `unique` wrote
+        #[arg(long, value_name = "DIR")]
+        certificate: PathBuf,
     },
     /// Print the least total cost, then a solution that has it
     ///
@@ -196,6 +215,8 @@ pub enum Task {
         classes: bool,
     },
     Unique,
+    Explain,
+    Verify,
     /// The best so many, or without a number all that are as good as the best.
     Best {
         maximize: bool,
@@ -224,6 +245,8 @@ impl Task {
                 | Self::Estimate { .. }
                 | Self::Sample { wanted: 1, .. }
                 | Self::Unique
+                | Self::Explain
+                | Self::Verify
                 | Self::Best { wanted: Some(1), .. }
         )
     }
@@ -239,10 +262,17 @@ impl Task {
                 )
             }
             (
-                Self::Count { .. } | Self::Estimate { .. } | Self::Lint | Self::Export(_),
+                Self::Count { .. }
+                | Self::Estimate { .. }
+                | Self::Explain
+                | Self::Verify
+                | Self::Lint
+                | Self::Export(_),
                 Format::Svg,
             ) => Some("--format svg draws solutions, and this verb prints none; use `solve`"),
-            (Self::Estimate { .. } | Self::Sample { .. } | Self::Marginals, _) if trace => {
+            (Self::Estimate { .. } | Self::Sample { .. } | Self::Marginals | Self::Verify, _)
+                if trace =>
+            {
                 Some("--trace cannot follow this verb; use `count` or `solve`")
             }
             (Self::Marginals, Format::Svg) if !P::HAS_BOARD => Some(
@@ -258,8 +288,9 @@ impl Task {
 pub struct Request {
     pub task: Task,
     pub settings: Settings,
-    pub time_limit: Option<Duration>,
     pub restriction: Subproblem,
+    /// The folder of the certificate that is to be written or checked.
+    pub certificate: Option<PathBuf>,
     pub style: Style,
 }
 
@@ -271,8 +302,12 @@ impl<P: Puzzles> Verb<P> {
             show,
             search: Search::default(),
         };
+        let mut certificate = None;
         let (asked, task, limit) = match self {
-            Self::Count { asked, limit, classes } => (asked, Task::Count { classes }, limit),
+            Self::Count { asked, limit, classes, certify } => {
+                certificate = certify.certificate;
+                (asked, Task::Count { classes }, limit)
+            }
             Self::Solve { asked, listing, classes } => {
                 (asked, Task::Solve { many: listing.is_many(), classes }, listing.limit())
             }
@@ -285,7 +320,16 @@ impl<P: Puzzles> Verb<P> {
                 (asked, Task::Sample { wanted, seed }, None)
             }
             Self::Marginals { asked } => (asked, Task::Marginals, None),
-            Self::Unique { asked } => (asked, Task::Unique, None),
+            Self::Unique { asked, certify } => {
+                certificate = certify.certificate;
+                (asked, Task::Unique, None)
+            }
+            Self::Explain { asked } => (asked, Task::Explain, None),
+            Self::Verify { asked, certificate: folder } => {
+                certificate = Some(folder);
+                asked.search.warn_of_method(&asked.show, "`verify` does not search");
+                (asked, Task::Verify, None)
+            }
             Self::Best { asked, listing, maximize } => {
                 let wanted = listing
                     .limit()
@@ -306,6 +350,6 @@ impl<P: Puzzles> Verb<P> {
             return Err(Failure::usage(obstacle));
         }
         let (settings, restriction) = (search.settings(limit)?, restriction.subproblem());
-        Ok((puzzles, Request { task, settings, time_limit: search.time_limit, restriction, style }))
+        Ok((puzzles, Request { task, settings, restriction, certificate, style }))
     }
 }

@@ -2,9 +2,9 @@
 
 use std::io::{self, Write};
 
-use quadrille_engine::{Stop, Verdict};
-use quadrille_models::Usage;
+use quadrille_engine::{Stop, Verdict, Verification};
 use quadrille_models::drawing::Drawing;
+use quadrille_models::{Explanation, Usage};
 use serde::Serialize;
 use serde_json::ser::{CompactFormatter, Formatter};
 
@@ -28,6 +28,9 @@ enum Answer<'a> {
     Count { count: String, complete: bool },
     Solution { solution: Option<&'a Drawing> },
     Verdict { verdict: Option<String>, solutions: Vec<&'a Drawing> },
+    Explanation { verdict: Option<String>, sentences: Vec<String>, explanation: &'a Explanation },
+    Verified { verified: bool, count: String, complete: bool },
+    Unverified { verified: bool, reason: String },
     Ranked { cost: String, proved: bool, solution: &'a Drawing },
     Bound { bound: String },
     Estimate { estimate: Estimate },
@@ -75,6 +78,24 @@ pub(super) fn write(out: &mut impl Write, place: Place<'_>, part: &Part) -> io::
             };
             Answer::Verdict { verdict: part.heading(), solutions }
         }
+        Part::Explanation(explanation) => Answer::Explanation {
+            verdict: part.heading(),
+            sentences: explanation.sentences(),
+            explanation,
+        },
+        Part::Verification(verification) => match verification {
+            Verification::Exactly(count) | Verification::AtLeast(count) => Answer::Verified {
+                verified: true,
+                count: count.to_string(),
+                complete: matches!(verification, Verification::Exactly(_)),
+            },
+            Verification::Rejected(reason) => {
+                Answer::Unverified { verified: false, reason: reason.clone() }
+            }
+            Verification::Stopped(stop) => {
+                Answer::Unverified { verified: false, reason: stop.to_string() }
+            }
+        },
         Part::Ranked { cost, unproved, drawing } => {
             Answer::Ranked { cost: cost.to_string(), proved: unproved.is_none(), solution: drawing }
         }

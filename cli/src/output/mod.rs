@@ -13,6 +13,7 @@ use std::ops::ControlFlow;
 
 use anstream::{AutoStream, ColorChoice};
 use clap::ValueEnum;
+use quadrille_engine::Verification;
 
 use crate::inputs::Origin;
 use crate::status::{Failure, Status};
@@ -144,6 +145,9 @@ impl Printer {
                     origin,
                     &format!("{nodes} nodes, {seconds:.6} s, threads: {threads}"),
                 );
+            }
+            Part::Verification(Verification::Rejected(reason)) => {
+                self.say("error", &Origin::default(), reason)?;
             }
             Part::Error(error) => {
                 self.flush()?;

@@ -4,9 +4,11 @@ use std::io::{self, Write};
 use std::ops::ControlFlow;
 
 use quadrille_engine::text::ReadError;
-use quadrille_engine::{Count, Estimate, Goal, Problem, Stats, Stop, Subproblem, Verdict, formats};
-use quadrille_models::Usage;
+use quadrille_engine::{
+    Count, Estimate, Goal, Problem, Stats, Stop, Subproblem, Verdict, Verification, formats,
+};
 use quadrille_models::drawing::Drawing;
+use quadrille_models::{Explanation, Usage};
 
 use crate::status::Status;
 
@@ -25,6 +27,8 @@ pub enum Part {
         found_any: bool,
     },
     Verdict(Verdict<Drawing>),
+    Explanation(Box<Explanation>),
+    Verification(Verification),
     /// One of the best solutions; `unproved` has the goal if there may be better ones.
     Ranked {
         cost: i64,
@@ -97,7 +101,9 @@ impl Part {
         match self {
             Self::Count(count) => count.stop().filter(|&stop| stop != Stop::SolutionLimit),
             Self::Estimate(estimate) => estimate.stop,
+            Self::Explanation(explanation) => explanation.stop(),
             Self::Stopped { stop, .. }
+            | Self::Verification(Verification::Stopped(stop))
             | Self::Bound { stop, .. }
             | Self::Verdict(Verdict::Unknown(stop)) => Some(*stop),
             _ => None,
@@ -109,6 +115,7 @@ impl Part {
             _ if self.stop().is_some() => Status::Stopped,
             Self::Error(_) => Status::Bad,
             Self::NoSolution | Self::Verdict(Verdict::None | Verdict::Multiple(..)) => Status::No,
+            Self::Verification(Verification::Rejected(_)) => Status::No,
             Self::Findings(findings) if !findings.is_empty() => Status::No,
             _ => Status::Answered,
         }
@@ -117,12 +124,14 @@ impl Part {
     /// The line that comes first, or alone, in every format but JSON.
     pub(super) fn heading(&self) -> Option<String> {
         Some(match self {
-            Self::NoSolution | Self::Verdict(Verdict::None) => "none".into(),
-            Self::Verdict(Verdict::Unique(_)) => "unique".into(),
-            Self::Verdict(Verdict::Multiple(..)) => "multiple".into(),
-            Self::Verdict(Verdict::Unknown(_)) | Self::Stopped { found_any: false, .. } => {
-                "unknown".into()
-            }
+            Self::NoSolution => "none".into(),
+            Self::Verdict(verdict) => word(verdict).into(),
+            Self::Explanation(explanation) => word(explanation.verdict()).into(),
+            Self::Verification(Verification::Exactly(count)) => format!("verified {count}"),
+            Self::Verification(Verification::AtLeast(count)) => format!("verified >={count}"),
+            Self::Verification(Verification::Rejected(_)) => "rejected".into(),
+            Self::Verification(Verification::Stopped(_))
+            | Self::Stopped { found_any: false, .. } => "unknown".into(),
             Self::Ranked { cost, unproved: None, .. } => cost.to_string(),
             Self::Ranked { cost, unproved: Some(Goal::Least), .. } => format!("<={cost}"),
             Self::Ranked { cost, unproved: Some(Goal::Greatest), .. } => format!(">={cost}"),
@@ -151,5 +160,14 @@ impl Part {
             }
             _ => Vec::new(),
         }
+    }
+}
+
+fn word<S>(verdict: &Verdict<S>) -> &'static str {
+    match verdict {
+        Verdict::None => "none",
+        Verdict::Unique(_) => "unique",
+        Verdict::Multiple(..) => "multiple",
+        Verdict::Unknown(_) => "unknown",
     }
 }

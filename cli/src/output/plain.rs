@@ -29,6 +29,11 @@ impl Plain {
             Part::Estimate(estimate) if !self.laid_out => {
                 return writeln!(out, "{}", estimate::line(estimate));
             }
+            Part::Explanation(explanation) if !self.laid_out => {
+                let fields: Vec<String> =
+                    part.heading().into_iter().chain(explanation.sentences()).collect();
+                return self.line(out, &fields.join("\t"));
+            }
             Part::Export(export) if self.terminal => {
                 return export.text()?.lines().try_for_each(|line| self.line(out, line));
             }
@@ -56,6 +61,9 @@ impl Plain {
         }
         match part {
             Part::Estimate(estimate) => out.write_all(estimate::text(&estimate).as_bytes()),
+            Part::Explanation(explanation) => {
+                explanation.sentences().iter().try_for_each(|it| writeln!(out, "{}", printable(it)))
+            }
             Part::Marginals(Usage { problem, marginals, .. }) => {
                 problem.options().try_for_each(|option| {
                     self.line(out, &format!("{}\t{}", marginals.of(option), problem.spell(option)))

@@ -50,6 +50,32 @@ fn counting() {
 }
 
 #[test]
+fn explanations() {
+    assert_in_all_formats(
+        "explanations",
+        &[
+            "explain rota.dlx",
+            "explain rota.dlx --force 1,2",
+            "explain rota.dlx --force 1 --forbid 1",
+            "explain rota.dlx --force 2 --forbid 5,1",
+            "sudoku explain 12343412..2...4.",
+            "sudoku explain 1....2...3..4...",
+            "sudoku explain 12.....3......3.",
+            "sudoku explain 11..............",
+            "survo explain survo.txt",
+            "survo explain --row-sums 6,15,24 --col-sums 6,15,24",
+            "kings explain kings.txt",
+            "queens explain --size 3",
+            "queens explain --size 4",
+            "queens explain --size 30 --node-limit 9",
+            "tiling explain --board mutilated.txt --pieces domino --reuse",
+            "tiling explain --board 3x21 --pieces pentominoes",
+            "latin explain --size 3 --first-row-fixed",
+        ],
+    );
+}
+
+#[test]
 fn a_drawn_seed_is_printed_and_repeats_the_run() {
     let command = "tiling sample --board 12x12 --pieces domino --reuse";
     let first = output(command, "");
@@ -136,6 +162,8 @@ fn a_name_never_reaches_a_terminal_as_an_escape() {
         "marginals --format json",
         "solve --trace --format svg",
         "lint",
+        "explain --format text",
+        "explain --format json",
     ] {
         let run = output(arguments, format!("{name}\n{name}\n{name}"));
         let printed = [text(&run.stdout), text(&run.stderr)].concat();

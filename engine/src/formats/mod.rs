@@ -6,8 +6,9 @@ mod read_matrix;
 mod write_cnf;
 mod write_dlx;
 
+pub use crate::formula::MAX_CLAUSES;
 pub use read_dlx::read_dlx;
 pub use read_libexact::read_libexact;
 pub use read_matrix::read_matrix;
-pub use write_cnf::{MAX_CLAUSES, write_cnf};
+pub use write_cnf::write_cnf;
 pub use write_dlx::write_dlx;

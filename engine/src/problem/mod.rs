@@ -5,6 +5,7 @@ mod check;
 mod derived;
 mod ids;
 mod matrix;
+mod projection;
 mod subproblem;
 
 use std::fmt;
@@ -39,6 +40,16 @@ impl<T> Problem<T> {
     /// The number of options.
     pub fn option_count(&self) -> usize {
         self.matrix.option_count()
+    }
+
+    /// Every item, in the order of declaration.
+    pub fn items(&self) -> impl Iterator<Item = ItemId> + use<T> {
+        self.matrix.items()
+    }
+
+    /// The name that an item was declared with.
+    pub fn name(&self, item: ItemId) -> &str {
+        self.matrix.name(item)
     }
 
     /// Every option, in the order of addition.

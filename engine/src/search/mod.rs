@@ -7,6 +7,7 @@
 mod attempts;
 mod forecast;
 mod handover;
+mod journal;
 mod lookahead;
 mod order;
 mod position;
@@ -25,6 +26,7 @@ use crate::meter::Meter;
 use crate::problem::{ItemId, OptionId};
 pub use handover::Backend;
 use handover::{Handover, Size};
+pub(crate) use journal::Entry;
 use position::{Choice, Mark, Position};
 pub(crate) use probe::Prober;
 use pruning::{Outlook, Pruner};
@@ -84,6 +86,8 @@ pub(crate) struct Search {
     /// Present while the best solutions are sought.
     pruner: Option<Pruner>,
     tracer: Option<Tracer>,
+    /// Present while a proof is written.
+    journal: Option<Vec<Entry>>,
     whims: Option<Whims>,
     wide_nodes: u64,
     /// The meter's ticks when the current node was begun.
@@ -121,6 +125,7 @@ impl Search {
 
     fn solved(&mut self) -> State {
         self.meter.solution(self.position.chosen.iter().copied());
+        self.record(Entry::Solution);
         self.leaf(Event::Solution)
     }
 
@@ -162,6 +167,7 @@ impl Search {
         };
         let trial = option.filter(|_| degree > 1).map(|option| (option, self.position.save()));
         self.levels.push(Level { item, trial, left: degree, origin });
+        trial.inspect(|&(option, _)| self.record(Entry::Try(option)));
         self.trace(option.map_or(Event::NoMore(item), Event::Try));
         self.descend(option)
     }
@@ -184,6 +190,7 @@ impl Search {
         let Some((option, mark)) = trial else { return self.finish(origin) };
         self.position.restore(mark);
         self.position.exclude(option);
+        self.record(Entry::GiveUp);
         if let Some(pruner) = &mut self.pruner {
             // Without its cheapest option the node has a higher bound, so it counts as new.
             pruner.moved();

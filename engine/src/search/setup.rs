@@ -43,6 +43,7 @@ impl Search {
             restarts: Restarts::default(),
             pruner: None,
             tracer: method.tracer.clone().filter(|_| matrix.has_names()),
+            journal: None,
             whims,
             wide_nodes: 0,
             node_start: 0,
@@ -54,6 +55,7 @@ impl Search {
     /// kept as well as counted. With `pricing`, some of those past its cutoff are skipped.
     pub(crate) fn reset(&mut self, listing: bool, pricing: Option<&Pricing>) {
         self.meter.reset(listing);
+        self.journal = None;
         self.pruner = pricing.cloned().map(Pruner::new);
         self.position.use_weights(false);
         self.position.weights.clear();

@@ -2,6 +2,7 @@
 
 mod best;
 mod budget;
+mod certify;
 mod classes;
 mod count;
 mod crew;
@@ -23,6 +24,7 @@ use budget::Budget;
 use crew::Visitor;
 pub use estimate::{Estimate, Figure};
 pub use marginals::Marginals;
+use outcome::FirstTwo;
 pub use outcome::{Best, Count, Stats, Stop, Verdict};
 pub use settings::{Cancel, MAX_THREADS, Settings};
 pub use solutions::Solutions;
@@ -83,18 +85,13 @@ impl Solver {
 
     /// Whether there is no solution, exactly one, or more.
     pub fn verdict(&mut self) -> Verdict {
-        let mut found = [None, None];
+        let mut found = FirstTwo::default();
         let mut keep = |solution| {
-            found[usize::from(found[0].is_some())] = Some(solution);
+            found.keep(solution);
             Some(ControlFlow::Continue(()))
         };
         let stop = self.walk(Some(2), &mut keep).stop();
-        match (found, stop) {
-            ([Some(first), Some(second)], _) => Verdict::Multiple(first, second),
-            (_, Some(stop)) => Verdict::Unknown(stop),
-            ([Some(only), None], None) => Verdict::Unique(only),
-            ([None, _], None) => Verdict::None,
-        }
+        found.verdict(stop)
     }
 
     /// What the last run took.

@@ -79,6 +79,40 @@ pub enum Verdict<S = Solution> {
     Unknown(Stop),
 }
 
+impl<S> Verdict<S> {
+    /// The same verdict with each solution replaced, unless that fails.
+    pub fn try_map<T, E>(
+        self,
+        mut replace: impl FnMut(S) -> Result<T, E>,
+    ) -> Result<Verdict<T>, E> {
+        Ok(match self {
+            Self::None => Verdict::None,
+            Self::Unique(only) => Verdict::Unique(replace(only)?),
+            Self::Multiple(one, other) => Verdict::Multiple(replace(one)?, replace(other)?),
+            Self::Unknown(stop) => Verdict::Unknown(stop),
+        })
+    }
+}
+
+/// The solutions of a search that stops at the second.
+#[derive(Default)]
+pub(super) struct FirstTwo([Option<Solution>; 2]);
+
+impl FirstTwo {
+    pub(super) fn keep(&mut self, solution: Solution) {
+        self.0[usize::from(self.0[0].is_some())] = Some(solution);
+    }
+
+    pub(super) fn verdict(self, stop: Option<Stop>) -> Verdict {
+        match (self.0, stop) {
+            ([Some(first), Some(second)], _) => Verdict::Multiple(first, second),
+            (_, Some(stop)) => Verdict::Unknown(stop),
+            ([Some(only), None], None) => Verdict::Unique(only),
+            ([None, _], None) => Verdict::None,
+        }
+    }
+}
+
 /// The best solutions, each after its total cost, from the best down.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[must_use]

@@ -155,6 +155,16 @@ impl Settings {
         }
     }
 
+    /// The time limit, if there is one.
+    pub fn max_time(&self) -> Option<Duration> {
+        self.time_limit
+    }
+
+    /// The node limit, if there is one.
+    pub fn max_nodes(&self) -> Option<u64> {
+        self.node_limit
+    }
+
     /// The solution limit, or `u64::MAX`.
     pub fn max_solutions(&self) -> u64 {
         self.solution_limit.unwrap_or(u64::MAX)

@@ -1,7 +1,9 @@
 //! The engine's tests, through its public interface.
 
 mod agreement;
+mod arguments;
 mod building;
+mod certificates;
 mod costs;
 mod counting;
 mod formats;

@@ -9,8 +9,9 @@ use quadrille_engine::{Builder, OptionId, Problem, Subproblem};
 use crate::boxes::Houses;
 use crate::drawing::{Drawing, Square};
 use crate::model::refuse;
+use crate::names;
 use crate::symmetry::Motion;
-use crate::{BoxShape, Cell, Error, Footprint, Model, Symbols, Symmetry, Table};
+use crate::{BoxShape, Cell, CellClues, Error, Footprint, Model, Symbols, Symmetry, Table};
 
 /// A board, perhaps with some kings given and some cells barred.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -72,6 +73,10 @@ impl Model for Kings {
         Ok(builder.build())
     }
 
+    fn shares_problem_with(&self, other: &Self) -> bool {
+        (self.shape, self.layers, &self.barred) == (other.shape, other.layers, &other.barred)
+    }
+
     fn clues(&self) -> Subproblem {
         let given =
             (0..).zip(self.moves()).filter(|&(_, (cell, layer))| self.givens[cell] == layer);
@@ -101,6 +106,18 @@ impl Model for Kings {
 
     fn footprint(&self, king: &(Cell, u32)) -> Option<Footprint> {
         Footprint::of_number(king, format!("layer {}", king.1))
+    }
+
+    fn cell_clues(&self) -> Option<CellClues<Self>> {
+        Some(CellClues::new(self.givens.clone(), |own, givens| Self { givens, ..own.clone() }))
+    }
+
+    fn name_move(&self, (cell, layer): &(Cell, u32)) -> Option<String> {
+        Some(format!("{cell}={layer}"))
+    }
+
+    fn name_items(&self, names: &[&str]) -> Option<String> {
+        names::of_grid(names, |layer| format!("king {layer}"))
     }
 
     fn decode(&self, moves: Vec<(Cell, u32)>) -> Table<u32> {

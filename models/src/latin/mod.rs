@@ -9,8 +9,9 @@ use quadrille_engine::{Builder, Problem};
 
 use crate::drawing::Drawing;
 use crate::model::refuse;
+use crate::names;
 use crate::symmetry::{Lines, line_symmetries};
-use crate::{Cell, Error, Footprint, Model, Symmetry, Table};
+use crate::{Cell, CellClues, Error, Footprint, Model, Symmetry, Table};
 pub use field::{Field, MAX_FIELD_ORDER};
 pub use mate::{MAX_TRANSVERSALS, Sought};
 pub use pair::Pair;
@@ -115,6 +116,18 @@ impl Model for Latin {
 
     fn footprint(&self, placed: &(Cell, u32)) -> Option<Footprint> {
         Footprint::of_number(placed, format!("symbol {}", placed.1))
+    }
+
+    fn cell_clues(&self) -> Option<CellClues<Self>> {
+        Some(CellClues::new(self.givens.clone(), |_, givens| Self { givens }))
+    }
+
+    fn name_move(&self, (cell, symbol): &(Cell, u32)) -> Option<String> {
+        Some(format!("{cell}={symbol}"))
+    }
+
+    fn name_items(&self, names: &[&str]) -> Option<String> {
+        names::of_grid(names, |symbol| format!("symbol {symbol}"))
     }
 
     fn decode(&self, moves: Vec<(Cell, u32)>) -> Table<u32> {

@@ -120,6 +120,14 @@ impl Model for ProductSum {
         Footprint::of_number(one, format!("number {}", one.1)).filter(|_| one == other)
     }
 
+    fn name_move(&self, [(one, a), (other, b)]: &Self::Move) -> Option<String> {
+        Some(if one == other {
+            format!("{one}={a}")
+        } else {
+            format!("{one}={a} beside {other}={b}")
+        })
+    }
+
     fn decode(&self, moves: Vec<Self::Move>) -> Table<u32> {
         Table::filled(self.rows, self.columns, moves.into_iter().flatten())
     }

@@ -7,8 +7,9 @@ use quadrille_engine::{Builder, OptionId, Problem, Subproblem};
 use crate::boxes::Houses;
 use crate::drawing::{Drawing, Square};
 use crate::model::refuse;
+use crate::names;
 use crate::symmetry::{Lines, line_symmetries};
-use crate::{BoxShape, Cell, Error, Footprint, Model, Symbols, Symmetry, Table};
+use crate::{BoxShape, Cell, CellClues, Error, Footprint, Model, Symbols, Symmetry, Table};
 
 /// A Sudoku with boxes of any shape.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -89,6 +90,22 @@ impl Model for Sudoku {
 
     fn footprint(&self, placed: &(Cell, u32)) -> Option<Footprint> {
         Footprint::of_number(placed, format!("digit {}", self.symbols.of(placed.1)))
+    }
+
+    fn cell_clues(&self) -> Option<CellClues<Self>> {
+        let clues = CellClues::new(self.givens.clone(), |own: &Self, givens| Self {
+            givens,
+            ..own.clone()
+        });
+        Some(CellClues { symbols: Some(self.symbols.clone()), ..clues })
+    }
+
+    fn name_move(&self, &(cell, number): &(Cell, u32)) -> Option<String> {
+        Some(format!("{cell}={}", self.symbols.of(number)))
+    }
+
+    fn name_items(&self, names: &[&str]) -> Option<String> {
+        names::of_grid(names, |number| format!("digit {}", self.symbols.of(number)))
     }
 
     fn decode(&self, moves: Vec<(Cell, u32)>) -> Table<u32> {

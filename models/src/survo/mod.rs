@@ -7,13 +7,14 @@
 mod partitions;
 mod read;
 mod symmetry;
+mod words;
 
 use quadrille_engine::{Builder, ItemId, Problem};
 use smallvec::SmallVec;
 
 use crate::drawing::Drawing;
 use crate::model::refuse;
-use crate::{Cell, Error, Model, Symmetry, Table};
+use crate::{Cell, CellClues, Error, Model, Symmetry, Table};
 use partitions::Partitions;
 
 /// The most cells in a row or a column.
@@ -222,6 +223,30 @@ impl Model for Survo {
 
     fn symmetries(&self) -> Result<Vec<Symmetry<'_, Filling>>, Error> {
         Ok(self.line_swaps())
+    }
+
+    fn cell_clues(&self) -> Option<CellClues<Self>> {
+        Some(CellClues {
+            givens: self.givens.clone(),
+            with_givens: |own, givens| Self { givens, ..own.clone() },
+            numbers: |table| table,
+            witness: |Filling { line, numbers }, (cell, number)| {
+                let lines = [Line::Row(cell.row), Line::Column(cell.column)];
+                lines
+                    .iter()
+                    .position(|own| own == line)
+                    .filter(|_| numbers.contains(&(number as u16)))
+            },
+            symbols: None,
+        })
+    }
+
+    fn name_move(&self, filling: &Filling) -> Option<String> {
+        Some(words::of_filling(filling))
+    }
+
+    fn name_items(&self, names: &[&str]) -> Option<String> {
+        if let [name] = names { words::of_item(name) } else { None }
     }
 
     fn decode(&self, fillings: Vec<Filling>) -> Table<u32> {

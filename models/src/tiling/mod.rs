@@ -8,6 +8,7 @@ mod piece;
 mod read;
 mod shape;
 mod symmetry;
+mod words;
 
 use std::collections::HashSet;
 use std::sync::Arc;
@@ -227,6 +228,14 @@ impl Model for Tiling {
             }
         };
         Some(Footprint::new(place, title, points.iter().copied().map(board::square)))
+    }
+
+    fn name_move(&self, step: &Move) -> Option<String> {
+        Some(self.move_in_words(step))
+    }
+
+    fn name_items(&self, names: &[&str]) -> Option<String> {
+        self.items_in_words(names)
     }
 
     fn decode(&self, moves: Vec<Move>) -> Vec<Placement> {

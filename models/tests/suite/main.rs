@@ -2,6 +2,7 @@
 
 mod ask;
 mod classes;
+mod explain;
 mod kings;
 mod latin;
 mod marginals;

@@ -1,0 +1,38 @@
+//! Certificates: the solutions, a formula that rules them out, and a proof that it has no model.
+//!
+//! `writer` makes one from a search's journal. `verify` checks one with `reader` and `checker`, and
+//! none of those three uses anything of the search.
+
+mod blocking;
+mod checker;
+mod header;
+mod reader;
+mod verify;
+mod writer;
+
+use std::fmt;
+use std::path::{Path, PathBuf};
+
+pub use verify::Verification;
+pub(crate) use writer::Writer;
+
+/// The most solutions that a certificate lists.
+pub const MAX_CERTIFIED_SOLUTIONS: u64 = 50_000_000;
+
+const SOLUTIONS: &str = "solutions.txt";
+const FORMULA: &str = "formula.cnf";
+const PROOF: &str = "proof.drat";
+
+/// Why a certificate could not be written, or could not be checked at all.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("{}: {cause}", path.display())]
+pub struct CertificateError {
+    path: PathBuf,
+    cause: String,
+}
+
+impl CertificateError {
+    fn new(path: &Path, cause: impl fmt::Display) -> Self {
+        Self { path: path.into(), cause: cause.to_string() }
+    }
+}

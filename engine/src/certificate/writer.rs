@@ -1,0 +1,187 @@
+//! Streaming a certificate to a folder.
+//!
+//! When the search gives up an option, the proof gets the lemma "not all of the options that are
+//! being tried". That makes the lemmas and blocking clauses below it needless, and they are deleted.
+//!
+//! The files have hidden, temporary names until all are complete. They are not synced to the disk:
+//! what a crash leaves of them fails to verify.
+
+use std::fs::{self, File};
+use std::io::{self, BufWriter, Read, Seek, Write};
+use std::path::Path;
+
+use tempfile::NamedTempFile;
+
+use super::blocking::Blocking;
+use super::header::{Claim, SIGNATURE, VERSION};
+use super::{CertificateError, FORMULA, MAX_CERTIFIED_SOLUTIONS, PROOF, SOLUTIONS};
+use crate::formula::{Formula, Size, spell_clause, spell_literal, variable};
+use crate::problem::{Matrix, OptionId, Solution, Subproblem};
+
+/// The bytes that are kept for the formula's header, which is written last.
+const HEADER_BYTES: usize = 100;
+/// The clauses between two looks at the limits.
+const CLAUSES_PER_LOOK: u32 = 1 << 16;
+
+type Draft = BufWriter<NamedTempFile>;
+
+pub(crate) struct Writer<'a> {
+    folder: &'a Path,
+    formula: Draft,
+    solutions: Draft,
+    proof: Draft,
+    /// The formula's size without the blocking clauses, and their number.
+    size: Size,
+    listed: u64,
+    blocking: Blocking<'a>,
+    /// The negated options that are being tried, as text.
+    path: Vec<u8>,
+    /// The lines that will delete the clauses still in use.
+    deletions: Vec<u8>,
+    /// The lengths of both when each of those options was taken.
+    marks: Vec<(usize, usize)>,
+    line: Vec<u8>,
+}
+
+impl<'a> Writer<'a> {
+    /// Starts a certificate. Gives none if `may_go_on` says no while the formula is written.
+    pub(crate) fn create(
+        folder: &'a Path,
+        matrix: &'a Matrix,
+        subproblem: &Subproblem,
+        mut may_go_on: impl FnMut() -> bool,
+    ) -> Result<Option<Self>, CertificateError> {
+        let failure = |error| unwritten(folder, error);
+        refuse_strangers(folder)?;
+        let formula = Formula::new(matrix, subproblem).map_err(failure)?;
+        fs::create_dir_all(folder).map_err(failure)?;
+        let draft = || {
+            let mut names = tempfile::Builder::new();
+            let file = names.prefix(".unfinished-").make_in(folder, |path| File::create_new(path));
+            file.map(|file| BufWriter::with_capacity(1 << 16, file)).map_err(failure)
+        };
+        let mut writer = Self {
+            folder,
+            formula: draft()?,
+            solutions: draft()?,
+            proof: draft()?,
+            size: formula.size,
+            listed: 0,
+            blocking: Blocking::new(matrix),
+            path: Vec::new(),
+            deletions: Vec::new(),
+            marks: Vec::new(),
+            line: Vec::new(),
+        };
+        writer.formula.write_all(&[b' '; HEADER_BYTES]).map_err(failure)?;
+        let mut written = 0;
+        let outcome = formula.try_for_each(|clause| {
+            written += 1;
+            if written % CLAUSES_PER_LOOK == 0 && !may_go_on() {
+                return Err(None);
+            }
+            spell_clause(&mut writer.line, clause);
+            writer.formula.write_all(&writer.line).map_err(Some)
+        });
+        match outcome {
+            Ok(()) => Ok(Some(writer)),
+            Err(error) => error.map(failure).map_or(Ok(None), Err),
+        }
+    }
+
+    pub(crate) fn try_option(&mut self, option: OptionId) {
+        self.marks.push((self.path.len(), self.deletions.len()));
+        spell_literal(&mut self.path, -variable(option));
+    }
+
+    pub(crate) fn give_up(&mut self) -> Result<(), CertificateError> {
+        let (path, deletions) = self.marks.pop().expect("an option is being tried");
+        self.path.extend_from_slice(b"0\n");
+        (self.proof.write_all(&self.path))
+            .and_then(|()| self.proof.write_all(&self.deletions[deletions..]))
+            .map_err(|error| unwritten(self.folder, error))?;
+        self.deletions.truncate(deletions);
+        self.deletions.extend_from_slice(b"d ");
+        self.deletions.extend_from_slice(&self.path);
+        self.path.truncate(path);
+        Ok(())
+    }
+
+    pub(crate) fn list(&mut self, solution: &Solution) -> Result<(), CertificateError> {
+        self.listed += 1;
+        self.admit(self.listed)?;
+        let Self { line, folder, .. } = self;
+        spell_clause(line, self.blocking.of(solution.options()));
+        self.deletions.extend_from_slice(b"d ");
+        self.deletions.extend_from_slice(line);
+        self.formula.write_all(line).map_err(|error| unwritten(folder, error))?;
+
+        line.clear();
+        solution.options().iter().for_each(|&option| spell_literal(line, variable(option)));
+        line.pop();
+        line.push(b'\n');
+        self.solutions.write_all(line).map_err(|error| unwritten(folder, error))
+    }
+
+    /// Fails if a certificate cannot list so many solutions.
+    pub(crate) fn admit(&self, solutions: u64) -> Result<(), CertificateError> {
+        if solutions <= MAX_CERTIFIED_SOLUTIONS {
+            return Ok(());
+        }
+        let cause = format_args!(
+            "a certificate lists every solution, and there are more than {MAX_CERTIFIED_SOLUTIONS}, which is the limit"
+        );
+        Err(CertificateError::new(self.folder, cause))
+    }
+
+    /// Gives the files their names. If the search was not exhausted, the proof is left out.
+    pub(crate) fn finish(self, is_exhausted: bool) -> Result<(), CertificateError> {
+        let folder = self.folder;
+        refuse_strangers(folder)?;
+        self.publish(is_exhausted).map_err(|error| unwritten(folder, error))
+    }
+
+    fn publish(mut self, is_exact: bool) -> io::Result<()> {
+        let claim = Claim { solutions: self.listed, is_exact };
+        let Size { variables, clauses } = self.size;
+        let comments = format!("{SIGNATURE}{VERSION}\n{claim}");
+        let sizes = format!("\np cnf {variables} {}\n", clauses + self.listed);
+        self.formula.rewind()?;
+        write!(self.formula, "{comments:0$}{sizes}", HEADER_BYTES - sizes.len())?;
+        self.proof.write_all(b"0\n")?;
+
+        let complete = |draft: Draft| draft.into_inner().map_err(io::IntoInnerError::into_error);
+        let (formula, solutions) = (complete(self.formula)?, complete(self.solutions)?);
+        let proof = is_exact.then(|| complete(self.proof)).transpose()?;
+        // The formula goes first, since it marks the other two as a certificate's.
+        formula.persist(self.folder.join(FORMULA))?;
+        solutions.persist(self.folder.join(SOLUTIONS))?;
+        let path = self.folder.join(PROOF);
+        match proof {
+            Some(proof) => proof.persist(path).map(drop).map_err(Into::into),
+            None if path.exists() => fs::remove_file(path),
+            None => Ok(()),
+        }
+    }
+}
+
+fn unwritten(folder: &Path, error: io::Error) -> CertificateError {
+    CertificateError::new(folder, format_args!("cannot write the certificate: {error}"))
+}
+
+/// Fails if one of the three names is taken by a file that is not part of a certificate.
+fn refuse_strangers(folder: &Path) -> Result<(), CertificateError> {
+    let mut start = [0; SIGNATURE.len()];
+    let path = folder.join(FORMULA);
+    let is_ours = path.is_file()
+        && File::open(path).and_then(|mut file| file.read_exact(&mut start)).is_ok()
+        && start == SIGNATURE.as_bytes();
+    let is_stranger = |path: &_| fs::symlink_metadata(path).is_ok_and(|it| !is_ours || it.is_dir());
+    match [FORMULA, SOLUTIONS, PROOF].map(|name| folder.join(name)).into_iter().find(is_stranger) {
+        Some(path) => Err(CertificateError::new(
+            &path,
+            "this is not part of a certificate, so it is not replaced; move it, or name another folder",
+        )),
+        None => Ok(()),
+    }
+}

@@ -1,0 +1,98 @@
+//! A count or a verdict that leaves a certificate.
+
+use std::path::Path;
+
+use super::budget::Budget;
+use super::team::Team;
+use super::{Count, FirstTwo, Solver, Stop, Verdict, count};
+use crate::certificate::{CertificateError, MAX_CERTIFIED_SOLUTIONS, Writer};
+use crate::problem::{Solution, Subproblem};
+use crate::search::Entry;
+
+/// With this many solutions listed, a short count asks whether there are too many to go on.
+const MANY: u128 = 1 << 16;
+
+impl Solver {
+    /// Like [`Self::count`], and writes a certificate that [`Problem::verify`](crate::Problem::verify)
+    /// and any checker of DRAT proofs can check.
+    ///
+    /// The folder is made if need be. An older certificate in it is replaced, and no other file. At
+    /// the solution limit the certificate has only the solutions; after any other stop there is none.
+    /// The search is plain Algorithm X on one thread, so it may take far longer than a count.
+    ///
+    /// ```
+    /// use quadrille_engine::{Settings, Solver, Subproblem, Verification, formats};
+    ///
+    /// let (problem, folder) = (formats::read_dlx("a b\n a\n b\n a b\n".as_bytes())?, tempfile::tempdir()?);
+    /// assert_eq!(Solver::new(&problem).certified_count(folder.path())?.to_string(), "2");
+    /// let checked = problem.verify(&Subproblem::new(), folder.path(), &Settings::new(), |_| Ok(()))?;
+    /// assert_eq!(checked.0, Verification::Exactly(2));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn certified_count(&mut self, folder: &Path) -> Result<Count, CertificateError> {
+        self.run_once(|team, subproblem, budget| {
+            budget.limit_solutions(budget.settings.solution_limit);
+            certify(team, subproblem, budget, folder, drop).map(|()| budget.count())
+        })
+    }
+
+    /// Like [`Self::verdict`], with a certificate as for [`Self::certified_count`]. If there are
+    /// several solutions, it has two of them and no proof.
+    pub fn certified_verdict(&mut self, folder: &Path) -> Result<Verdict, CertificateError> {
+        self.run_once(|team, subproblem, budget| {
+            let mut found = FirstTwo::default();
+            budget.limit_solutions(Some(2));
+            certify(team, subproblem, budget, folder, |solution| found.keep(solution))?;
+            Ok(found.verdict(budget.stop()))
+        })
+    }
+}
+
+fn certify(
+    team: &mut Team,
+    subproblem: &Subproblem,
+    budget: &mut Budget,
+    folder: &Path,
+    mut keep: impl FnMut(Solution),
+) -> Result<(), CertificateError> {
+    let Team { matrix, lead: search, .. } = team;
+    let may_go_on = || matches!(budget.check(), Ok(()) | Err(Stop::SolutionLimit));
+    let Some(mut writer) = Writer::create(folder, matrix, subproblem, may_go_on)? else {
+        return Ok(());
+    };
+    search.reset(true, None);
+    search.keep_journal();
+    search.start(subproblem);
+    let mut has_asked = search.is_traced() || budget.solutions_left() <= MAX_CERTIFIED_SOLUTIONS;
+    while !search.is_exhausted() && budget.grant(&mut search.meter).is_ok() {
+        let (nodes, ticks) = (search.meter.nodes, search.meter.ticks);
+        search.advance();
+        budget.add_work(search.meter.nodes - nodes, search.meter.ticks - ticks);
+        for entry in search.take_journal() {
+            match entry {
+                Entry::Try(option) => writer.try_option(option),
+                Entry::GiveUp => writer.give_up()?,
+                Entry::Solution => {
+                    let solution = search.meter.found.pop_front().expect("the meter lists them");
+                    writer.list(&solution)?;
+                    budget.add_solutions(1);
+                    keep(solution);
+                }
+            }
+        }
+        if budget.solutions() >= MANY && !std::mem::replace(&mut has_asked, true) {
+            let mut aside = Budget::new(&budget.settings.after(budget.stats()), None);
+            let (mut team, mut found) = (Team::new(matrix, &aside.settings), 0);
+            let _ = aside.within(4 * budget.ticks(), |aside| {
+                let limit = Some(MAX_CERTIFIED_SOLUTIONS + 1);
+                let count = count::count(&mut team, subproblem, limit, None, aside);
+                found = count.try_into().unwrap_or(u64::MAX);
+            });
+            writer.admit(found)?;
+        }
+    }
+    match budget.stop() {
+        stop @ (None | Some(Stop::SolutionLimit)) => writer.finish(stop.is_none()),
+        Some(_) => Ok(()),
+    }
+}

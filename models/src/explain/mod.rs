@@ -1,0 +1,131 @@
+//! Why a puzzle has no solution, where its solutions differ, or which clues it can spare.
+
+mod explanation;
+mod inquiry;
+mod sentences;
+mod shrink;
+mod variety;
+mod words;
+
+use std::time::Duration;
+
+use quadrille_engine::{ItemId, Stats, Stop, Verdict};
+
+use crate::{Error, Model, Runner};
+pub use explanation::Explanation;
+use explanation::Subset;
+use inquiry::{Inquiry, Interruption};
+use shrink::shrink;
+
+/// The nodes of a first try at the verdict. A search that needs more may be one that never ends,
+/// where a counting argument is quick.
+const FIRST_NODES: u64 = 500_000;
+/// The most time for seeking an argument.
+const ARGUING: Duration = Duration::from_secs(5);
+/// The most items that make a short reason.
+const MAX_CLASHING_ITEMS: usize = 24;
+
+impl<M: Model> Runner<M> {
+    /// Gives a puzzle's verdict, with reasons in the puzzle's own words. Its clues are its
+    /// [givens](Model::cell_clues) and the runner's forced and forbidden options.
+    ///
+    /// The limits hold for all its searches together. Without any, the verdict takes as long as it
+    /// must, and the reasons at most ten seconds and ten times as long again.
+    pub fn explain(&mut self, puzzle: &M) -> Result<Explanation, Error> {
+        self.stats = Stats::default();
+        let mut explanation = Explanation::new();
+        if let Some(contradiction) = puzzle.contradiction() {
+            explanation.verdict = Verdict::None;
+            explanation.contradiction = Some(contradiction);
+            return Ok(explanation);
+        }
+        let mut inquiry = Inquiry::new(puzzle, &self.restriction, &self.settings)?;
+        let outcome = inquiry.explain(&mut explanation);
+        self.stats = inquiry.campaign.stats();
+        match outcome {
+            Ok(()) => {}
+            Err(Interruption::Failed(error)) => return Err(error),
+            Err(Interruption::Stopped(stop)) => {
+                let is_own_limit = stop == Stop::TimeLimit && self.settings.max_time().is_none();
+                explanation.is_complete = false;
+                explanation.stop = Some(stop).filter(|_| !is_own_limit);
+                if let Verdict::Unknown(reason) = &mut explanation.verdict {
+                    *reason = stop;
+                }
+            }
+        }
+        Ok(explanation)
+    }
+}
+
+impl<M: Model> Inquiry<'_, M> {
+    /// Fills in the explanation as it goes, so that what was found outlasts a stop.
+    fn explain(&mut self, explanation: &mut Explanation) -> Result<(), Interruption> {
+        let clues = self.clues.clone();
+        let mut survey = self.survey(&clues, 2, FIRST_NODES)?;
+        if survey.solutions == 0 {
+            let patience = self.campaign.time_left().map_or(ARGUING, |left| ARGUING.min(left / 2));
+            let argument = self.problem.argue(&self.subproblem, patience).map_err(Error::from)?;
+            survey.is_complete |= argument.is_some();
+            argument.into_iter().for_each(|argument| self.word(argument, explanation));
+        }
+        if survey.up_to_two().is_none() {
+            survey = self.survey(&clues, 2, u64::MAX)?;
+        }
+        self.ration();
+        explanation.verdict = match survey.solutions {
+            0 => Verdict::None,
+            1 => Verdict::Unique(()),
+            _ => Verdict::Multiple((), ()),
+        };
+        match survey.solutions {
+            0 => self.find_clash(explanation),
+            1 => self.find_spare_clues(explanation),
+            _ => self.describe_variety(survey, explanation),
+        }
+    }
+
+    /// Finds clues that clash; or if the clues are not at fault and there is no argument, items.
+    fn find_clash(&mut self, explanation: &mut Explanation) -> Result<(), Interruption> {
+        let (mut clues, nodes) = (self.clues.clone(), self.trial_nodes());
+        let outcome =
+            shrink(&mut clues, usize::MAX, |clues| Ok(self.survey(clues, 1, nodes)?.is_empty()));
+        let is_minimal = matches!(outcome, Ok(true));
+        if !clues.is_empty() && (is_minimal || clues.len() < self.clues.len()) {
+            explanation.clashing_clues = Some(Subset { members: self.show(&clues), is_minimal });
+        }
+        explanation.is_complete = outcome?;
+        if !clues.is_empty() || explanation.has_reason() {
+            return Ok(());
+        }
+
+        let Some((_, problem, _)) = self.pose(&[]) else { return Ok(()) };
+        let mut items: Vec<ItemId> = problem.items().collect();
+        let outcome = shrink(&mut items, MAX_CLASHING_ITEMS, |items| {
+            let rest = problem.projected(items).map_err(Error::from)?;
+            Ok(self.campaign.exists(&rest, nodes)?.map(|exists| !exists))
+        });
+        if items.len() <= MAX_CLASHING_ITEMS {
+            let members = items.iter().map(|&item| self.name_item(problem.name(item))).collect();
+            explanation.is_complete = matches!(outcome, Ok(true));
+            explanation.clashing_items =
+                Some(Subset { members, is_minimal: explanation.is_complete });
+        }
+        outcome.map(drop)
+    }
+
+    fn find_spare_clues(&mut self, explanation: &mut Explanation) -> Result<(), Interruption> {
+        explanation.has_clues = !self.clues.is_empty();
+        let spare = explanation.spare_clues.insert(Vec::new());
+        for place in 0..self.clues.len() {
+            let mut others = self.clues.clone();
+            let dropped = others.remove(place);
+            match self.survey(&others, 2, u64::MAX)?.up_to_two() {
+                Some(1) => spare.extend(self.show(&[dropped])),
+                Some(_) => {}
+                None => explanation.is_complete = false,
+            }
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,129 @@
+//! A puzzle with several solutions: where they differ, and clues that would leave one.
+
+use std::collections::BTreeMap;
+use std::rc::Rc;
+
+use quadrille_engine::OptionId;
+
+use super::explanation::{Differences, Explanation, Subset};
+use super::inquiry::{Fact, Inquiry, Interruption, Survey};
+use super::shrink::shrink;
+use crate::Model;
+
+/// A survey has up to so many solutions, and fewer where they would hold more facts than this.
+const MAX_SOLUTIONS: u64 = 1000;
+const MAX_FACTS: u64 = 100_000;
+
+impl Survey {
+    fn common(&self) -> impl Iterator<Item = Fact> {
+        self.counts.iter().filter(|&(_, &count)| count == self.solutions).map(|(&fact, _)| fact)
+    }
+
+    fn varying(&self) -> impl Iterator<Item = (Fact, u64)> {
+        let counts = self.counts.iter().map(|(&fact, &count)| (fact, count));
+        counts.filter(|&(_, count)| count < self.solutions)
+    }
+}
+
+impl<M: Model> Inquiry<'_, M> {
+    /// `two` has two solutions.
+    pub(super) fn describe_variety(
+        &mut self,
+        two: Survey,
+        explanation: &mut Explanation,
+    ) -> Result<(), Interruption> {
+        explanation.differences = Some(self.differences(&two, false));
+        let most = (MAX_FACTS / two.counts.len() as u64).clamp(3, MAX_SOLUTIONS);
+        let mut survey = self.survey(&self.clues.clone(), most, self.trial_nodes())?;
+        if survey.solutions < 2 {
+            survey = two;
+        }
+        let outcome = if survey.is_complete { Ok(()) } else { self.test_common(&mut survey) };
+        explanation.differences = Some(self.differences(&survey, outcome.is_ok()));
+        outcome?;
+        let common = survey.common().filter(|fact| self.clues.binary_search(fact).is_err());
+        explanation.common = Some(self.show(&Vec::from_iter(common)));
+
+        let single = survey.varying().filter(|&(_, count)| count == 1 && survey.is_complete);
+        let single: Vec<Fact> = single.map(|(fact, _)| fact).collect();
+        if single.is_empty() {
+            return self.add_clues(survey, most, explanation);
+        }
+        explanation.single_clues = Some(self.show(&single));
+        Ok(())
+    }
+
+    /// With `common_is_exact`, what the survey's solutions all have is true of every solution.
+    fn differences(&self, survey: &Survey, common_is_exact: bool) -> Differences {
+        let mut places: Vec<String> = (survey.varying())
+            .map(|(fact, _)| match fact {
+                Fact::Number(cell, _) => cell.to_string(),
+                fact => self.show(&[fact]).remove(0).text,
+            })
+            .collect();
+        places.dedup();
+        let cells = self.grid.as_ref().map(|grid| grid.givens.values().len());
+        let is_all_told = common_is_exact && cells == Some(places.len() + survey.common().count());
+        Differences {
+            solutions: survey.solutions.to_string(),
+            counts_all: survey.is_complete,
+            places,
+            lists_all: survey.is_complete || is_all_told,
+            are_cells: cells.is_some(),
+        }
+    }
+
+    /// Adds a solution without it for each fact that is common to the survey but not to all.
+    fn test_common(&mut self, survey: &mut Survey) -> Result<(), Interruption> {
+        for fact in Vec::from_iter(survey.common()) {
+            for witnesses in self.witnesses(fact) {
+                if survey.counts[&fact] == survey.solutions {
+                    let puzzle = std::borrow::Cow::Borrowed(self.puzzle);
+                    let without = self.subproblem.clone().forbid(witnesses);
+                    self.extend(survey, &(puzzle, Rc::clone(&self.problem), without), 1, u64::MAX)?;
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// Sets of options, such that a fact is false where one set is unused. None for a clue.
+    fn witnesses(&self, fact: Fact) -> Vec<Vec<OptionId>> {
+        let mut sets: BTreeMap<usize, Vec<OptionId>> = BTreeMap::new();
+        match (fact, &self.grid) {
+            _ if self.clues.binary_search(&fact).is_ok() => {}
+            (Fact::Number(cell, number), Some(grid)) => {
+                for option in self.problem.options() {
+                    if let Some(set) = (grid.witness)(self.problem.value(option), (cell, number)) {
+                        sets.entry(set).or_default().push(option);
+                    }
+                }
+            }
+            (Fact::Has(option), _) => return vec![vec![option]],
+            _ => {}
+        }
+        sets.into_values().collect()
+    }
+
+    /// Adds the rarest fact as a clue until one solution is left, and then drops the needless ones.
+    fn add_clues(
+        &mut self,
+        mut survey: Survey,
+        most: u64,
+        explanation: &mut Explanation,
+    ) -> Result<(), Interruption> {
+        let (given, mut added) = (self.clues.clone(), Vec::new());
+        while let Some((rarest, _)) = survey.varying().min_by_key(|&(_, count)| count) {
+            added.push(rarest);
+            survey = self.survey(&[&given[..], &added].concat(), most, u64::MAX)?;
+        }
+        let outcome = shrink(&mut added, usize::MAX, |added| {
+            let survey = self.survey(&[&given, added].concat(), 2, u64::MAX)?;
+            Ok(survey.up_to_two().map(|solutions| solutions == 1))
+        });
+        added.sort_unstable();
+        let is_minimal = matches!(outcome, Ok(true));
+        explanation.added_clues = Some(Subset { members: self.show(&added), is_minimal });
+        outcome.map(drop)
+    }
+}
