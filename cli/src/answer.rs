@@ -8,13 +8,13 @@ use quadrille_engine::text::ReadError;
 use quadrille_engine::{Best, Count, Estimate, Goal, Mistake, Stop};
 use quadrille_models::{Error, Model, Runner};
 
-use crate::args::{Target, Task};
+use crate::args::{Request, Target, Task};
 use crate::inputs::Job;
 use crate::output::{Emit, Export, Part};
 
 /// Answers one job, and breaks if `emit` does.
 pub fn answer<M: Model>(
-    task: Task,
+    request: &Request,
     runner: &mut Runner<M>,
     job: &Job<M>,
     emit: Emit<'_>,
@@ -23,13 +23,13 @@ pub fn answer<M: Model>(
         Ok(puzzle) => puzzle,
         Err(error) => return emit(Part::Error(error.clone())),
     };
-    if !matches!(task, Task::Lint | Task::Explain) {
+    if !matches!(request.task, Task::Lint | Task::Explain) {
         let note = puzzle
             .contradiction()
             .map(|cause| Part::Note(format!("there is no solution: {cause}")));
         job.warning.clone().map(Part::Warning).into_iter().chain(note).try_for_each(&mut *emit)?;
     }
-    match ask(task, runner, puzzle, job.certificate.as_deref(), emit) {
+    match ask(request, runner, puzzle, job.certificate.as_deref(), emit) {
         Ok(rest) => rest.into_iter().chain([Part::Stats(runner.stats())]).try_for_each(emit),
         Err(error) => emit(Part::Error(ReadError::new(error))),
     }
@@ -37,14 +37,19 @@ pub fn answer<M: Model>(
 
 /// Emits the solutions that a task streams, and returns the rest of its answer.
 fn ask<M: Model>(
-    task: Task,
+    request: &Request,
     runner: &mut Runner<M>,
     puzzle: &M,
     certificate: Option<&Path>,
     emit: Emit<'_>,
 ) -> Result<Vec<Part>, Error> {
     let draw = |solution| puzzle.draw(&solution);
+    let task = request.task;
     Ok(vec![match task {
+        Task::Count { classes } if let Some(run) = request.endurance.long_run() => {
+            let count = if classes { Runner::count_classes_long } else { Runner::count_long };
+            Part::Subtotal(count(runner, puzzle, &run)?)
+        }
         Task::Count { classes: false } => Part::Count(match certificate {
             Some(folder) => runner.certified_count(puzzle, folder)?,
             None => runner.count(puzzle)?,

@@ -9,15 +9,16 @@ use std::path::PathBuf;
 use std::sync::{Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
-use quadrille_engine::{Settings, Stop};
+use quadrille_engine::{Count, Settings, Stop, Subtotal};
 use quadrille_models::{Model, Runner};
 use rayon::prelude::*;
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
 use crate::answer::answer;
 use crate::args::{Request, Task};
-use crate::inputs::{Job, Jobs};
-use crate::output::{Format, Part, Printer};
+use crate::inputs::{Job, Jobs, Origin};
+use crate::interrupt::{self, Owed};
+use crate::output::{Emit, Format, Part, Printer, progress};
 use crate::status::{Failure, Status};
 
 const TRIAL: Duration = Duration::from_millis(250);
@@ -26,8 +27,16 @@ const ROUND: Duration = Duration::from_millis(50);
 const MAX_ROUND_PER_THREAD: usize = 256;
 
 pub fn run<M: Model + 'static>(request: &Request, mut jobs: Jobs<M>) -> Result<Status, Failure> {
+    // Problems that were exported one after another would read back as a single wrong one.
     if matches!(request.task, Task::Export(_)) && request.style.format != Format::Json {
-        jobs = only_one(jobs)?;
+        jobs = only_one(
+            jobs,
+            "an exported file holds one; pick it with `file#name`, or use --format json",
+        )?;
+    }
+    owe_count(request, 0, &Origin::default());
+    if request.endurance.checkpoint.is_some() {
+        jobs = only_one(jobs, "a checkpoint holds one; pick it with `file#name`")?;
     }
     if let Some(folder) = &request.certificate {
         jobs = with_certificates(jobs, folder.clone());
@@ -36,7 +45,7 @@ pub fn run<M: Model + 'static>(request: &Request, mut jobs: Jobs<M>) -> Result<S
     let mut printer = Printer::new(request.style);
     let mut runner = runner(request, request.settings.clone());
     let mut team: Option<Team<M>> = None;
-    let mut size = 1;
+    let (mut size, mut answered) = (1, 0);
     loop {
         let round = take_round(&mut jobs, size);
         if round.is_empty() {
@@ -54,8 +63,16 @@ pub fn run<M: Model + 'static>(request: &Request, mut jobs: Jobs<M>) -> Result<S
                 Some(parts) => {
                     printer.answer(&job.origin, |emit| parts.into_iter().try_for_each(emit))?
                 }
-                None => printer
-                    .answer(&job.origin, |emit| answer(request.task, &mut runner, job, emit))?,
+                None => {
+                    owe_count(request, answered, &job.origin);
+                    printer.answer(&job.origin, |emit| {
+                        answer(request, &mut runner, job, &mut |part| settle(part, emit))
+                    })?;
+                }
+            }
+            answered += 1;
+            if interrupt::status().is_some() {
+                return printer.finish();
             }
         }
         printer.flush()?;
@@ -82,13 +99,34 @@ fn take_round<M>(jobs: &mut Jobs<M>, size: usize) -> Vec<Job<M>> {
     round
 }
 
-/// Problems that were exported one after another would read back as a single wrong one.
-fn only_one<M: 'static>(mut jobs: Jobs<M>) -> Result<Jobs<M>, Failure> {
+/// Tells the watcher of signals what to print if a count, after so many others, cannot end by itself.
+fn owe_count(request: &Request, answered: u64, origin: &Origin) {
+    if !matches!(request.task, Task::Count { .. }) {
+        return;
+    }
+    let (style, shard, origin) = (request.style, request.endurance.shard, origin.clone());
+    let last_words = Box::new(move || {
+        let count = Count::AtLeast(progress::solutions().unwrap_or_default(), Stop::Cancelled);
+        let part = Part::Subtotal(Subtotal::new(count, shard));
+        let _ = Printer::new(style).after(answered).answer(&origin, |emit| emit(part));
+    });
+    let has_checkpoint = request.endurance.checkpoint.is_some();
+    *interrupt::owed() = Some(Owed { last_words, has_checkpoint });
+}
+
+/// Emits a part, unless the watcher of signals has got there first.
+fn settle(part: Part, emit: Emit<'_>) -> ControlFlow<()> {
+    let mut owed = interrupt::owed();
+    owed.take_if(|_| !matches!(part, Part::Warning(_) | Part::Note(_)));
+    emit(part)
+}
+
+fn only_one<M: 'static>(mut jobs: Jobs<M>, why: &str) -> Result<Jobs<M>, Failure> {
     let first = jobs.next();
     match jobs.next() {
         None => Ok(Box::new(first.into_iter())),
         Some(second) => Err(Failure::usage(format_args!(
-            "{}this is a second problem, and an exported file holds one; pick it with `file#name`, or use --format json",
+            "{}this is a second problem, and {why}",
             second.origin
         ))),
     }
@@ -114,7 +152,7 @@ impl<M: Model> Team<M> {
     /// None if the system grants no threads.
     fn new(request: &Request, threads: usize) -> Option<Self> {
         let time = request.settings.max_time().map_or(TRIAL, |limit| limit.min(TRIAL));
-        let settings = request.settings.clone().threads(1).time_limit(time);
+        let settings = request.settings.clone().threads(1).time_limit(time).progress(|_| ());
         Some(Self {
             pool: ThreadPoolBuilder::new().num_threads(threads).build().ok()?,
             runners: (0..threads).map(|_| Mutex::new(runner(request, settings.clone()))).collect(),
@@ -128,7 +166,7 @@ impl<M: Model> Team<M> {
             let thread = rayon::current_thread_index().unwrap_or(0);
             let runner = &mut self.runners[thread].lock().unwrap_or_else(PoisonError::into_inner);
             let mut parts = Vec::new();
-            let _ = answer(request.task, runner, job, &mut |part| {
+            let _ = answer(request, runner, job, &mut |part| {
                 parts.push(part);
                 ControlFlow::Continue(())
             });

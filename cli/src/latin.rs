@@ -9,7 +9,8 @@ use quadrille_models::drawing::{Drawing, Square};
 use quadrille_models::latin::{Field, Latin, Pair, Sought};
 
 use crate::args::OwnVerb;
-use crate::inputs::{Inputs, Origin};
+use crate::inputs::Inputs;
+use crate::interrupt;
 use crate::output::{Emit, Figure, Part, Printer, Style};
 use crate::status::{Failure, Status};
 
@@ -17,7 +18,7 @@ pub fn run(verb: OwnVerb) -> Result<Status, Failure> {
     match verb {
         OwnVerb::Mate { inputs, show, search } => {
             let (style, settings) =
-                (Style { stats: search.stats, ..show.style() }, search.settings(None)?);
+                (Style { stats: search.stats, ..show.style() }, search.settings(None, &show)?);
             let mut printer = Printer::new(style);
             for job in Inputs::new(inputs, style.quiet).records(Latin::read) {
                 printer.answer(&job.origin, |emit| {
@@ -32,11 +33,14 @@ pub fn run(verb: OwnVerb) -> Result<Status, Failure> {
                     }
                 })?;
                 printer.flush()?;
+                if interrupt::status().is_some() {
+                    break;
+                }
             }
             printer.finish()
         }
         OwnVerb::Pair { order, show, search } => {
-            let outcome = Pair::find(order, &search.settings(None)?)?;
+            let outcome = Pair::find(order, &search.settings(None, &show)?)?;
             let figures = |pair: Pair| {
                 let names = ["S".into(), "T".into(), format!("S + {order} x T")];
                 let figure = |(place, (name, drawing))| Figure {
@@ -53,7 +57,7 @@ pub fn run(verb: OwnVerb) -> Result<Status, Failure> {
                     .map(Part::Figure)
                     .collect()
             };
-            print_one(Style { stats: search.stats, ..show.style() }, |emit| {
+            Printer::print_one(Style { stats: search.stats, ..show.style() }, |emit| {
                 report(outcome, figures, emit)
             })
         }
@@ -70,22 +74,13 @@ pub fn run(verb: OwnVerb) -> Result<Status, Failure> {
             let part = |(name, drawing)| {
                 Part::Figure(Figure { name, is_labelled: true, is_extra: false, drawing })
             };
-            print_one(show.style(), |emit| figures.map(part).try_for_each(emit))
+            Printer::print_one(show.style(), |emit| figures.map(part).try_for_each(emit))
         }
     }
 }
 
 fn draw(table: &Table<u32>) -> Drawing {
     Drawing::grid(table.map(|_, &number| Square::number(number)))
-}
-
-fn print_one(
-    style: Style,
-    produce: impl FnOnce(Emit<'_>) -> ControlFlow<()>,
-) -> Result<Status, Failure> {
-    let mut printer = Printer::new(style);
-    printer.answer(&Origin::default(), produce)?;
-    printer.finish()
 }
 
 fn report<T>(

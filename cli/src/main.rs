@@ -4,18 +4,18 @@ mod answer;
 mod args;
 mod batch;
 mod inputs;
+mod interrupt;
 mod latin;
+mod merge;
 mod output;
 mod status;
-
-use std::process::ExitCode;
 
 use clap::Parser;
 
 use args::{Cli, Command, LatinVerb, Puzzles, Verb};
 use status::{Failure, Status};
 
-fn main() -> ExitCode {
+fn main() {
     let outcome = match Cli::try_parse() {
         Ok(cli) => dispatch(cli.command),
         Err(usage) => usage.print().map_err(Failure::from).map(|()| match usage.use_stderr() {
@@ -23,12 +23,16 @@ fn main() -> ExitCode {
             false => Status::Answered,
         }),
     };
-    outcome.unwrap_or_else(Failure::report).into()
+    output::progress::hide();
+    let status = outcome.unwrap_or_else(Failure::report);
+    output::exit(interrupt::status().map_or(status, |signal| signal.max(status)))
 }
 
 fn dispatch(command: Command) -> Result<Status, Failure> {
+    interrupt::watch();
     match command {
         Command::Raw(verb) => run(verb),
+        Command::Merge { files, show } => merge::run(&files, show.style()),
         Command::Sudoku(verb) => run(verb),
         Command::Survo(verb) => run(verb),
         Command::Kings(verb) => run(verb),

@@ -2,7 +2,6 @@
 
 use std::fmt;
 use std::io;
-use std::process::ExitCode;
 
 use quadrille_engine::text::ReadError;
 
@@ -19,14 +18,10 @@ pub enum Status {
     Bad = 2,
     /// A time or node limit stopped a search.
     Stopped = 3,
-    /// The reader closed the pipe: what a shell reports for SIGPIPE.
+    /// What a shell reports for Ctrl-C, for a reader that closed the pipe, and for SIGTERM.
+    Interrupted = 130,
     PipeClosed = 141,
-}
-
-impl From<Status> for ExitCode {
-    fn from(status: Status) -> Self {
-        Self::from(status as u8)
-    }
+    Terminated = 143,
 }
 
 /// What ends the whole run, and not just one problem of a batch.

@@ -25,6 +25,7 @@
 mod argument;
 mod bits;
 mod certificate;
+mod checkpoint;
 mod cost;
 pub mod formats;
 mod formula;
@@ -46,6 +47,7 @@ mod weights;
 pub use argument::{Argument, Balance, Deduction};
 pub use bits::Instructions;
 pub use certificate::{CertificateError, MAX_CERTIFIED_SOLUTIONS, Verification};
+pub use checkpoint::{CheckpointError, MAX_SHARDS, Shard, merge};
 pub use cost::Goal;
 pub use lint::{Finding, Mistake};
 pub use memo::Memo;
@@ -56,7 +58,7 @@ pub use problem::{
 };
 pub use search::{Backend, Step};
 pub use solver::{
-    Best, Cancel, Count, Estimate, Figure, MAX_THREADS, Marginals, Settings, Solutions, Solver,
-    Stats, Stop, Verdict,
+    Best, Cancel, Count, Estimate, Figure, Job, LongRun, MAX_THREADS, Marginals, Progress,
+    Settings, Solutions, Solver, Stats, Stop, Subtotal, Verdict,
 };
 pub use symmetry::{Symmetries, SymmetryError};

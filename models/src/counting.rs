@@ -2,7 +2,7 @@
 
 use std::ops::ControlFlow;
 
-use quadrille_engine::{BigUint, Count, Estimate, Problem, Stop, Symmetries};
+use quadrille_engine::{BigUint, Count, Estimate, LongRun, Problem, Stop, Subtotal, Symmetries};
 
 use crate::runner::translating;
 use crate::{Error, Model, Runner};
@@ -21,6 +21,24 @@ impl<M: Model> Runner<M> {
     pub fn count_classes(&mut self, puzzle: &M) -> Result<Count, Error> {
         self.search(puzzle, NONE, |solver, problem| {
             Ok(solver.count_classes(&symmetries(puzzle, problem)?)?)
+        })
+    }
+
+    /// Like [`Self::count`], for one shard or with a checkpoint: see
+    /// [`Solver::count_long`](quadrille_engine::Solver::count_long).
+    pub fn count_long(&mut self, puzzle: &M, run: &LongRun) -> Result<Subtotal, Error> {
+        self.search_for_record(puzzle, |solver, problem| {
+            let is_sound = puzzle.contradiction().is_none();
+            Ok(solver.count_long(run, || is_sound.then(|| symmetries(puzzle, problem).ok())?)?)
+        })
+    }
+
+    /// The same for [`Self::count_classes`].
+    pub fn count_classes_long(&mut self, puzzle: &M, run: &LongRun) -> Result<Subtotal, Error> {
+        self.search_for_record(puzzle, |solver, problem| {
+            let maps =
+                if puzzle.contradiction().is_none() { puzzle.symmetries()? } else { Vec::new() };
+            Ok(solver.count_classes_long(run, &Symmetries::from_maps(problem, maps)?)?)
         })
     }
 

@@ -3,7 +3,8 @@
 use std::hash::Hash;
 
 use quadrille_engine::{
-    BuildError, CertificateError, Goal, NoSuchOption, Problem, Stop, Subproblem, SymmetryError,
+    BuildError, CertificateError, CheckpointError, Goal, NoSuchOption, Problem, Stop, Subproblem,
+    SymmetryError,
 };
 
 use crate::campaign::Campaign;
@@ -132,6 +133,9 @@ pub enum Error {
     /// A certificate could not be written or read.
     #[error(transparent)]
     Certificate(#[from] CertificateError),
+    /// A checkpoint was refused, or could not be made.
+    #[error(transparent)]
+    Checkpoint(#[from] CheckpointError),
     /// The search found something that the puzzle's own rules reject: a bug in the model.
     #[error("the model is at fault: its encoding allows a solution in which {0}")]
     WrongSolution(String),

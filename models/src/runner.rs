@@ -111,6 +111,35 @@ impl<M: Model> Runner<M> {
         self.stats = loaded.solver.stats();
         answer
     }
+
+    /// Asks a question that leaves a file, so that even a contradiction needs a solver.
+    pub(crate) fn search_for_record<A>(
+        &mut self,
+        puzzle: &M,
+        ask: impl FnOnce(&mut Solver, &Problem<M::Move>) -> Result<A, Error>,
+    ) -> Result<A, Error> {
+        let (problem, subproblem) = self.recorded_problem(puzzle)?;
+        let mut solver = Solver::with_settings(&problem, self.settings.clone());
+        solver.restrict(&subproblem)?;
+        let answer = ask(&mut solver, &problem);
+        self.stats = solver.stats();
+        answer
+    }
+
+    /// What a certificate or a checkpoint is about. A contradiction may have no short proof, so it is
+    /// taken as given; the puzzle's encoding, if it has one, still ties the file to the puzzle.
+    pub(crate) fn recorded_problem(
+        &self,
+        puzzle: &M,
+    ) -> Result<(Problem<M::Move>, Subproblem), Error> {
+        match puzzle.contradiction().and_then(|_| puzzle.encode().ok()) {
+            Some(problem) if problem.option_count() > 0 => {
+                let subproblem = denied(puzzle.clues(), &problem);
+                Ok((problem, subproblem))
+            }
+            _ => self.encode(puzzle),
+        }
+    }
 }
 
 pub(crate) fn narrowed(clues: Subproblem, restriction: &Subproblem) -> Subproblem {

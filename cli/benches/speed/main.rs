@@ -6,6 +6,7 @@ mod baseline;
 mod certificates;
 mod compare;
 mod instances;
+mod long_runs;
 mod process;
 mod tasks;
 
@@ -35,6 +36,9 @@ struct Arguments {
     /// Time certificates in place of counts, and this checker of DRAT proofs beside `verify`
     #[arg(long, value_name = "PATH")]
     checker: Option<PathBuf>,
+    /// Time checkpoints and progress, and weigh shards, in place of counts
+    #[arg(long, conflicts_with_all = ["inputs", "checker"])]
+    long_runs: bool,
     /// Only the instances and tasks whose name has this text
     #[arg(long, default_value = "")]
     only: String,
@@ -84,6 +88,9 @@ fn main() -> ExitCode {
 
 fn run(arguments: &Arguments) -> Outcome {
     let scratch = tempfile::tempdir()?;
+    if arguments.long_runs {
+        return long_runs::tables(arguments, scratch.path());
+    }
     if let Some(checker) = &arguments.checker {
         return certificates::table(checker, arguments, scratch.path());
     }

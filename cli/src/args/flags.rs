@@ -6,10 +6,13 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use clap::{Args, ValueEnum};
-use quadrille_engine::{Backend, Instructions, Memo, OptionId, Settings, Subproblem};
+use quadrille_engine::{
+    Backend, Instructions, LongRun, Memo, OptionId, Settings, Shard, Subproblem,
+};
 
 use super::values;
-use crate::output::{Format, Style, messages};
+use crate::interrupt;
+use crate::output::{Format, Style, messages, progress};
 use crate::status::Failure;
 
 #[derive(Debug, Args)]
@@ -17,7 +20,7 @@ pub struct Show {
     /// The form of the output [default: text on a terminal, else line]
     #[arg(long, help_heading = "Output")]
     format: Option<Format>,
-    /// Print no warnings or notes
+    /// Print no progress, warnings or notes
     #[arg(long, help_heading = "Output")]
     quiet: bool,
 }
@@ -59,6 +62,32 @@ pub struct Certify {
     /// Write the solutions, a formula and a proof that there are no others into this folder
     #[arg(long, value_name = "DIR")]
     pub certificate: Option<PathBuf>,
+}
+
+#[derive(Clone, Debug, Default, Args)]
+pub struct Endurance {
+    /// Save the count's state to this file, and go on from it if it exists
+    #[arg(long, value_name = "FILE", help_heading = "Long runs")]
+    pub checkpoint: Option<PathBuf>,
+    /// The time between saves [default: 60s]
+    #[arg(long, value_name = "TIME", value_parser = values::duration, requires = "checkpoint", help_heading = "Long runs")]
+    checkpoint_every: Option<Duration>,
+    /// Count only the Ith of N parts; `quadrille merge` adds up their checkpoints
+    #[arg(long, value_name = "I/N", help_heading = "Long runs")]
+    pub shard: Option<Shard>,
+}
+
+impl Endurance {
+    /// None for a plain count.
+    pub fn long_run(&self) -> Option<LongRun> {
+        let mut run = LongRun::new().on_failure(|error| {
+            messages::say("warning", format_args!("{error}; the run goes on, and will try again"));
+        });
+        run = self.checkpoint.iter().fold(run, LongRun::checkpoint);
+        run = self.checkpoint_every.into_iter().fold(run, LongRun::every);
+        run = self.shard.into_iter().fold(run, LongRun::shard);
+        (self.checkpoint.is_some() || self.shard.is_some()).then_some(run)
+    }
 }
 
 #[derive(Debug, Default, Args)]
@@ -149,7 +178,8 @@ impl Search {
         }
     }
 
-    pub fn settings(&self, solution_limit: Option<u64>) -> Result<Settings, Failure> {
+    /// The settings, which heed signals. From here on, progress is shown.
+    pub fn settings(&self, solution_limit: Option<u64>, show: &Show) -> Result<Settings, Failure> {
         let memo = match self.memo {
             MemoName::Auto => Memo::Auto,
             MemoName::On => Memo::On,
@@ -162,6 +192,10 @@ impl Search {
         };
         let mut settings =
             Settings::new().backend(backend).memo(memo).instructions(instructions()?);
+        settings = settings.cancel(&interrupt::SWITCH).progress(progress::report);
+        if !show.quiet && !self.trace {
+            progress::show();
+        }
         settings = self.threads.into_iter().fold(settings, Settings::threads);
         settings = self.time_limit.into_iter().fold(settings, Settings::time_limit);
         settings = self.node_limit.into_iter().fold(settings, Settings::node_limit);

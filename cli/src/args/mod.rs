@@ -13,6 +13,7 @@ use quadrille_engine::{Settings, Subproblem};
 
 use crate::output::{Format, Style};
 use crate::status::Failure;
+pub use flags::Endurance;
 use flags::{Certify, Listing, Restriction, Search, Show};
 use latin::LatinArgs;
 pub use latin::{LatinVerb, OwnVerb};
@@ -47,6 +48,14 @@ pub struct Cli {
 pub enum Command {
     #[command(flatten)]
     Raw(Verb<RawArgs>),
+    /// Add up the finished checkpoints of all shards of a count
+    Merge {
+        /// The checkpoints, in any order
+        #[arg(value_name = "FILE", required = true)]
+        files: Vec<PathBuf>,
+        #[command(flatten)]
+        show: Show,
+    },
     /// Model: Sudoku with boxes of any shape, up to 36x36
     #[command(subcommand, after_help = SudokuArgs::EXAMPLES)]
     Sudoku(Verb<SudokuArgs>),
@@ -86,6 +95,8 @@ pub enum Verb<P: Puzzles> {
         classes: bool,
         #[command(flatten)]
         certify: Certify,
+        #[command(flatten)]
+        endurance: Endurance,
     },
     /// Print a solution, or `none`
     #[command(after_help = P::EXAMPLES)]
@@ -291,6 +302,7 @@ pub struct Request {
     pub restriction: Subproblem,
     /// The folder of the certificate that is to be written or checked.
     pub certificate: Option<PathBuf>,
+    pub endurance: Endurance,
     pub style: Style,
 }
 
@@ -302,10 +314,15 @@ impl<P: Puzzles> Verb<P> {
             show,
             search: Search::default(),
         };
-        let mut certificate = None;
+        let (mut certificate, mut endurance) = (None, Endurance::default());
         let (asked, task, limit) = match self {
-            Self::Count { asked, limit, classes, certify } => {
-                certificate = certify.certificate;
+            Self::Count { asked, limit, classes, certify, endurance: own } => {
+                (certificate, endurance) = (certify.certificate, own);
+                if certificate.is_some() && endurance.long_run().is_some() {
+                    return Err(Failure::usage(
+                        "a certificate comes from one whole run, so it cannot go with --checkpoint or --shard",
+                    ));
+                }
                 (asked, Task::Count { classes }, limit)
             }
             Self::Solve { asked, listing, classes } => {
@@ -349,7 +366,7 @@ impl<P: Puzzles> Verb<P> {
         if let Some(obstacle) = task.obstacle::<P>(style.format, search.trace) {
             return Err(Failure::usage(obstacle));
         }
-        let (settings, restriction) = (search.settings(limit)?, restriction.subproblem());
-        Ok((puzzles, Request { task, settings, restriction, certificate, style }))
+        let (settings, restriction) = (search.settings(limit, &show)?, restriction.subproblem());
+        Ok((puzzles, Request { task, settings, restriction, certificate, endurance, style }))
     }
 }

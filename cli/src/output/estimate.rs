@@ -31,11 +31,7 @@ pub(super) fn line(estimate: &Estimate) -> String {
 
 pub(super) fn text(estimate: &Estimate) -> String {
     let seconds: f64 = Guess::all(estimate)[2].value.parse().unwrap_or(f64::INFINITY);
-    let units = [(31_557_600.0, "years"), (86_400.0, "days"), (3600.0, "hours"), (60.0, "minutes")];
-    let unit = units.into_iter().find(|&(unit, _)| seconds.is_finite() && seconds >= 2.0 * unit);
-    let span = unit.map_or(String::new(), |(unit, name)| {
-        format!(", or {} {name}", short(&format!("{:.0}", seconds / unit), 0, PLAIN_DIGITS))
-    });
+    let span = in_larger_units(seconds).map_or(String::new(), |span| format!(", or {span}"));
     let source = match estimate.probes {
         0 => "exact: the count was short enough to be done".into(),
         probes => format!(
@@ -43,6 +39,14 @@ pub(super) fn text(estimate: &Estimate) -> String {
         ),
     };
     format!("{}{span}\n{source}\n", phrases(estimate).join("\n"))
+}
+
+/// A time in minutes, hours, days or years, if it is long enough for any.
+pub(super) fn in_larger_units(seconds: f64) -> Option<String> {
+    let units = [(31_557_600.0, "years"), (86_400.0, "days"), (3600.0, "hours"), (60.0, "minutes")];
+    let (unit, name) =
+        units.into_iter().find(|&(unit, _)| seconds.is_finite() && seconds >= 2.0 * unit)?;
+    Some(format!("{} {name}", short(&format!("{:.0}", seconds / unit), 0, PLAIN_DIGITS)))
 }
 
 fn phrases(estimate: &Estimate) -> Vec<String> {

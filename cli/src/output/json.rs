@@ -2,7 +2,7 @@
 
 use std::io::{self, Write};
 
-use quadrille_engine::{Stop, Verdict, Verification};
+use quadrille_engine::{Stop, Subtotal, Verdict, Verification};
 use quadrille_models::drawing::Drawing;
 use quadrille_models::{Explanation, Usage};
 use serde::Serialize;
@@ -26,6 +26,7 @@ struct Object<'a> {
 #[serde(untagged)]
 enum Answer<'a> {
     Count { count: String, complete: bool },
+    Shard { part: String, subtotal: String, divisor: String, finished: bool },
     Solution { solution: Option<&'a Drawing> },
     Verdict { verdict: Option<String>, solutions: Vec<&'a Drawing> },
     Explanation { verdict: Option<String>, sentences: Vec<String>, explanation: &'a Explanation },
@@ -65,7 +66,13 @@ struct Finding<'a> {
 
 pub(super) fn write(out: &mut impl Write, place: Place<'_>, part: &Part) -> io::Result<()> {
     let answer = match part {
-        Part::Count(count) => {
+        Part::Subtotal(Subtotal { count, shard: Some(shard), divisor, .. }) => Answer::Shard {
+            part: shard.to_string(),
+            subtotal: count.found().to_string(),
+            divisor: divisor.to_string(),
+            finished: count.stop().is_none(),
+        },
+        Part::Count(count) | Part::Subtotal(Subtotal { count, .. }) => {
             Answer::Count { count: count.found().to_string(), complete: count.stop().is_none() }
         }
         Part::Solution(drawing) => Answer::Solution { solution: Some(drawing) },
@@ -133,7 +140,10 @@ pub(super) fn write(out: &mut impl Write, place: Place<'_>, part: &Part) -> io::
             Answer::Nothing {}
         }
     };
-    let stop = if let Part::Count(count) = part { count.stop() } else { part.stop() };
+    let stop = match part {
+        Part::Count(count) | Part::Subtotal(Subtotal { count, .. }) => count.stop(),
+        _ => part.stop(),
+    };
     let object = Object {
         problem: place.problem,
         name: place.origin.name.as_deref(),

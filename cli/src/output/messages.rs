@@ -8,6 +8,7 @@ use quadrille_engine::Step;
 use quadrille_engine::text::ReadError;
 use quadrille_models::drawing::printable;
 
+use super::progress;
 use crate::inputs::Origin;
 
 /// The most characters of a user's text that are shown in one piece.
@@ -46,7 +47,8 @@ pub fn error(origin: &Origin, error: &ReadError) {
     if let Some(cure) = error.cure() {
         report = report.element(Level::HELP.message(tame(cure)));
     }
-    let _ = writeln!(anstream::stderr(), "{}", Renderer::styled().render(&[report]));
+    let text = Renderer::styled().render(&[report]);
+    let _ = progress::aside(|| writeln!(anstream::stderr(), "{text}"));
 }
 
 /// Text that is safe and short enough to show.
@@ -62,5 +64,5 @@ fn tame(text: &str) -> String {
 }
 
 fn line(text: impl Display) {
-    let _ = std::io::stderr().write_all(format!("{text}\n").as_bytes());
+    let _ = progress::aside(|| std::io::stderr().write_all(format!("{text}\n").as_bytes()));
 }

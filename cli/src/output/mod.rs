@@ -5,6 +5,7 @@ mod json;
 pub mod messages;
 mod part;
 mod plain;
+pub mod progress;
 mod sheet;
 mod stdout;
 
@@ -13,14 +14,13 @@ use std::ops::ControlFlow;
 
 use anstream::{AutoStream, ColorChoice};
 use clap::ValueEnum;
-use quadrille_engine::Verification;
+use quadrille_engine::{Subtotal, Verification};
 
 use crate::inputs::Origin;
 use crate::status::{Failure, Status};
 pub use part::{Emit, Export, Figure, Part};
 use plain::Plain;
 use sheet::Sheet;
-use stdout::Stdout;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum)]
 pub enum Format {
@@ -63,10 +63,16 @@ enum Form {
     Sheet(Sheet),
 }
 
+/// Ends the process, after what has been printed.
+pub fn exit(status: Status) -> ! {
+    let mut stdout = stdout::lock();
+    let _ = stdout.flush();
+    std::process::exit(status as i32)
+}
+
 #[derive(Debug)]
 pub struct Printer {
     form: Form,
-    stdout: Stdout,
     style: Style,
     problems: u64,
     status: Status,
@@ -86,7 +92,22 @@ impl Printer {
             }),
         };
 
-        Self { form, stdout: Stdout::new(), style, problems: 0, status: Status::Answered }
+        Self { form, style, problems: 0, status: Status::Answered }
+    }
+
+    /// Goes on after the answers to so many problems.
+    pub fn after(self, problems: u64) -> Self {
+        Self { problems, ..self }
+    }
+
+    /// Prints an answer that has no input, and ends the output.
+    pub fn print_one(
+        style: Style,
+        produce: impl FnOnce(Emit<'_>) -> ControlFlow<()>,
+    ) -> Result<Status, Failure> {
+        let mut printer = Self::new(style);
+        printer.answer(&Origin::default(), produce)?;
+        printer.finish()
     }
 
     /// Prints the answer to the next problem, as `produce` emits it.
@@ -97,7 +118,7 @@ impl Printer {
     ) -> Result<(), Failure> {
         self.problems += 1;
         if self.style.streams || self.problems > 1 {
-            self.stdout.keep_flushed();
+            stdout::keep_flushed();
         }
         let mut place = Place { origin, problem: self.problems, first: true, stopped: false };
         let mut outcome = Ok(());
@@ -107,17 +128,18 @@ impl Printer {
             }
             if outcome.is_ok() { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
         });
+        progress::puzzle_done();
         outcome
     }
 
     pub fn flush(&mut self) -> Result<(), Failure> {
-        Ok(self.stdout.lock().flush()?)
+        Ok(stdout::lock().flush()?)
     }
 
     /// Ends the output, and gives the exit status.
     pub fn finish(mut self) -> Result<Status, Failure> {
         if let Form::Sheet(sheet) = &self.form {
-            sheet.write(&mut *self.stdout.lock())?;
+            sheet.write(&mut *stdout::lock())?;
         }
         self.flush().map(|()| self.status)
     }
@@ -149,6 +171,13 @@ impl Printer {
             Part::Verification(Verification::Rejected(reason)) => {
                 self.say("error", &Origin::default(), reason)?;
             }
+            Part::Subtotal(Subtotal { unsaved: Some(error), .. }) => {
+                self.say(
+                    "error",
+                    &Origin::default(),
+                    &format!("{error}; it lacks the latest work"),
+                )?;
+            }
             Part::Error(error) => {
                 self.flush()?;
                 messages::error(origin, error);
@@ -160,8 +189,8 @@ impl Printer {
         }
         let stop = part.stop().filter(|_| !std::mem::replace(&mut place.stopped, true));
         match &mut self.form {
-            Form::Plain(plain) => plain.write(&mut *self.stdout.lock(), *place, part)?,
-            Form::Json => json::write(&mut *self.stdout.lock(), *place, &part)?,
+            Form::Plain(plain) => plain.write(&mut *stdout::lock(), *place, part)?,
+            Form::Json => json::write(&mut *stdout::lock(), *place, &part)?,
             Form::Sheet(sheet) => sheet.add(*place, part)?,
         }
         place.first = false;

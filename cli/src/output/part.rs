@@ -5,7 +5,8 @@ use std::ops::ControlFlow;
 
 use quadrille_engine::text::ReadError;
 use quadrille_engine::{
-    Count, Estimate, Goal, Problem, Stats, Stop, Subproblem, Verdict, Verification, formats,
+    Count, Estimate, Goal, Problem, Stats, Stop, Subproblem, Subtotal, Verdict, Verification,
+    formats,
 };
 use quadrille_models::drawing::Drawing;
 use quadrille_models::{Explanation, Usage};
@@ -19,6 +20,7 @@ pub type Emit<'a> = &'a mut (dyn FnMut(Part) -> ControlFlow<()> + Send);
 #[derive(Debug)]
 pub enum Part {
     Count(Count),
+    Subtotal(Subtotal),
     Solution(Drawing),
     NoSolution,
     /// A search for solutions ended early, perhaps after some.
@@ -99,7 +101,9 @@ impl Part {
     /// The limit that kept this part from being the whole answer.
     pub fn stop(&self) -> Option<Stop> {
         match self {
-            Self::Count(count) => count.stop().filter(|&stop| stop != Stop::SolutionLimit),
+            Self::Count(count) | Self::Subtotal(Subtotal { count, .. }) => {
+                count.stop().filter(|&stop| stop != Stop::SolutionLimit)
+            }
             Self::Estimate(estimate) => estimate.stop,
             Self::Explanation(explanation) => explanation.stop(),
             Self::Stopped { stop, .. }
@@ -113,7 +117,7 @@ impl Part {
     pub fn status(&self) -> Status {
         match self {
             _ if self.stop().is_some() => Status::Stopped,
-            Self::Error(_) => Status::Bad,
+            Self::Error(_) | Self::Subtotal(Subtotal { unsaved: Some(_), .. }) => Status::Bad,
             Self::NoSolution | Self::Verdict(Verdict::None | Verdict::Multiple(..)) => Status::No,
             Self::Verification(Verification::Rejected(_)) => Status::No,
             Self::Findings(findings) if !findings.is_empty() => Status::No,

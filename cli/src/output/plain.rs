@@ -26,6 +26,7 @@ impl Plain {
     ) -> io::Result<()> {
         match &part {
             Part::Count(count) => return writeln!(out, "{count}"),
+            Part::Subtotal(subtotal) => return writeln!(out, "{subtotal}"),
             Part::Estimate(estimate) if !self.laid_out => {
                 return writeln!(out, "{}", estimate::line(estimate));
             }

@@ -1,48 +1,50 @@
 //! Standard output: buffered, but never for long.
 
-use std::io::{self, BufWriter, Write};
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::io::{self, BufWriter, IsTerminal, Write};
+use std::sync::{LazyLock, Mutex, MutexGuard, Once, PoisonError};
 use std::thread;
 use std::time::Duration;
 
+use super::progress;
+
 const FLUSH_EVERY: Duration = Duration::from_millis(50);
 
-type Buffer = BufWriter<io::Stdout>;
+static BUFFER: LazyLock<Mutex<BufWriter<Outlet>>> = LazyLock::new(|| {
+    let outlet = Outlet { is_terminal: io::stdout().is_terminal() };
+    Mutex::new(BufWriter::with_capacity(1 << 16, outlet))
+});
 
+/// Standard output, which on a terminal must not run into the line of progress.
 #[derive(Debug)]
-pub struct Stdout {
-    buffer: Arc<Mutex<Buffer>>,
-    watched: bool,
+pub(super) struct Outlet {
+    is_terminal: bool,
 }
 
-impl Stdout {
-    pub fn new() -> Self {
-        Self {
-            buffer: Arc::new(Mutex::new(BufWriter::with_capacity(1 << 16, io::stdout()))),
-            watched: false,
-        }
+impl Write for Outlet {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        let write = || io::stdout().write(bytes);
+        if self.is_terminal { progress::aside(write) } else { write() }
     }
 
-    pub fn lock(&self) -> MutexGuard<'_, Buffer> {
-        lock(&self.buffer)
+    fn flush(&mut self) -> io::Result<()> {
+        io::stdout().flush()
     }
+}
 
-    /// Starts a thread that flushes, so that what is written shows even if a long search follows.
-    pub fn keep_flushed(&mut self) {
-        if std::mem::replace(&mut self.watched, true) {
-            return;
-        }
-        let buffer = Arc::downgrade(&self.buffer);
-        // If a flush fails, the bytes stay in the buffer and a later write reports it. Without
-        // the thread, output is only late.
-        let _ = thread::Builder::new().spawn(move || {
-            while buffer.upgrade().is_some_and(|buffer| lock(&buffer).flush().is_ok()) {
+pub(super) fn lock() -> MutexGuard<'static, BufWriter<Outlet>> {
+    BUFFER.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+/// Starts a thread that flushes, so that what is written shows even if a long search follows.
+pub(super) fn keep_flushed() {
+    static STARTED: Once = Once::new();
+    // If a flush fails, the bytes stay in the buffer and a later write reports it. Without the
+    // thread, output is only late.
+    STARTED.call_once(|| {
+        let _ = thread::Builder::new().spawn(|| {
+            while lock().flush().is_ok() {
                 thread::sleep(FLUSH_EVERY);
             }
         });
-    }
-}
-
-fn lock(buffer: &Mutex<Buffer>) -> MutexGuard<'_, Buffer> {
-    buffer.lock().unwrap_or_else(PoisonError::into_inner)
+    });
 }

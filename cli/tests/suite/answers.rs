@@ -37,6 +37,8 @@ fn counting() {
         "counting",
         &[
             "queens solve --size 6 --all --classes",
+            "queens count --size 8 --shard 1/3",
+            "queens count --size 8 --shard 1/3 --classes",
             "sample rota.dlx -n 3 --seed 1",
             "queens sample --size 3 --seed 1",
             "marginals rota.dlx",
@@ -129,6 +131,7 @@ fn a_stopped_search_never_passes_for_a_finished_one() {
         &[
             "queens count --size 8 --limit 5",
             "queens count --size 30 --node-limit 9",
+            "queens count --size 30 --shard 2/3 --node-limit 9",
             "queens count --size 30 --classes --node-limit 9",
             "queens sample --size 30 --seed 1 --node-limit 9",
             "queens marginals --size 30 --node-limit 9",

@@ -2,6 +2,7 @@
 
 mod answers;
 mod certificates;
+mod long_runs;
 mod manual;
 mod refusals;
 mod run;

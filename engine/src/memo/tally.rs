@@ -49,6 +49,11 @@ impl Tally {
         self.stack.last().map_or(1.0, |top| top.sharing)
     }
 
+    /// The share of the steps that every row has taken.
+    pub(crate) fn share_done(&self) -> f64 {
+        self.stack.first().map_or(1.0, |first| first.step as f64 / self.plan.len().max(1) as f64)
+    }
+
     /// Whether a layer has outgrown the memory.
     pub(crate) fn has_spilled(&self) -> bool {
         self.stack.len() > 1

@@ -10,12 +10,14 @@ mod handover;
 mod journal;
 mod lookahead;
 mod order;
+mod pieces;
 mod position;
 mod probe;
 mod pruning;
 mod remainder;
 mod restart;
 mod setup;
+mod splitter;
 mod sweeping;
 mod trace;
 mod whims;
@@ -27,12 +29,14 @@ use crate::problem::{ItemId, OptionId};
 pub use handover::Backend;
 use handover::{Handover, Size};
 pub(crate) use journal::Entry;
+pub(crate) use pieces::{Backlog, Piece};
 use position::{Choice, Mark, Position};
 pub(crate) use probe::Prober;
 use pruning::{Outlook, Pruner};
 pub(crate) use remainder::Remainder;
 use restart::Restarts;
 pub(crate) use setup::Method;
+pub(crate) use splitter::{Cutting, SPLITTER_VERSION, split};
 pub use trace::Step;
 use trace::{Event, Tracer};
 use whims::Whims;
@@ -81,6 +85,8 @@ pub(crate) struct Search {
     levels: Vec<Level>,
     state: State,
     sweep: Sweep,
+    /// The meter's solutions when the sweep began.
+    solutions_before_sweep: u64,
     handover: Handover,
     restarts: Restarts,
     /// Present while the best solutions are sought.

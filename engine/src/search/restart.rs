@@ -7,8 +7,7 @@
 //! far smaller tree, since it costs up to a factor of two where it does not help.
 
 use super::lookahead::{Lookahead, Progress};
-use super::{Search, State, Whims};
-use crate::problem::Subproblem;
+use super::{Piece, Search, State, Whims};
 
 /// The ticks before the first restart, and the further ones for each entry of the problem.
 const FIRST_TICKS: u64 = 3_000_000;
@@ -34,10 +33,10 @@ pub(super) struct Restarts {
     to_beat: Option<f64>,
     /// Whether another search has taken work since the last trial ended.
     pub(super) has_shared: bool,
-    /// The subproblem that is being searched.
-    pub(super) current: Subproblem,
+    /// The piece that is being searched.
+    pub(super) current: Piece,
     /// The pieces that are to be searched after it, last first.
-    pub(super) agenda: Vec<Subproblem>,
+    pub(super) agenda: Vec<Piece>,
     /// Where the pieces of the last cut start in the agenda.
     cut: usize,
     /// How many options were excluded before the lookahead began.
@@ -66,7 +65,7 @@ impl Search {
         let promised = (ticks - self.restarts.last) as f64 / self.share_done();
         self.restarts.last = ticks;
 
-        let pieces: Vec<Subproblem> = std::iter::from_fn(|| self.take_oldest_branches()).collect();
+        let pieces: Vec<Piece> = std::iter::from_fn(|| self.take_oldest_branches()).collect();
         self.restarts.cut = self.restarts.agenda.len();
         self.restarts.agenda.extend(pieces.into_iter().rev());
         self.levels.clear();
@@ -99,6 +98,7 @@ impl Search {
             Progress::Done => {
                 for piece in &mut restarts.agenda[restarts.cut..] {
                     piece
+                        .subproblem
                         .forbidden
                         .extend_from_slice(&self.position.excluded()[restarts.given_up..]);
                 }

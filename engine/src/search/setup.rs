@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::handover::Sweeps;
 use super::{
-    Backend, Handover, Origin, Position, Pruner, Restarts, Search, State, Tracer, Whims, order,
+    Backend, Handover, Piece, Position, Pruner, Restarts, Search, State, Tracer, Whims, order,
     pruning,
 };
 use crate::bits::{Cpu, Instructions, Sweep};
@@ -39,6 +39,7 @@ impl Search {
             levels: Vec::new(),
             state: State::Backtrack,
             sweep: Sweep::new(cpu),
+            solutions_before_sweep: 0,
             handover,
             restarts: Restarts::default(),
             pruner: None,
@@ -72,9 +73,17 @@ impl Search {
     /// Drops what is left of the last subproblem, and starts on this one.
     pub(crate) fn start(&mut self, subproblem: &Subproblem) {
         self.abandon();
-        self.restarts.current.forced.clone_from(&subproblem.forced);
-        self.restarts.current.forbidden.clone_from(&subproblem.forbidden);
+        let current = &mut self.restarts.current;
+        current.subproblem.forced.clone_from(&subproblem.forced);
+        current.subproblem.forbidden.clone_from(&subproblem.forbidden);
+        current.share = 1.0;
         self.state = self.enter_current();
+    }
+
+    /// The same for some pieces, which are searched from the last to the first.
+    pub(crate) fn take_up(&mut self, pieces: impl IntoIterator<Item = Piece>) {
+        self.abandon();
+        self.restarts.agenda.extend(pieces);
     }
 
     /// Drops what is left of the last subproblem.
@@ -90,36 +99,6 @@ impl Search {
         pruning::bound(pricing, &mut self.position, Effort::Root).0
     }
 
-    /// Gives up a large part of what is left, for another search to do.
-    pub(crate) fn give_away(&mut self) -> Option<Subproblem> {
-        let from_levels = |search: &mut Self| {
-            search.take_oldest_branches().or_else(|| search.restarts.agenda.pop())
-        };
-        let piece = match self.state {
-            // The lookahead is about to narrow the agenda.
-            State::Lookahead => None,
-            State::Choose | State::Backtrack => from_levels(self),
-            State::Sweep(origin) => from_levels(self).or_else(|| self.take_from_sweep(origin)),
-        };
-        self.restarts.has_shared |= piece.is_some();
-        piece
-    }
-
-    fn take_from_sweep(&mut self, origin: Origin) -> Option<Subproblem> {
-        let part = if self.sweep.waiting() > 1 { self.sweep.give_away()? } else { return None };
-        self.levels.iter_mut().for_each(|level| level.origin.is_whole = false);
-        self.state = State::Sweep(Origin { is_whole: false, ..origin });
-        Some(self.position.within(part))
-    }
-
-    /// Takes the untried branches of the level nearest the root that has any.
-    pub(super) fn take_oldest_branches(&mut self) -> Option<Subproblem> {
-        let depth = self.levels.iter().position(|level| level.trial.is_some())?;
-        self.levels[..=depth].iter_mut().for_each(|level| level.origin.is_whole = false);
-        let (option, mark) = self.levels[depth].trial.take()?;
-        Some(self.position.subproblem_at(mark).forbid([option]))
-    }
-
     pub(super) fn next_piece(&mut self) -> State {
         self.restarts.current = self.restarts.agenda.pop().expect("the search is not exhausted");
         self.enter_current()
@@ -131,6 +110,10 @@ impl Search {
         self.position.restore(self.root);
         self.root = self.position.save();
         self.node_start = self.meter.ticks;
-        if self.position.enter(&self.restarts.current) { State::Choose } else { State::Backtrack }
+        if self.position.enter(&self.restarts.current.subproblem) {
+            State::Choose
+        } else {
+            State::Backtrack
+        }
     }
 }

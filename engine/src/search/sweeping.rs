@@ -1,7 +1,7 @@
 //! How a search moves into a narrower representation, and runs a sweep.
 
 use super::handover::{Move, Node};
-use super::{Origin, Position, Search, State, Whims};
+use super::{Origin, Piece, Position, Search, State, Whims};
 use crate::bits::Subtree;
 use crate::meter::Meter;
 
@@ -27,7 +27,10 @@ impl Search {
             Move::Repack => self.position.pack_listed(),
             _ if !self.load_sweep() => self.handover.refuse(live),
             Move::Attempt(limit) => return self.attempt(origin, limit).then_some(State::Backtrack),
-            _ => return Some(State::Sweep(origin)),
+            _ => {
+                self.solutions_before_sweep = self.meter.solutions;
+                return Some(State::Sweep(origin));
+            }
         }
         None
     }
@@ -43,9 +46,8 @@ impl Search {
         if !(self.restart_is_due() && self.whims.as_mut().map_or(is_overgrown, Whims::coin)) {
             return State::Sweep(origin);
         }
-        while let Some(part) = self.sweep.give_away() {
-            self.restarts.agenda.push(self.position.within(part));
-        }
+        let pieces: Vec<Piece> = self.swept_pieces().collect();
+        self.restarts.agenda.extend(pieces);
         self.finish(origin)
     }
 

@@ -4,7 +4,11 @@ use std::time::Instant;
 
 use num_bigint::BigUint;
 
-use super::{Count, Settings, Stats, Stop};
+use super::keeper::Keeper;
+use super::progress::Gauge;
+use super::team::Team;
+use super::{Count, LongRun, Settings, Stats, Stop};
+use crate::checkpoint::{CheckpointError, Identity};
 use crate::memo::Work;
 use crate::meter::Meter;
 
@@ -24,6 +28,11 @@ pub(super) struct Budget {
     /// A thread adds less than 2⁶⁴ at a pause, so 128 bits last for 2⁶⁴ pauses.
     solutions: u128,
     stop: Option<Stop>,
+    pub(super) gauge: Gauge,
+    /// Present while a count's state is kept for a checkpoint.
+    pub(super) keeper: Option<Box<Keeper>>,
+    /// Whether the search should leave its threads, so that it can be looked at.
+    pub(super) wants_break: bool,
 }
 
 impl Budget {
@@ -38,6 +47,9 @@ impl Budget {
             threads: 1,
             solutions: 0,
             stop: None,
+            gauge: Gauge::default(),
+            keeper: None,
+            wants_break: false,
         };
         budget.add_solutions(0);
         budget
@@ -61,7 +73,55 @@ impl Budget {
         let reached =
             || self.settings.reached(self.stats()).or(is_spent.then_some(Stop::NodeLimit));
         self.stop = self.stop.or_else(reached);
+        if self.settings.listener.is_some() && self.gauge.is_due(self.started.elapsed()) {
+            self.report();
+            self.wants_break = true;
+        }
+        self.wants_break |= self.keeper.as_ref().is_some_and(|keeper| keeper.is_due());
         self.stop.map_or(Ok(()), Err)
+    }
+
+    /// Opens a long run's record, for a problem with so many options.
+    pub(super) fn keep(
+        &mut self,
+        run: &LongRun,
+        identity: Identity,
+        options: usize,
+    ) -> Result<(), CheckpointError> {
+        let keeper = Keeper::open(run, identity, options, self.settings.solution_limit)?;
+        self.gauge.proved = keeper.proved();
+        self.gauge.divisor.clone_from(&keeper.record.identity.divisor.0);
+        self.keeper = Some(keeper);
+        self.report();
+        Ok(())
+    }
+
+    fn report(&mut self) {
+        if let Some(listener) = &self.settings.listener {
+            listener(&self.gauge.read(self.solutions, self.stats()));
+        }
+    }
+
+    /// Looks at a search between its rounds.
+    pub(super) fn attend(&mut self, team: &Team) {
+        if std::mem::take(&mut self.wants_break) {
+            self.gauge.searched = team.share_done();
+        }
+        let Some(keeper) = &mut self.keeper else { return };
+        if keeper.has_reached_limit(self.solutions) {
+            self.stop.get_or_insert(Stop::SolutionLimit);
+        }
+        if self.stop.is_some() || keeper.is_due() {
+            keeper.note_search(self.solutions, team.backlog());
+        }
+        if self.stop.is_none() {
+            keeper.save_if_due();
+        }
+    }
+
+    /// Goes on from the solutions that earlier runs found. There must be no solution limit.
+    pub(super) fn carry_over(&mut self, solutions: u128) {
+        self.solutions = solutions;
     }
 
     pub(super) fn nodes_left(&self) -> u64 {
@@ -90,7 +150,9 @@ impl Budget {
 
     /// Ends one of a run's several searches, and gives the solutions that it found.
     pub(super) fn take_solutions(&mut self) -> BigUint {
-        self.limit_solutions(None);
+        if self.keeper.is_none() {
+            self.limit_solutions(None);
+        }
         std::mem::take(&mut self.solutions).into()
     }
 

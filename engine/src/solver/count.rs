@@ -55,52 +55,74 @@ pub(super) fn count(
     team: &mut Team,
     subproblem: &Subproblem,
     limit: Option<u64>,
-    mut source: Option<Source<'_>>,
+    source: Option<Source<'_>>,
     budget: &mut Budget,
 ) -> BigUint {
+    match count_or_split(team, subproblem, limit, source, budget) {
+        (found, None) => found,
+        (found, Some(terms)) => found.max(sum(team, &terms, limit, budget)),
+    }
+}
+
+/// Counts, or leaves off and gives terms that are quicker to count.
+pub(super) fn count_or_split(
+    team: &mut Team,
+    subproblem: &Subproblem,
+    limit: Option<u64>,
+    mut source: Option<Source<'_>>,
+    budget: &mut Budget,
+) -> (BigUint, Option<Vec<Term>>) {
     let matrix = Arc::clone(&team.matrix);
-    let is_bound = budget.settings.memo == Memo::On && !team.lead.is_traced();
-    let mut race = Race::start(team, subproblem, false);
+    // A checkpoint has its work by parts, so however short its runs are, they must get to those.
+    let parts_come_first =
+        (budget.settings.memo == Memo::On || budget.keeper.is_some()) && !team.lead.is_traced();
     budget.limit_solutions(limit);
-    source.take_if(|_| matrix.entry_count() > MAX_SYMMETRY_ENTRIES);
+    let mut race = Race::count(team, subproblem, budget);
     let long = SYMMETRY_TICKS + SYMMETRY_ENTRY_TICKS * matrix.entry_count() as u64;
     let mut terms_when_long = |race: &Race<'_>, budget: &mut Budget| {
         let is_long = race.searched() >= long || budget.settings.method.whims.is_some();
-        let symmetries = source.take_if(|_| is_long)?().filter(|own| own.are_any_of(&matrix))?;
+        let symmetries = usable(source.take_if(|_| is_long)?, &matrix)?;
         Some(split(&symmetries, subproblem, budget))
     };
     let mut terms = None;
-    while !(is_bound || race.affords(parts::ENTRY_TICKS, budget) || terms.is_some()) {
+    while !(parts_come_first || race.affords(parts::ENTRY_TICKS, budget) || terms.is_some()) {
         if race.search(budget, None) {
-            return budget.take_solutions();
+            return (budget.take_solutions(), None);
         }
         terms = terms_when_long(&race, budget);
     }
     let parts = Parts::of(&matrix, subproblem).map(|parts| parts.parts);
     let Some([part]) = parts.as_deref() else {
         let found = budget.take_solutions();
-        return found.max(parts.map_or(BigUint::ZERO, |parts| product(&parts, limit, budget)));
+        let product = parts.map_or(BigUint::ZERO, |parts| product(&parts, limit, budget));
+        return (found.max(product), None);
     };
 
     let mut rival = Rival::enter(&part.matrix, budget);
     drop(parts);
     while !rival.as_mut().is_some_and(|rival| race.yield_to(rival, budget)) {
         terms = terms.or_else(|| terms_when_long(&race, budget));
-        let terms = terms.as_deref().unwrap_or_default();
         // Each term would need a memo of its own, hardly smaller than the whole's.
         let memo_leads =
             rival.as_ref().and_then(Rival::form).is_some_and(|form| race.share(form) > 1.0);
-        let weight: BigUint = terms.iter().map(|term| &term.weight).sum();
-        if weight > BigUint::from(terms.len() * if memo_leads { WEIGHTY } else { 1 }) {
-            let found = budget.take_solutions();
-            drop(rival);
-            return found.max(sum(team, terms, limit, budget));
+        let pays = |terms: &Vec<Term>| {
+            let weight: BigUint = terms.iter().map(|term| &term.weight).sum();
+            weight > BigUint::from(terms.len() * if memo_leads { WEIGHTY } else { 1 })
+        };
+        if terms.as_ref().is_some_and(pays) && budget.stop().is_none() {
+            return (budget.take_solutions(), terms);
         }
         if race.search(budget, None) {
             break;
         }
     }
-    budget.take_solutions().max(rival.map_or(BigUint::ZERO, |rival| rival.found()))
+    (budget.take_solutions().max(rival.map_or(BigUint::ZERO, |rival| rival.found())), None)
+}
+
+/// A problem's symmetries, if it has any and is small enough for them.
+pub(super) fn usable(source: Source<'_>, matrix: &Arc<Matrix>) -> Option<Symmetries> {
+    let symmetries = (matrix.entry_count() <= MAX_SYMMETRY_ENTRIES).then(source)?;
+    symmetries.filter(|own| own.are_any_of(matrix))
 }
 
 /// Counts a problem that the engine has derived.
@@ -125,21 +147,36 @@ pub(super) fn all_have_solutions(parts: &[Part], budget: &mut Budget) -> bool {
 
 /// There are none, or several.
 fn product(parts: &[Part], limit: Option<u64>, budget: &mut Budget) -> BigUint {
-    let (shown, mut counts) = (u8::from(budget.settings.memo != Memo::On), Vec::new());
-    let is_solvable = all_have_solutions(parts, budget)
+    // A search for one solution of each would be work that no checkpoint keeps.
+    let shows = budget.keeper.is_none() && budget.settings.memo != Memo::On;
+    let (span, mut counts) = (budget.gauge.span.clone(), Vec::new());
+    budget.gauge.enter(span.factor(0, parts.len()));
+    let is_solvable = (!shows || all_have_solutions(parts, budget))
         && parts.iter().all(|part| {
-            counts.push(count_whole(&part.matrix, limit, budget).max(shown.into()));
+            budget.gauge.enter(span.factor(counts.len(), parts.len()));
+            counts.push(count_part(part, limit, budget).max(u8::from(shows).into()));
             counts.last() > Some(&BigUint::ZERO)
         });
     if is_solvable { parts::product(&counts) } else { BigUint::ZERO }
 }
 
+fn count_part(part: &Part, limit: Option<u64>, budget: &mut Budget) -> BigUint {
+    let Some(keeper) = &mut budget.keeper else { return count_whole(&part.matrix, limit, budget) };
+    let outer = keeper.enter_part(&part.origins);
+    let known = keeper.counted_part();
+    let count = known.unwrap_or_else(|| count_whole(&part.matrix, limit, budget));
+    let exact = budget.stop().is_none().then_some(&count);
+    budget.keeper.as_mut().expect("the keeper stays").leave_part(outer, exact);
+    count
+}
+
 fn sum(team: &mut Team, terms: &[Term], limit: Option<u64>, budget: &mut Budget) -> BigUint {
-    let mut total = BigUint::ZERO;
-    for Term { weight, subproblem } in terms {
+    let (span, mut total) = (budget.gauge.span.clone(), BigUint::ZERO);
+    for (place, Term { weight, subproblem }) in terms.iter().enumerate() {
         let Ok(limit) = share_of_limit(limit.map(BigUint::from).as_ref(), &total, weight) else {
             break;
         };
+        budget.gauge.enter(span.term(place, terms.len(), &total, weight));
         total += weight * count(team, subproblem, limit, None, budget);
     }
     total

@@ -13,8 +13,8 @@ use std::thread;
 use super::Stop;
 use super::budget::Budget;
 use crate::meter::Meter;
-use crate::problem::{Solution, Subproblem};
-use crate::search::Search;
+use crate::problem::Solution;
+use crate::search::{Piece, Search};
 
 /// Receives the solutions of a run, one at a time. It returns `None` for one that does not count.
 pub(super) type Visitor<'a> = &'a mut (dyn FnMut(Solution) -> Option<ControlFlow<()>> + Send + 'a);
@@ -22,7 +22,7 @@ pub(super) type Visitor<'a> = &'a mut (dyn FnMut(Solution) -> Option<ControlFlow
 struct Shared<'a> {
     budget: &'a mut Budget,
     visitor: Option<Visitor<'a>>,
-    pieces: &'a mut Vec<Subproblem>,
+    pieces: &'a mut Vec<Piece>,
     /// The budget's ticks at which the round ends.
     until: u64,
     busy: usize,
@@ -43,14 +43,13 @@ pub(super) enum Shift {
 }
 
 impl<'a> Crew<'a> {
-    /// A crew with one busy thread, whose round ends after so many more ticks.
+    /// A crew with one busy thread, whose round ends when the budget has so many ticks, or calls a break.
     pub(super) fn new(
         budget: &'a mut Budget,
         visitor: Option<Visitor<'a>>,
-        pieces: &'a mut Vec<Subproblem>,
-        ticks: u64,
+        pieces: &'a mut Vec<Piece>,
+        until: u64,
     ) -> Self {
-        let until = budget.ticks().saturating_add(ticks);
         let shared = Shared { budget, visitor, pieces, until, busy: 1, waiting: 0 };
         Self { shared: Mutex::new(shared), news: Condvar::new() }
     }
@@ -83,7 +82,7 @@ impl<'a> Crew<'a> {
         let _alarm = Alarm(self);
         while self.shift(search) == Shift::Paused {}
         while let Some(piece) = self.next_piece() {
-            search.start(&piece);
+            search.take_up([piece]);
             while self.shift(search) == Shift::Paused {}
         }
     }
@@ -117,7 +116,7 @@ impl<'a> Crew<'a> {
         Shift::Paused
     }
 
-    fn next_piece(&self) -> Option<Subproblem> {
+    fn next_piece(&self) -> Option<Piece> {
         let mut shared = self.lock();
         while !shared.is_over() {
             if let Some(piece) = shared.pieces.pop() {
@@ -143,6 +142,7 @@ impl<'a> Crew<'a> {
 impl Shared<'_> {
     fn is_over(&self) -> bool {
         self.budget.stop().is_some()
+            || self.budget.wants_break
             || self.budget.ticks() >= self.until
             || (self.busy == 0 && self.pieces.is_empty())
     }

@@ -5,6 +5,7 @@ use std::time::Duration;
 
 use num_bigint::BigUint;
 
+use crate::checkpoint::{CheckpointError, Shard};
 use crate::problem::Solution;
 
 /// Why a search ended before it had seen the whole tree.
@@ -62,6 +63,38 @@ impl fmt::Display for Count {
             Self::Exact(count) => write!(f, "{count}"),
             Self::AtLeast(count, _) => write!(f, ">={count}"),
         }
+    }
+}
+
+/// What a [`LongRun`](crate::LongRun) has counted, with all earlier runs of its checkpoint.
+///
+/// It prints as a [`Count`] does, or for a shard as `part 2/7: 92`.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+#[must_use]
+pub struct Subtotal {
+    /// The count, or a shard's part of it.
+    pub count: Count,
+    /// The shard, if the run had one.
+    pub shard: Option<Shard>,
+    /// What `count` is yet to be divided by. It is 1, but for a shard of a count of classes.
+    pub divisor: BigUint,
+    /// Why the checkpoint lacks the latest work, if it does.
+    pub unsaved: Option<CheckpointError>,
+}
+
+impl Subtotal {
+    /// A count, or a shard's part of it, with nothing to divide by or to save.
+    pub fn new(count: Count, shard: Option<Shard>) -> Self {
+        Self { count, shard, divisor: 1_u8.into(), unsaved: None }
+    }
+}
+
+impl fmt::Display for Subtotal {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.shard.iter().try_for_each(|shard| write!(f, "part {shard}: "))?;
+        write!(f, "{}", self.count)?;
+        if self.divisor.bits() > 1 { write!(f, "/{}", self.divisor) } else { Ok(()) }
     }
 }
 

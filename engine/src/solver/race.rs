@@ -47,6 +47,17 @@ impl<'a> Race<'a> {
         Self { team, searched: 0, nodes: 0.0, to_limit: f64::INFINITY, stake: 1.0 }
     }
 
+    /// Starts a count, or goes on from where the checkpoint has it.
+    pub(super) fn count(team: &'a mut Team, subproblem: &Subproblem, budget: &mut Budget) -> Self {
+        let mut race = Self::start(team, subproblem, false);
+        if let Some(saved) = budget.keeper.as_ref().and_then(|keeper| keeper.saved_search()) {
+            budget.carry_over(saved.found);
+            race.nodes = saved.tree;
+            race.team.lead.take_up(saved.pieces);
+        }
+        race
+    }
+
     /// Gives the search a round. True if it has finished or the run has stopped.
     pub(super) fn search(&mut self, budget: &mut Budget, visitor: Option<Visitor<'_>>) -> bool {
         let first = FIRST_TICKS + FIRST_TICKS_PER_ENTRY * self.team.matrix.entry_count() as u64;
@@ -62,6 +73,7 @@ impl<'a> Race<'a> {
             let lead = &self.team.lead;
             self.nodes = self.nodes.max(lead.meter.nodes as f64 / lead.share_done());
         }
+        budget.keeper.iter_mut().for_each(|keeper| keeper.note_tree(self.nodes));
         self.searched += budget.ticks() - before;
         if budget.solutions() > 0 && budget.solutions_left() < u64::MAX {
             let rounds_left = budget.solutions_left() as f64 / budget.solutions() as f64;

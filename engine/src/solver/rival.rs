@@ -13,6 +13,8 @@ use crate::search::Prober;
 
 /// With less sharing than this, a memo that has filled its memory gives up.
 const LEAST_SHARING: f64 = 8.0;
+/// With this much, it is the memo's progress that is reported.
+const LEADING_SHARING: f64 = 50.0;
 
 /// Probes take this share of the race's ticks, and begin when it has lasted so many for each entry.
 const SCOUTING_SHARE: u64 = 64;
@@ -116,11 +118,18 @@ impl Rival {
                     if tally.has_spilled() && tally.sharing() < LEAST_SHARING && !self.is_bound {
                         self.stage = Stage::GivenUp;
                     }
+                    budget.gauge.merged = self.lead();
                 }
                 Stage::GivenUp => {}
             }
             self.spent += budget.ticks() - before;
         }
+    }
+
+    /// The share of its steps that it has taken, if it is likely to be the one that finishes.
+    fn lead(&self) -> Option<f64> {
+        let Stage::Counting(tally) = &self.stage else { return None };
+        (self.is_bound || tally.sharing() >= LEADING_SHARING).then(|| tally.share_done())
     }
 
     /// The nodes of the tree that it races, by probes, once the race is long enough for some.

@@ -6,7 +6,8 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, LazyLock};
 use std::time::Duration;
 
-use super::{Stats, Stop};
+use super::progress::Listener;
+use super::{Progress, Stats, Stop};
 use crate::bits::{Cpu, Instructions};
 use crate::memo::{Memo, Resources};
 use crate::search::{Backend, Method, Step};
@@ -53,6 +54,7 @@ pub struct Settings {
     pub(crate) node_limit: Option<u64>,
     time_limit: Option<Duration>,
     cancel: Option<Cancel>,
+    pub(super) listener: Option<Listener>,
     pub(crate) memo: Memo,
     memory: Option<u64>,
     pub(crate) method: Method,
@@ -87,6 +89,12 @@ impl Settings {
     /// Stops when the switch is thrown.
     pub fn cancel(self, switch: &Cancel) -> Self {
         Self { cancel: Some(switch.clone()), ..self }
+    }
+
+    /// Tells `listener` how a run is getting on, about four times a second. The calls come from any
+    /// of its threads, one at a time, and the search waits for them.
+    pub fn progress(self, listener: impl Fn(&Progress) + Send + Sync + 'static) -> Self {
+        Self { listener: Some(Arc::new(listener)), ..self }
     }
 
     /// Tries the options in an order that is shuffled by the seed.

@@ -7,7 +7,7 @@ use super::budget::Budget;
 use super::crew::{Crew, Shift, Visitor};
 use crate::cost::Pricing;
 use crate::problem::{Matrix, Subproblem};
-use crate::search::Search;
+use crate::search::{Backlog, Piece, Search};
 
 /// The pauses after which a search is long enough to be worth more threads. Until then the calling
 /// thread works alone, so a small problem pays nothing for them.
@@ -19,7 +19,7 @@ pub(super) struct Team {
     /// The other threads' searches, each made when it is first needed.
     helpers: Vec<Option<Search>>,
     /// What was given up by one search and not yet taken by another.
-    pieces: Vec<Subproblem>,
+    pieces: Vec<Piece>,
     pricing: Option<Pricing>,
     pauses: u32,
 }
@@ -56,15 +56,46 @@ impl Team {
     pub(super) fn run(
         &mut self,
         budget: &mut Budget,
-        visitor: Option<Visitor<'_>>,
+        mut visitor: Option<Visitor<'_>>,
         ticks: u64,
     ) -> bool {
+        let until = budget.ticks().saturating_add(ticks);
+        loop {
+            let visitor = visitor.as_mut().map(|visitor| &mut **visitor as Visitor<'_>);
+            let is_over = self.round(budget, visitor, until);
+            budget.attend(self);
+            if is_over || budget.ticks() >= until {
+                return is_over;
+            }
+        }
+    }
+
+    /// The share of the tree that has been searched. Branch and bound has none to go by.
+    pub(super) fn share_done(&self) -> Option<f64> {
+        let waiting = self.pieces.iter().map(|piece| piece.share);
+        let left: f64 = self.searches().map(Search::share_left).chain(waiting).sum();
+        self.pricing.is_none().then_some((1.0 - left).clamp(0.0, 1.0))
+    }
+
+    /// What is left to search, unless that is too much to write down.
+    pub(super) fn backlog(&self) -> Option<Backlog> {
+        let mut backlog = Backlog::default();
+        backlog.extend(self.pieces.iter().cloned())?;
+        self.searches().try_for_each(|search| search.add_to(&mut backlog))?;
+        Some(backlog)
+    }
+
+    fn searches(&self) -> impl Iterator<Item = &Search> {
+        self.helpers.iter().flatten().chain([&self.lead])
+    }
+
+    fn round(&mut self, budget: &mut Budget, visitor: Option<Visitor<'_>>, until: u64) -> bool {
         let (method, threads) = (budget.settings.method.clone(), budget.settings.thread_count());
         let crew = Crew::new(
             budget,
             visitor.map(|visitor| visitor as Visitor<'_>),
             &mut self.pieces,
-            ticks,
+            until,
         );
         let (listing, pricing) = (self.lead.meter.is_listing(), self.pricing.as_ref());
         while self.pauses < PAUSES_ALONE && crew.shift(&mut self.lead) == Shift::Paused {

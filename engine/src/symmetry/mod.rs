@@ -13,12 +13,13 @@ use std::sync::Arc;
 
 use foldhash::HashMap;
 
+use crate::partition::Partition;
 use crate::problem::{ItemId, Matrix, OptionId, Problem, Subproblem};
 pub(crate) use branching::{Branching, Term};
 use check::Rules;
 pub(crate) use fixed::fixed_problem;
 pub(crate) use group::Group;
-use permutation::Permutation;
+pub(crate) use permutation::Permutation;
 pub(crate) use sieve::Sieve;
 
 /// Asked now and then during long work. Once it says no, the work ends with a result of no use.
@@ -114,6 +115,19 @@ impl Symmetries {
     /// Whether they are a matrix's, and more than the identity.
     pub(crate) fn are_any_of(&self, matrix: &Arc<Matrix>) -> bool {
         Arc::ptr_eq(&self.matrix, matrix) && !self.generators.is_empty()
+    }
+
+    /// For each option, the first of its orbit. Any generators of the same group give the same.
+    pub(crate) fn orbits(&self) -> Vec<u32> {
+        let mut orbits = Partition::new(self.matrix.option_count());
+        for (generator, option) in self
+            .generators
+            .iter()
+            .flat_map(|it| self.matrix.options().map(move |option| (it, option)))
+        {
+            orbits.join(option.index(), generator.image(option).index());
+        }
+        self.matrix.options().map(|option| orbits.leader(option.index()) as u32).collect()
     }
 
     /// The subgroup that keeps a subproblem, whose lists are sorted.

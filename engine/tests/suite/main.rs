@@ -9,6 +9,7 @@ mod counting;
 mod formats;
 mod limits;
 mod lint;
+mod long_runs;
 mod oracle;
 mod other_formats;
 mod problems;

@@ -99,15 +99,20 @@ impl Sweep {
         self.stack.len()
     }
 
-    /// Gives up the node that has waited longest, as a subproblem of the subtree's root.
+    /// The waiting nodes, from the oldest on, as subproblems of the subtree's root.
+    pub(crate) fn parts(&self) -> impl Iterator<Item = Subproblem> {
+        self.stack.paths().map(|path| {
+            path.fold(Subproblem::new(), |part, number| match self.layout.meaning(number) {
+                Move::Take(option) => part.force([option]),
+                Move::Drop(option) => part.forbid([option]),
+            })
+        })
+    }
+
+    /// Gives up the first of those.
     pub(crate) fn give_away(&mut self) -> Option<Subproblem> {
-        let mut part = Subproblem::new();
-        for number in self.stack.take_oldest()? {
-            match self.layout.meaning(number) {
-                Move::Take(option) => part.forced.push(option),
-                Move::Drop(option) => part.forbidden.push(option),
-            }
-        }
+        let part = self.parts().next()?;
+        self.stack.drop_oldest();
         Some(part)
     }
 

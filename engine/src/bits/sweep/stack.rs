@@ -52,11 +52,14 @@ impl Stack {
         self.trail.moves(self.block_links[node])
     }
 
-    /// Removes the node at the bottom, and returns the moves that led to it.
-    pub(super) fn take_oldest(&mut self) -> Option<impl Iterator<Item = u16>> {
-        let &link = self.links.get(self.bottom)?;
+    /// The moves that led to each node, from the bottom up.
+    pub(super) fn paths(&self) -> impl Iterator<Item = impl Iterator<Item = u16>> {
+        self.links[self.bottom..].iter().map(|&link| self.trail.moves(link))
+    }
+
+    /// Removes the node at the bottom, which must exist.
+    pub(super) fn drop_oldest(&mut self) {
         self.bottom += 1;
-        Some(self.trail.moves(link))
     }
 
     /// Moves up to `most` nodes from the top into the block, and returns their number.

@@ -1,0 +1,137 @@
+//! One line of progress at the foot of the terminal. It is wiped before anything else is written.
+
+use std::io::{self, IsTerminal, Write};
+use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::thread;
+use std::time::{Duration, Instant};
+
+use quadrille_engine::{BigUint, Progress};
+
+use super::estimate::short;
+
+/// The time before the first line, between two, and after other output.
+const DELAY: Duration = Duration::from_secs(1);
+const REFRESH: Duration = Duration::from_millis(200);
+/// Wipes the cursor's line.
+const WIPE: &str = "\r\x1b[2K";
+
+static STATE: Mutex<State> = Mutex::new(State { search: None, puzzles: 0 });
+static SCREEN: Mutex<Screen> =
+    Mutex::new(Screen { is_drawn: false, is_busy: false, is_shut: false });
+
+struct State {
+    /// The latest report on the current puzzle.
+    search: Option<Progress>,
+    puzzles: u64,
+}
+
+struct Screen {
+    is_drawn: bool,
+    /// Whether there has been other output since the last refresh.
+    is_busy: bool,
+    is_shut: bool,
+}
+
+/// Shows progress from now on, if standard error is a terminal that can wipe a line.
+pub fn show() {
+    if !io::stderr().is_terminal() || std::env::var_os("TERM").is_some_and(|term| term == "dumb") {
+        return;
+    }
+    let started = Instant::now();
+    let _ = thread::Builder::new().spawn(move || {
+        thread::sleep(DELAY);
+        let mut puzzles = 0;
+        loop {
+            let text = {
+                let state = lock(&STATE);
+                // A run that waits for its input has nothing to say, and the user may be typing.
+                let has_moved = std::mem::replace(&mut puzzles, state.puzzles) < state.puzzles;
+                (has_moved || state.search.is_some()).then(|| line(&state, started.elapsed()))
+            };
+            draw(text);
+            thread::sleep(REFRESH);
+        }
+    });
+}
+
+/// Wipes the line for good.
+pub fn hide() {
+    lock(&SCREEN).is_shut = true;
+    aside(|| ());
+}
+
+/// Writes something else to the terminal.
+pub fn aside<R>(write: impl FnOnce() -> R) -> R {
+    let mut screen = lock(&SCREEN);
+    if std::mem::take(&mut screen.is_drawn) {
+        let _ = io::stderr().write_all(WIPE.as_bytes());
+    }
+    screen.is_busy = true;
+    write()
+}
+
+pub fn report(progress: &Progress) {
+    lock(&STATE).search = Some(progress.clone());
+}
+
+pub fn puzzle_done() {
+    let mut state = lock(&STATE);
+    *state = State { search: None, puzzles: state.puzzles + 1 };
+}
+
+/// The current puzzle's solutions, if its search has reported.
+pub fn solutions() -> Option<BigUint> {
+    lock(&STATE).search.as_ref().map(|search| search.solutions.clone())
+}
+
+fn draw(text: Option<String>) {
+    let mut screen = lock(&SCREEN);
+    let is_free = !std::mem::take(&mut screen.is_busy) && !screen.is_shut;
+    let text = text.filter(|_| is_free);
+    if text.is_some() || screen.is_drawn {
+        // A line that wrapped could not be wiped.
+        let size = terminal_size::terminal_size_of(io::stderr());
+        let width = size.map_or(80, |(width, _)| usize::from(width.0)).saturating_sub(1);
+        screen.is_drawn = text.is_some();
+        let _ = io::stderr()
+            .write_all(format!("{WIPE}{:.width$}\r", text.unwrap_or_default()).as_bytes());
+    }
+}
+
+fn line(State { search, puzzles }: &State, elapsed: Duration) -> String {
+    let mut phrases = Vec::new();
+    if *puzzles > 0 {
+        phrases.push(format!("{puzzles} puzzles done"));
+    }
+    match search {
+        None => phrases.push(format!("{} a second", rate(*puzzles, elapsed))),
+        Some(Progress { share, solutions, time_left, stats, .. }) => {
+            let of_next = if *puzzles > 0 { "of the next" } else { "done" };
+            // Rounding up would claim 100% too soon.
+            phrases.extend(
+                share.map(|share| format!("{:.1}% {of_next}", (share * 999.9).floor() / 10.0)),
+            );
+            phrases.push(format!("{} solutions", short(&solutions.to_string(), 0, 15)));
+            phrases.push(format!("{} nodes/s", rate(stats.nodes, stats.elapsed)));
+            phrases.extend(time_left.map(|left| format!("about {} left", span(left))));
+        }
+    }
+    phrases.join(", ")
+}
+
+fn rate(done: u64, time: Duration) -> String {
+    match done as f64 / time.as_secs_f64().max(1e-3) {
+        rate @ 1e6.. => format!("{:.1}M", rate / 1e6),
+        rate @ 1e3.. => format!("{:.1}k", rate / 1e3),
+        rate => format!("{rate:.1}"),
+    }
+}
+
+fn span(time: Duration) -> String {
+    super::estimate::in_larger_units(time.as_secs_f64())
+        .unwrap_or_else(|| format!("{} s", time.as_secs() + 1))
+}
+
+fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}

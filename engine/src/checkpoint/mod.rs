@@ -1,0 +1,44 @@
+//! Checkpoints: what a long count has finished and what it has left, in a file.
+
+mod fingerprint;
+mod merge;
+mod record;
+mod shard;
+mod store;
+
+use std::fmt;
+use std::path::{Path, PathBuf};
+
+pub(crate) use fingerprint::Fingerprint;
+pub use merge::merge;
+pub(crate) use record::{Big, Choices, Identity, Record, StoredPiece, StoredSearch, StoredTerm};
+pub use shard::{MAX_SHARDS, Shard};
+pub(crate) use store::Store;
+
+use crate::symmetry::SymmetryError;
+
+/// Why a long run could not start or be saved, or why parts could not be merged.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum CheckpointError {
+    /// A file is damaged, foreign, newer, in use, or could not be read or written. It is as it was.
+    #[error("{}: {cause}", path.display())]
+    File {
+        /// The checkpoint.
+        path: PathBuf,
+        /// What is wrong, and what would cure it.
+        cause: String,
+    },
+    /// A shard is out of range, or some parts are not all the parts of one count.
+    #[error("{0}")]
+    Parts(String),
+    /// The symmetries of a count of classes were refused.
+    #[error(transparent)]
+    Symmetry(#[from] SymmetryError),
+}
+
+impl CheckpointError {
+    pub(crate) fn file(path: &Path, cause: impl fmt::Display) -> Self {
+        Self::File { path: path.into(), cause: cause.to_string() }
+    }
+}

@@ -1,0 +1,155 @@
+//! What a checkpoint holds. The names here are those of the stored JSON.
+
+use std::collections::BTreeMap;
+use std::ops::Range;
+
+use num_bigint::BigUint;
+use serde::{Deserialize, Serialize};
+
+use super::Shard;
+use crate::problem::{OptionId, Subproblem};
+
+/// Invariant: once there is a split, the shard's total is `sum`, plus each term's weight times its
+/// count, plus the counts of the numbered pieces.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(crate) struct Record {
+    pub(crate) identity: Identity,
+    #[serde(with = "as_text")]
+    pub(crate) shard: Shard,
+    /// The splitter's version, and a fingerprint of all shards' pieces; none until they are made.
+    pub(crate) split: Option<(u32, String)>,
+    pub(crate) sum: Big,
+    /// The total is known to be at least this, and at least `sum`.
+    pub(crate) proved: Big,
+    /// The terms and numbered pieces that are finished.
+    pub(crate) finished: u64,
+    /// The last is the one that is being counted.
+    pub(crate) terms: Vec<StoredTerm>,
+    /// The work on that term: under `all`, or for each independent part under its first option and
+    /// its number of options, as `17+64`. Any of them may be ignored, and the work done again.
+    pub(crate) searches: BTreeMap<String, StoredSearch>,
+    /// A guess at that term's nodes.
+    pub(crate) tree: f64,
+    /// Pieces that are counted whole or not at all, by their places among the shard's.
+    pub(crate) numbered: Vec<Range<u64>>,
+}
+
+/// What is counted. It is the same for all shards.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) struct Identity {
+    pub(crate) job: String,
+    pub(crate) fingerprint: String,
+    /// The answer is the total of all shards over this.
+    pub(crate) divisor: Big,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(crate) struct StoredTerm {
+    pub(crate) weight: Big,
+    pub(crate) options: Choices,
+}
+
+/// Its count is `found`, plus those of its pieces.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(crate) struct StoredSearch {
+    pub(crate) found: Big,
+    pub(crate) pieces: Vec<StoredPiece>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(crate) struct StoredPiece {
+    pub(crate) share: f32,
+    pub(crate) options: Choices,
+}
+
+/// A subproblem, by the numbers from 1 that its options have in the whole problem.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(crate) struct Choices {
+    force: Vec<u32>,
+    forbid: Vec<u32>,
+}
+
+/// A number that is stored as a string, so that no reader rounds it.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) struct Big(#[serde(with = "as_text")] pub(crate) BigUint);
+
+impl Record {
+    pub(crate) fn new(identity: Identity, shard: Shard) -> Self {
+        Self {
+            identity,
+            shard,
+            split: None,
+            sum: Big::default(),
+            proved: Big::default(),
+            finished: 0,
+            terms: Vec::new(),
+            searches: BTreeMap::new(),
+            tree: 0.0,
+            numbered: Vec::new(),
+        }
+    }
+
+    pub(crate) fn is_finished(&self) -> bool {
+        self.split.is_some() && self.terms.is_empty() && self.numbered.is_empty()
+    }
+
+    /// Whether it names only options up to this number.
+    pub(crate) fn fits(&self, options: usize) -> bool {
+        let pieces = self.searches.values().flat_map(|search| &search.pieces);
+        let lists = pieces.map(|it| &it.options).chain(self.terms.iter().map(|it| &it.options));
+        let mut numbers = lists.flat_map(|choices| choices.force.iter().chain(&choices.forbid));
+        numbers.all(|&number| (1..=options).contains(&(number as usize)))
+    }
+
+    /// Strikes a numbered piece off.
+    pub(crate) fn strike(&mut self, place: u64) {
+        let around = |range: &Range<u64>| match range.contains(&place) {
+            true => [range.start..place, place + 1..range.end],
+            false => [range.clone(), 0..0],
+        };
+        self.numbered = self.numbered.iter().flat_map(around).filter(|it| !it.is_empty()).collect();
+    }
+}
+
+impl Choices {
+    /// `origin` gives what each of the subproblem's options is in the whole problem.
+    pub(crate) fn new(subproblem: &Subproblem, origin: impl Fn(OptionId) -> OptionId) -> Self {
+        let numbers = |list: &[OptionId]| list.iter().map(|&option| origin(option).0 + 1).collect();
+        Self { force: numbers(&subproblem.forced), forbid: numbers(&subproblem.forbidden) }
+    }
+
+    /// The subproblem with its lists sorted, if `own` has a counterpart for each option.
+    pub(crate) fn subproblem(
+        &self,
+        own: impl Fn(OptionId) -> Option<OptionId>,
+    ) -> Option<Subproblem> {
+        let options = |list: &[u32]| {
+            let options = list.iter().map(|number| own(OptionId(number.checked_sub(1)?)));
+            let mut options: Vec<OptionId> = options.collect::<Option<_>>()?;
+            options.sort_unstable();
+            options.dedup();
+            Some(options)
+        };
+        Some(Subproblem { forced: options(&self.force)?, forbidden: options(&self.forbid)? })
+    }
+}
+
+mod as_text {
+    use std::fmt::Display;
+    use std::str::FromStr;
+
+    use serde::{Deserialize, Deserializer, Serializer, de};
+
+    pub(super) fn serialize<S: Serializer>(
+        value: &impl Display,
+        out: S,
+    ) -> Result<S::Ok, S::Error> {
+        out.collect_str(value)
+    }
+
+    pub(super) fn deserialize<'de, T: FromStr<Err: Display>, D: Deserializer<'de>>(
+        input: D,
+    ) -> Result<T, D::Error> {
+        String::deserialize(input)?.parse().map_err(de::Error::custom)
+    }
+}

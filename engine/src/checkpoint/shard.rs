@@ -1,0 +1,58 @@
+//! One of several parts of a count.
+
+use std::fmt;
+use std::str::FromStr;
+
+use super::CheckpointError;
+
+/// The most shards of one count.
+pub const MAX_SHARDS: u32 = 10_000;
+
+/// The ith of n parts of a count, with i from 1. It prints and parses as `2/7`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Shard {
+    number: u32,
+    shards: u32,
+}
+
+impl Shard {
+    pub(crate) const WHOLE: Self = Self { number: 1, shards: 1 };
+
+    /// The shard with some number, of so many.
+    pub fn new(number: u32, shards: u32) -> Result<Self, CheckpointError> {
+        let fits = (1..=shards).contains(&number) && shards <= MAX_SHARDS;
+        fits.then_some(Self { number, shards }).ok_or_else(refusal)
+    }
+
+    /// Its number, from 1.
+    pub fn number(self) -> u32 {
+        self.number
+    }
+
+    /// How many shards the count has.
+    pub fn shards(self) -> u32 {
+        self.shards
+    }
+}
+
+fn refusal() -> CheckpointError {
+    CheckpointError::Parts(format!(
+        "a shard is I/N, with I from 1 to N, and N at most {MAX_SHARDS}"
+    ))
+}
+
+impl FromStr for Shard {
+    type Err = CheckpointError;
+
+    fn from_str(text: &str) -> Result<Self, CheckpointError> {
+        let number = |text: &str| text.trim().parse().map_err(|_| refusal());
+        let (own, all) = text.split_once('/').ok_or_else(refusal)?;
+        Self::new(number(own)?, number(all)?)
+    }
+}
+
+impl fmt::Display for Shard {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}/{}", self.number, self.shards)
+    }
+}

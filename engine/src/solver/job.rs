@@ -1,0 +1,102 @@
+//! Checkpoints, shards, threads and progress for any count that is a sum of independent pieces.
+
+use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::thread;
+
+use num_bigint::BigUint;
+
+use super::budget::Budget;
+use super::progress::Span;
+use super::{LongRun, Settings, Stats, Stop, Subtotal};
+use crate::checkpoint::{Big, CheckpointError, Fingerprint, Identity};
+
+/// The version of the rule that deals out pieces: in turn, the first to the first shard.
+const DEALING_VERSION: u32 = 1;
+
+/// A count that is a sum of numbered pieces, each of which takes seconds at most.
+pub trait Job: Sync {
+    /// What is counted, such as `primes below 1000, version 1`. A checkpoint is refused under any
+    /// other name, so it must change whenever the pieces do.
+    fn name(&self) -> String;
+
+    /// The number of pieces.
+    fn pieces(&self) -> u64;
+
+    /// What the sum of all pieces is divided by. It must not be 0.
+    fn divisor(&self) -> u64 {
+        1
+    }
+
+    /// Counts a piece, numbered from 0. It should pass the nodes that it has searched since the last
+    /// time to `spend` every few milliseconds, and give up with any error from that.
+    fn count(&self, piece: u64, spend: &dyn Fn(u64) -> Result<(), Stop>) -> Result<BigUint, Stop>;
+}
+
+impl LongRun {
+    /// Counts a job, and gives what that took. Of the settings, the threads, the limits and the
+    /// listener matter. A piece that is stopped is done again by the next run.
+    pub fn count(
+        &self,
+        job: &impl Job,
+        settings: &Settings,
+    ) -> Result<(Subtotal, Stats), CheckpointError> {
+        let mut print = Fingerprint::default();
+        print.line(&job.pieces().to_string());
+        let divisor = Big(job.divisor().max(1).into());
+        let mut budget = Budget::new(settings, None);
+        budget.keep(self, Identity { job: job.name(), fingerprint: print.finish(), divisor }, 0)?;
+
+        let record = &mut budget.keeper.as_mut().expect("it was opened").record;
+        let (first, shards) = (u64::from(record.shard.number() - 1), record.shard.shards().into());
+        let own = job.pieces().saturating_sub(first).div_ceil(shards);
+        if record.split.is_none() {
+            record.split = Some((DEALING_VERSION, String::new()));
+            record.numbered.extend((own > 0).then_some(0..own));
+        }
+        let queue =
+            Mutex::new(record.numbered.clone().into_iter().flatten().take_while(|&it| it < own));
+        let shared = Mutex::new(budget);
+        let spend = |nodes| {
+            let mut budget = lock(&shared);
+            budget.add_work(nodes, 0);
+            budget.keeper.iter_mut().for_each(|keeper| keeper.save_if_due());
+            budget.check()
+        };
+        let next = || spend(0).ok().and_then(|()| lock(&queue).next());
+        let work = || {
+            while let Some(place) = next() {
+                match job.count(first + place * shards, &spend) {
+                    Ok(count) => finish(&mut lock(&shared), place, own, count),
+                    Err(stop) => lock(&shared).halt(stop),
+                }
+            }
+        };
+        thread::scope(|scope| {
+            let wanted = settings.thread_count().min(own.try_into().unwrap_or(usize::MAX));
+            let helpers = (1..wanted).map(|_| thread::Builder::new().spawn_scoped(scope, work));
+            let threads = 1 + helpers.filter(Result::is_ok).count();
+            lock(&shared).used_threads(threads);
+            work();
+        });
+        let mut budget = shared.into_inner().unwrap_or_else(PoisonError::into_inner);
+        let keeper = budget.keeper.take().expect("it was opened");
+        Ok((keeper.close(budget.stop()), budget.stats()))
+    }
+}
+
+fn finish(budget: &mut Budget, place: u64, pieces: u64, count: BigUint) {
+    let keeper = budget.keeper.as_mut().expect("a long run has a keeper");
+    let record = &mut keeper.record;
+    record.strike(place);
+    record.sum.0 += count;
+    record.finished = record.finished.saturating_add(1);
+    let (done, all) = (record.finished as usize, pieces as usize);
+    budget.gauge.enter(Span::default().term(done, all, &record.sum.0, &BigUint::ZERO));
+    if keeper.has_reached_limit(0) {
+        budget.halt(Stop::SolutionLimit);
+    }
+}
+
+fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}
