@@ -51,5 +51,6 @@ pub use usage::{Footprint, Usage};
 /// The manual's Rust is compiled and run as a program outside this crate.
 #[cfg(doctest)]
 #[doc = include_str!("../../docs/library.md")]
+#[doc = include_str!("../../docs/long-runs.md")]
 #[doc = include_str!("../../docs/tutorial.md")]
 struct Manual;
