@@ -11,6 +11,7 @@
 //! # Ok::<(), quadrille_models::Error>(())
 //! ```
 
+mod bits;
 mod boxes;
 mod campaign;
 mod clues;

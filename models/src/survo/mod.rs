@@ -4,6 +4,9 @@
 //! sum. Each number lies in one row and in one column, and each pair of numbers shares at most one
 //! line. So a row and a column share exactly one number, which is their cell's.
 
+mod census;
+mod gaps;
+mod kernel;
 mod partitions;
 mod read;
 mod symmetry;
@@ -15,7 +18,8 @@ use smallvec::SmallVec;
 use crate::drawing::Drawing;
 use crate::model::refuse;
 use crate::{Cell, CellClues, Error, Model, Symmetry, Table};
-use partitions::Partitions;
+pub use census::Census;
+use gaps::{Gap, Line};
 
 /// The most cells in a row or a column.
 pub const MAX_SIDE: usize = 40;
@@ -23,8 +27,6 @@ pub const MAX_SIDE: usize = 40;
 pub const MAX_CELLS: usize = 400;
 /// The most options in a puzzle's encoding.
 pub const MAX_OPTIONS: u64 = 2_000_000;
-/// The most uses of items in it, which binds sooner where lines are long.
-const MAX_ENTRIES: u64 = 50_000_000;
 
 /// A Survo puzzle, open or with givens.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -34,27 +36,11 @@ pub struct Survo {
     column_sums: Vec<u32>,
 }
 
-/// A row or a column, from 0.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-enum Line {
-    Row(usize),
-    Column(usize),
-}
-
 /// A line with the set of numbers in it.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Filling {
     line: Line,
     numbers: SmallVec<[u16; 8]>,
-}
-
-/// What a line has and lacks.
-struct Gap {
-    line: Line,
-    givens: SmallVec<[u16; 8]>,
-    blanks: usize,
-    /// What the blanks must add up to; none if the givens are already too much.
-    rest: Option<usize>,
 }
 
 impl Survo {
@@ -80,35 +66,6 @@ impl Survo {
     fn cells(&self) -> usize {
         self.givens.values().len()
     }
-
-    /// Each line, with its sum and its numbers in `table`.
-    fn lines(&self, table: &Table<u32>) -> impl Iterator<Item = (Line, u32, Vec<u32>)> {
-        let rows = self.row_sums.iter().enumerate();
-        let columns = self.column_sums.iter().enumerate();
-        rows.map(|(row, &sum)| (Line::Row(row), sum, table.row(row).to_vec())).chain(columns.map(
-            |(column, &sum)| (Line::Column(column), sum, table.column(column).copied().collect()),
-        ))
-    }
-
-    fn gaps(&self) -> Vec<Gap> {
-        let gap = |(line, sum, numbers): (Line, u32, Vec<u32>)| {
-            let givens: SmallVec<_> = numbers
-                .iter()
-                .filter(|&&number| number != 0)
-                .map(|&number| number as u16)
-                .collect();
-            let rest = sum.checked_sub(numbers.iter().sum()).map(|rest| rest as usize);
-            Gap { line, blanks: numbers.len() - givens.len(), givens, rest }
-        };
-        self.lines(&self.givens).map(gap).collect()
-    }
-
-    /// The numbers that are not given, in ascending order.
-    fn free_numbers(&self) -> Vec<u16> {
-        (1..=self.cells() as u16)
-            .filter(|&number| !self.givens.values().contains(&number.into()))
-            .collect()
-    }
 }
 
 fn check_size(rows: usize, columns: usize) -> Result<(), Error> {
@@ -120,46 +77,12 @@ fn check_size(rows: usize, columns: usize) -> Result<(), Error> {
     Ok(())
 }
 
-/// Refuses an encoding that would be too large, before any of it is built.
-fn check_options(gaps: &[Gap], partitions: &Partitions) -> Result<(), Error> {
-    let (mut options, mut entries) = (0_u64, 0_u64);
-    for gap in gaps {
-        let sets = gap.rest.map_or(0, |rest| partitions.count(gap.blanks, rest));
-        let length = (gap.blanks + gap.givens.len()) as u64;
-        options = options.saturating_add(sets);
-        entries = entries.saturating_add(sets.saturating_mul(1 + length * (length + 1) / 2));
-    }
-    if options > MAX_OPTIONS || entries > MAX_ENTRIES {
-        let at_least = if options == u64::MAX { "over " } else { "" };
-        refuse!(
-            "the lines can be filled in {at_least}{options} ways, and the limit is {MAX_OPTIONS} options \
-             ({MAX_ENTRIES} uses of items); give more numbers"
-        );
-    }
-    Ok(())
-}
-
-impl std::fmt::Display for Line {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        match self {
-            Self::Row(row) => write!(f, "row {}", row + 1),
-            Self::Column(column) => write!(f, "column {}", column + 1),
-        }
-    }
-}
-
 impl Model for Survo {
     type Move = Filling;
     type Solution = Table<u32>;
 
     fn encode(&self) -> Result<Problem<Filling>, Error> {
-        let gaps = self.gaps();
-        let partitions = Partitions::new(
-            self.free_numbers(),
-            gaps.iter().map(|gap| gap.blanks).fold(0, usize::max),
-        );
-        check_options(&gaps, &partitions)?;
-
+        let (gaps, partitions) = self.fillable_gaps()?;
         let mut builder = Builder::new();
         let mut declare = |names: &mut dyn Iterator<Item = String>| -> Result<Vec<ItemId>, Error> {
             Ok(names.map(|name| builder.primary(name)).collect::<Result<_, _>>()?)
@@ -171,9 +94,8 @@ impl Model for Survo {
         let mut pairs: Table<Option<ItemId>> = Table::from_fn(self.cells(), self.cells(), |_| None);
 
         for (gap, line_item) in gaps.iter().zip(lines) {
-            let Some(rest) = gap.rest else { continue };
             let placed = if matches!(gap.line, Line::Row(_)) { &in_row } else { &in_column };
-            partitions.try_for_each(gap.blanks, rest, &mut |chosen| {
+            gap.try_for_each(&partitions, &mut |chosen| {
                 let mut numbers = gap.givens.clone();
                 numbers.extend_from_slice(chosen);
                 numbers.sort_unstable();

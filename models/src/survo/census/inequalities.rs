@@ -1,0 +1,201 @@
+//! Inequalities that the sums of every table keep.
+//!
+//! Give each row and each column a weight, and each cell the total of its two lines' weights. The
+//! weighted total of the sums is then that of the numbers, which is greatest when the numbers stand
+//! in the order of their cells' weights. What a point lacks of that bound is its *slack*. Any weights
+//! give a true inequality, so one that is missing here costs only time.
+
+use std::array::from_fn;
+
+use num_integer::Integer;
+
+use super::sums::Side;
+use super::tiles::{List, MAX_LINES, Tile};
+use crate::bits::members;
+
+/// The inequalities that are worked on side by side.
+pub(super) const LANES: usize = 16;
+pub(super) type Lanes = [i16; LANES];
+
+/// A shortlist keeps the inequalities whose slack may be at most this many times their greatest weight.
+const NEAR: i32 = 1;
+
+/// The weights increase, as the sums do.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Inequality {
+    rows: List,
+    columns: List,
+    bound: i16,
+    greatest: u8,
+}
+
+/// Some inequalities, one in each lane.
+#[derive(Clone, Debug, Default)]
+pub(super) struct Bundle {
+    pub(super) rows: [Lanes; MAX_LINES],
+    pub(super) columns: [Lanes; MAX_LINES],
+    bound: Lanes,
+    /// What a unit of slack counts for, when inequalities are compared.
+    scale: Lanes,
+}
+
+/// The inequalities with small weights that no others imply.
+pub(super) fn facets(rows: Side) -> Vec<Inequality> {
+    let (row_levels, column_levels) = (levels(rows.lines), levels(rows.length));
+    let mut facets = Vec::new();
+    for &across in &row_levels {
+        for &down in column_levels.iter().filter(|&&down| are_fixed_by_ties(across, down)) {
+            let all_columns = weights(down, rows.length);
+            for row_weights in weights(across, rows.lines) {
+                facets.extend(all_columns.iter().map(|&it| Inequality::new(rows, row_weights, it)));
+            }
+        }
+    }
+    facets
+}
+
+/// The sets of small weights for so many lines. Each has 0.
+fn levels(lines: usize) -> Vec<u32> {
+    let greatest = [0, 0, 2, 7, 10, 14, 16, 19, 21][lines];
+    (1..2_u32 << greatest).step_by(2).filter(|set| set.count_ones() as usize <= lines).collect()
+}
+
+/// The ways to give each of some levels to one line or more, in increasing order.
+fn weights(levels: u32, lines: usize) -> Vec<List> {
+    let levels: Vec<u32> = members(levels).collect();
+    let rises = (0..1_u32 << (lines - 1)).filter(|it| it.count_ones() as usize + 1 == levels.len());
+    let level = |rises: u32, line: usize| levels[(rises & ((1 << line) - 1)).count_ones() as usize];
+    rises.map(|rises| from_fn(|line| if line < lines { level(rises, line) as u8 } else { 0 })).collect()
+}
+
+/// Whether the ties between cells leave the levels no freedom but a factor, and that is 1.
+fn are_fixed_by_ties(rows: u32, columns: u32) -> bool {
+    let (height, width) = (rows.count_ones() as usize, columns.count_ones() as usize);
+    let totals = members(rows).fold(0, |totals, row| totals | u64::from(columns) << row);
+    if height * width + 3 < totals.count_ones() as usize + height + width
+        || members(rows | columns).fold(0, |divisor, level| level.gcd(&divisor)) != 1
+    {
+        return false;
+    }
+    let (mut first, mut ties) = ([None; 64], Vec::new());
+    for (i, row) in members(rows).enumerate() {
+        for (j, column) in (height..).zip(members(columns)) {
+            if let Some((k, l)) = first[(row + column) as usize].replace((i, j)) {
+                ties.push(from_fn(|at| i32::from(at == i || at == j) - i32::from(at == k || at == l)));
+            }
+        }
+    }
+    rank(ties) + 3 == height + width
+}
+
+/// The rank of some vectors, modulo a prime.
+fn rank(mut vectors: Vec<[i32; 2 * MAX_LINES]>) -> usize {
+    let mut rank = 0;
+    while let Some(pivot) = vectors.pop() {
+        let Some(at) = pivot.iter().position(|&entry| entry != 0) else { continue };
+        for vector in vectors.iter_mut().filter(|vector| vector[at] != 0) {
+            *vector = from_fn(|own| (vector[own] * pivot[at] - pivot[own] * vector[at]) % 32_749);
+        }
+        rank += 1;
+    }
+    rank
+}
+
+impl Inequality {
+    fn new(side: Side, rows: List, columns: List) -> Self {
+        let cells = rows[..side.lines].iter().flat_map(|row| {
+            columns[..side.length].iter().map(move |column| row + column)
+        });
+        let mut cells: Vec<u8> = cells.collect();
+        cells.sort_unstable();
+        let bound = cells.iter().zip(1..).map(|(&weight, number)| i16::from(weight) * number).sum();
+        Self { rows, columns, bound, greatest: cells[cells.len() - 1] }
+    }
+}
+
+impl Bundle {
+    fn set(&mut self, lane: usize, inequality: &Inequality) {
+        for line in 0..MAX_LINES {
+            self.rows[line][lane] = inequality.rows[line].into();
+            self.columns[line][lane] = inequality.columns[line].into();
+        }
+        self.bound[lane] = inequality.bound;
+        self.scale[lane] = 255 / i16::from(inequality.greatest);
+    }
+
+    pub(super) fn slack(&self, rows: &[u8], columns: &[u8]) -> Lanes {
+        less(less(self.bound, &self.rows, rows), &self.columns, columns)
+    }
+}
+
+fn less(slack: Lanes, weights: &[Lanes], sums: &[u8]) -> Lanes {
+    let terms = weights.iter().zip(sums);
+    terms.fold(slack, |slack, (weights, &sum)| from_fn(|lane| slack[lane] - weights[lane] * i16::from(sum)))
+}
+
+/// The inequalities that may be broken, or nearly so, at the points of two tiles.
+#[derive(Debug)]
+pub(super) struct Shortlist {
+    inequalities: Vec<Inequality>,
+    bundles: Vec<Bundle>,
+}
+
+impl Shortlist {
+    pub(super) fn new(all: &[Inequality], rows: &Tile, columns: &Tile) -> Self {
+        let (most_rows, most_columns) = (envelope(rows), envelope(columns));
+        let weighted = |weights: &List, sums: &[i16; MAX_LINES]| -> i32 {
+            (0..MAX_LINES).map(|line| i32::from(weights[line]) * i32::from(sums[line])).sum()
+        };
+        let is_near = |it: &&Inequality| {
+            let most = weighted(&it.rows, &most_rows) + weighted(&it.columns, &most_columns);
+            i32::from(it.bound) - most <= NEAR * i32::from(it.greatest)
+        };
+        let mut inequalities: Vec<Inequality> = all.iter().filter(is_near).copied().collect();
+        let wanted = inequalities.len().max(1).next_multiple_of(LANES);
+        inequalities.extend(all.iter().cycle().take(wanted - inequalities.len()));
+        Self { bundles: inequalities.chunks(LANES).map(bundle).collect(), inequalities }
+    }
+
+    /// The tightest inequality of each lane at a point; or one that it breaks.
+    pub(super) fn tightest(&self, rows: &[u8], columns: &[u8]) -> Result<Bundle, &Inequality> {
+        let (mut least, mut places) = ([i16::MAX; LANES], [0_u16; LANES]);
+        for (place, bundle) in self.bundles.iter().enumerate() {
+            let slack = bundle.slack(rows, columns);
+            for lane in 0..LANES {
+                let score = (slack[lane].clamp(-127, 126) + 1) * bundle.scale[lane];
+                places[lane] = if score < least[lane] { place as u16 } else { places[lane] };
+                least[lane] = least[lane].min(score);
+            }
+        }
+        let chosen = |lane: usize| &self.inequalities[usize::from(places[lane]) * LANES + lane];
+        match (0..LANES).min_by_key(|&lane| least[lane]).filter(|&lane| least[lane] <= 0) {
+            Some(lane) => Err(chosen(lane)),
+            None => Ok(bundle((0..LANES).map(chosen))),
+        }
+    }
+}
+
+impl Inequality {
+    pub(super) fn is_broken(&self, rows: &List, columns: &List) -> bool {
+        let weighted = |weights: &List, sums: &List| -> i16 {
+            (0..MAX_LINES).map(|line| i16::from(weights[line]) * i16::from(sums[line])).sum()
+        };
+        weighted(&self.rows, rows) + weighted(&self.columns, columns) > self.bound
+    }
+}
+
+fn bundle<'a>(inequalities: impl IntoIterator<Item = &'a Inequality>) -> Bundle {
+    let mut bundle = Bundle::default();
+    inequalities.into_iter().enumerate().for_each(|(lane, it)| bundle.set(lane, it));
+    bundle
+}
+
+/// Sums whose first k have the least total that the first k of any list in a tile have. Under
+/// increasing weights, no list of the tile weighs more.
+fn envelope(tile: &Tile) -> [i16; MAX_LINES] {
+    let least = |lines: usize| {
+        let total = |list: &List| list[..lines].iter().map(|&sum| i16::from(sum)).sum::<i16>();
+        tile.lists.iter().map(total).min().unwrap_or(0)
+    };
+    from_fn(|line| least(line + 1) - least(line))
+}

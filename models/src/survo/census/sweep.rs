@@ -1,0 +1,196 @@
+//! The census of tables with three rows or more: a sweep over all points, two tiles at a time.
+//!
+//! Each point is shown to break an inequality, or is reached by two tables of a flood, or is searched.
+
+use std::sync::{Mutex, PoisonError};
+
+use quadrille_engine::Stop;
+use rand::seq::SliceRandom;
+use rand::{Rng, SeedableRng};
+use rand_chacha::ChaCha8Rng;
+
+use super::flood::{Flood, NUMBERS, OUTSIDE, Placement, SETTLED, UNSEEN};
+use super::inequalities::{Inequality, Shortlist, facets};
+use super::placing::Placing;
+use super::sums::Side;
+use super::tiles::{List, MAX_LINES, Tile, Tiles, mirror, unpack};
+use super::{Method, Point, Spend, open_puzzle};
+use crate::survo::kernel::Kernel;
+
+/// The nodes for placing numbers, after which the search by whole lines takes over.
+const ALLOWANCE: u32 = 2000;
+
+#[derive(Debug)]
+pub(super) struct Sweep {
+    side: Side,
+    rows: Tiles,
+    /// None for a square, whose columns have the rows' tiles.
+    columns: Option<Tiles>,
+    inequalities: Vec<Inequality>,
+    seed: u64,
+    /// Buffers that no thread is using.
+    spare: Mutex<Vec<Flood>>,
+}
+
+/// The points of two tiles.
+struct Block {
+    rows: Tile,
+    columns: Tile,
+    is_mirrored: bool,
+    /// Whether the table is square and the tiles are the same, up to the mirror.
+    is_diagonal: bool,
+}
+
+impl Block {
+    /// Visits a point, unless another stands for it: its mirror image, its transpose, or both.
+    fn visit(&self, row: usize, column: usize, visit: impl FnOnce(Point<'_>)) {
+        let (rows, columns) = (&self.rows.lists[row], &self.columns.lists[column]);
+        let (mirrored_rows, mirrored_columns) = (mirror(self.rows.side, rows), mirror(self.columns.side, columns));
+        let are_own_mirrors = [*rows == mirrored_rows, *columns == mirrored_columns];
+        let unmirrored = if self.is_mirrored { &mirrored_columns } else { columns };
+        if (self.is_mirrored && are_own_mirrors != [false; 2]) || (self.is_diagonal && rows > unmirrored) {
+            return;
+        }
+        let has_twin = are_own_mirrors != [true; 2] && !(self.is_diagonal && *columns == mirrored_rows);
+        let (rows, columns) = (&unpack(self.rows.side, rows), &unpack(self.columns.side, columns));
+        visit(Point { rows, columns, has_twin });
+    }
+}
+
+impl Sweep {
+    pub(super) fn new(side: Side, seed: u64) -> Self {
+        let columns = (side != side.across()).then(|| Tiles::new(side.across()));
+        let mut inequalities = facets(side);
+        inequalities.shuffle(&mut ChaCha8Rng::seed_from_u64(seed));
+        Self { side, rows: Tiles::new(side), columns, inequalities, seed, spare: Mutex::default() }
+    }
+
+    fn block(&self, piece: usize) -> Block {
+        let (pair, is_mirrored) = (piece / 2, piece % 2 == 1);
+        let (row, column) = match &self.columns {
+            Some(columns) => (pair / columns.len(), pair % columns.len()),
+            None => {
+                let column = ((8 * pair + 1).isqrt() - 1) / 2;
+                (pair - column * (column + 1) / 2, column)
+            }
+        };
+        Block {
+            rows: self.rows.get(row, false),
+            columns: self.columns.as_ref().unwrap_or(&self.rows).get(column, is_mirrored),
+            is_mirrored,
+            is_diagonal: self.columns.is_none() && row == column,
+        }
+    }
+
+    fn sweep(
+        &self,
+        block: &Block,
+        flood: &mut Flood,
+        spend: Spend<'_>,
+        visit: &mut dyn FnMut(Point<'_>),
+    ) -> Result<(), Stop> {
+        let Block { rows, columns, .. } = block;
+        let shortlist = Shortlist::new(&self.inequalities, rows, columns);
+        let (mut placing, mut levels) = (Placing::new(self.side), Vec::new());
+        let mut broken: Option<&Inequality> = None;
+        flood.reset(rows, columns);
+        for (row, row_list) in rows.lists.iter().enumerate() {
+            for earlier in more_even(flood.row_steps[row], rows.side).filter(|&it| it < row) {
+                flood.inherit(row, earlier);
+            }
+            let mut start = 0;
+            while let Some(skipped) = flood.row(row)[start..].iter().position(|&mark| mark != SETTLED && mark != OUTSIDE) {
+                let column = start + skipped;
+                start = column + 1;
+                let column_list = &columns.lists[column];
+                let steps = flood.column_steps[column];
+                let marks = flood.row(row);
+                if marks[column] == UNSEEN && (more_even(steps, columns.side).any(|it| marks[it] == OUTSIDE) || broken.is_some_and(|it| it.is_broken(row_list, column_list))) {
+                    marks[column] = OUTSIDE;
+                    continue;
+                }
+                let sums = (&row_list[..rows.side.lines], &column_list[..columns.side.lines]);
+                let t0 = std::time::Instant::now();
+                let tight = shortlist.tightest(sums.0, sums.1);
+                stat(0, t0);
+                let bundle = match tight {
+                    Ok(bundle) => bundle,
+                    Err(inequality) => {
+                        (broken, marks[column]) = (Some(inequality), OUTSIDE);
+                        continue;
+                    }
+                };
+                let t0 = std::time::Instant::now();
+                placing.allowance = knob("ALLOW", ALLOWANCE);
+                placing.search(sums.0, sums.1, &bundle, &mut levels);
+                stat(1, t0);
+                spend((knob("ALLOW", ALLOWANCE) - placing.allowance).into())?;
+                if placing.allowance == 0 && placing.solutions.len() < 2 {
+                    let t0 = std::time::Instant::now();
+                    placing.solutions = self.by_lines(row_list, column_list, spend)?;
+                    stat(2, t0);
+                }
+                stat(4 + placing.solutions.len(), t0);
+                if placing.solutions.len() == 1 {
+                    block.visit(row, column, &mut *visit);
+                }
+                let t0 = std::time::Instant::now();
+                flood.pour((row, column), &placing.solutions, spend)?;
+                stat(3, t0);
+            }
+        }
+        Ok(())
+    }
+
+    fn by_lines(&self, rows: &List, columns: &List, spend: Spend<'_>) -> Result<Vec<Placement>, Stop> {
+        let puzzle = open_puzzle(unpack(self.side, rows), unpack(self.side.across(), columns));
+        let kernel = Kernel::new(&puzzle).expect("the table is small");
+        let tables = kernel.first(2, &mut |nodes| spend(nodes))?;
+        Ok(tables.iter().map(|table| {
+            let mut placement = [0; NUMBERS];
+            for (cell, number) in table.numbers() {
+                placement[number as usize - 1] = (MAX_LINES * cell.row + cell.column) as u8;
+            }
+            placement
+        }).collect())
+    }
+}
+
+pub static STATS: Mutex<[(u64, f64); 8]> = Mutex::new([(0, 0.0); 8]);
+fn stat(k: usize, t: std::time::Instant) { let mut s = STATS.lock().unwrap(); s[k].0 += 1; s[k].1 += t.elapsed().as_secs_f64(); }
+pub fn knob(name: &str, default: u32) -> u32 { static V: std::sync::OnceLock<u32> = std::sync::OnceLock::new(); *V.get_or_init(|| std::env::var(name).map_or(default, |v| v.parse().unwrap())) }
+impl Drop for Sweep { fn drop(&mut self) { eprintln!("facets {} pieces {}", self.inequalities.len(), self.pieces()); for (n, s) in ["tight","place","kernel","flood","none","one","two"].iter().zip(*STATS.lock().unwrap()) { eprint!("{n} {} {:.2}s; ", s.0, s.1); } eprintln!(); } }
+
+/// The lists that move 1 from a greater sum to a lesser. If one breaks an inequality, so does this.
+fn more_even(steps: [u16; MAX_LINES * MAX_LINES], side: Side) -> impl Iterator<Item = usize> {
+    let pairs = (1..side.lines).flat_map(|less| (0..less).rev().map(move |more| (more, less)));
+    pairs.map(move |(more, less)| steps[MAX_LINES * more + less].into())
+}
+
+impl Method for Sweep {
+    fn pieces(&self) -> usize {
+        let rows = self.rows.len();
+        self.columns.as_ref().map_or(rows * (rows + 1), |columns| 2 * rows * columns.len())
+    }
+
+    fn all(&self, piece: usize, visit: &mut dyn FnMut(Point<'_>)) {
+        let block = self.block(piece);
+        for row in 0..block.rows.lists.len() {
+            (0..block.columns.lists.len()).for_each(|column| block.visit(row, column, &mut *visit));
+        }
+    }
+
+    fn unique(
+        &self,
+        piece: usize,
+        spend: Spend<'_>,
+        visit: &mut dyn FnMut(Point<'_>),
+    ) -> Result<(), Stop> {
+        let spare = || self.spare.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut rng = ChaCha8Rng::seed_from_u64(self.seed);
+        let mut flood = spare().pop().unwrap_or_else(|| Flood::new(|| rng.next_u32()));
+        let outcome = self.sweep(&self.block(piece), &mut flood, spend, visit);
+        spare().push(flood);
+        outcome
+    }
+}

@@ -1,0 +1,106 @@
+//! What each line of a puzzle lacks, and the sets of numbers that can fill it.
+
+use std::fmt;
+
+use smallvec::SmallVec;
+
+use super::partitions::Partitions;
+use super::{MAX_OPTIONS, Survo};
+use crate::model::refuse;
+use crate::{Error, Table};
+
+/// The most uses of items in an encoding, which binds before the options do where lines are long.
+const MAX_ENTRIES: u64 = 50_000_000;
+
+/// A row or a column, from 0. It prints counted from 1, as `row 2`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(super) enum Line {
+    Row(usize),
+    Column(usize),
+}
+
+/// What a line has and lacks.
+#[derive(Debug)]
+pub(super) struct Gap {
+    pub(super) line: Line,
+    pub(super) givens: SmallVec<[u16; 8]>,
+    pub(super) blanks: usize,
+    /// What the blanks must add up to; none if the givens are already too much.
+    pub(super) rest: Option<usize>,
+}
+
+impl Gap {
+    /// Visits each set of numbers for the blanks.
+    pub(super) fn try_for_each<E>(
+        &self,
+        partitions: &Partitions,
+        visit: &mut impl FnMut(&[u16]) -> Result<(), E>,
+    ) -> Result<(), E> {
+        self.rest.map_or(Ok(()), |rest| partitions.try_for_each(self.blanks, rest, visit))
+    }
+
+    pub(super) fn count(&self, partitions: &Partitions) -> u64 {
+        self.rest.map_or(0, |rest| partitions.count(self.blanks, rest))
+    }
+}
+
+impl Survo {
+    /// Each line, with its sum and its numbers in `table`.
+    pub(super) fn lines(&self, table: &Table<u32>) -> impl Iterator<Item = (Line, u32, Vec<u32>)> {
+        let rows = self.row_sums.iter().enumerate();
+        let columns = self.column_sums.iter().enumerate();
+        rows.map(|(row, &sum)| (Line::Row(row), sum, table.row(row).to_vec())).chain(columns.map(
+            |(column, &sum)| (Line::Column(column), sum, table.column(column).copied().collect()),
+        ))
+    }
+
+    pub(super) fn gaps(&self) -> Vec<Gap> {
+        let gap = |(line, sum, numbers): (Line, u32, Vec<u32>)| {
+            let givens: SmallVec<_> = numbers
+                .iter()
+                .filter(|&&number| number != 0)
+                .map(|&number| number as u16)
+                .collect();
+            let rest = sum.checked_sub(numbers.iter().sum()).map(|rest| rest as usize);
+            Gap { line, blanks: numbers.len() - givens.len(), givens, rest }
+        };
+        self.lines(&self.givens).map(gap).collect()
+    }
+
+    /// The numbers that are not given, in ascending order.
+    pub(super) fn free_numbers(&self) -> Vec<u16> {
+        (1..=self.cells() as u16)
+            .filter(|&number| !self.givens.values().contains(&number.into()))
+            .collect()
+    }
+
+    /// The gaps and their sets, unless those are too many. None of the sets is built for that.
+    pub(super) fn fillable_gaps(&self) -> Result<(Vec<Gap>, Partitions), Error> {
+        let gaps = self.gaps();
+        let widest = gaps.iter().map(|gap| gap.blanks).fold(0, usize::max);
+        let partitions = Partitions::new(self.free_numbers(), widest);
+        let (mut options, mut entries) = (0_u64, 0_u64);
+        for gap in &gaps {
+            let (sets, length) = (gap.count(&partitions), (gap.blanks + gap.givens.len()) as u64);
+            options = options.saturating_add(sets);
+            entries = entries.saturating_add(sets.saturating_mul(1 + length * (length + 1) / 2));
+        }
+        if options > MAX_OPTIONS || entries > MAX_ENTRIES {
+            let at_least = if options == u64::MAX { "over " } else { "" };
+            refuse!(
+                "the lines can be filled in {at_least}{options} ways, and the limit is {MAX_OPTIONS} options \
+                 ({MAX_ENTRIES} uses of items); give more numbers"
+            );
+        }
+        Ok((gaps, partitions))
+    }
+}
+
+impl fmt::Display for Line {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Row(row) => write!(f, "row {}", row + 1),
+            Self::Column(column) => write!(f, "column {}", column + 1),
+        }
+    }
+}
