@@ -8,7 +8,7 @@ use quadrille_models::Table;
 use quadrille_models::drawing::{Drawing, Square};
 use quadrille_models::latin::{Field, Latin, Pair, Sought};
 
-use crate::args::OwnVerb;
+use crate::args::latin::OwnVerb;
 use crate::inputs::Inputs;
 use crate::interrupt;
 use crate::output::{Emit, Figure, Part, Printer, Style};

@@ -9,10 +9,13 @@ mod latin;
 mod merge;
 mod output;
 mod status;
+mod survo;
 
 use clap::Parser;
 
-use args::{Cli, Command, LatinVerb, Puzzles, Verb};
+use args::latin::LatinVerb;
+use args::survo::SurvoVerb;
+use args::{Cli, Command, Puzzles, Verb};
 use status::{Failure, Status};
 
 fn main() {
@@ -34,7 +37,8 @@ fn dispatch(command: Command) -> Result<Status, Failure> {
         Command::Raw(verb) => run(verb),
         Command::Merge { files, show } => merge::run(&files, show.style()),
         Command::Sudoku(verb) => run(verb),
-        Command::Survo(verb) => run(verb),
+        Command::Survo(SurvoVerb::Common(verb)) => run(verb),
+        Command::Survo(SurvoVerb::Own(verb)) => survo::run(verb),
         Command::Kings(verb) => run(verb),
         Command::Queens(verb) => run(verb),
         Command::Tiling(verb) => run(verb),

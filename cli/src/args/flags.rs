@@ -135,7 +135,7 @@ pub struct Search {
     node_limit: Option<u64>,
     /// Shuffle the search, or seed the random draws
     #[arg(long, value_name = "S", help_heading = "Search")]
-    seed: Option<u64>,
+    pub seed: Option<u64>,
     /// The data structure, for experiments
     #[arg(long, value_enum, default_value_t, help_heading = "Search")]
     backend: BackendName,

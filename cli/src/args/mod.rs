@@ -1,8 +1,9 @@
 //! The command line's grammar, and the request that it makes.
 
 mod flags;
-mod latin;
+pub mod latin;
 mod puzzles;
+pub mod survo;
 mod tiling;
 mod values;
 
@@ -15,10 +16,10 @@ use crate::output::{Format, Style};
 use crate::status::Failure;
 pub use flags::Endurance;
 use flags::{Certify, Listing, Restriction, Search, Show};
-use latin::LatinArgs;
-pub use latin::{LatinVerb, OwnVerb};
+use latin::{LatinArgs, LatinVerb};
 pub use puzzles::Puzzles;
-use puzzles::{KingsArgs, ProductSumArgs, QueensArgs, RawArgs, SudokuArgs, SurvoArgs};
+use puzzles::{KingsArgs, ProductSumArgs, QueensArgs, RawArgs, SudokuArgs};
+use survo::{SurvoArgs, SurvoVerb};
 use tiling::TilingArgs;
 
 const EXAMPLES: &str = "\
@@ -61,7 +62,7 @@ pub enum Command {
     Sudoku(Verb<SudokuArgs>),
     /// Model: put 1 to mn into a table whose rows and columns have given sums
     #[command(subcommand, after_help = SurvoArgs::EXAMPLES)]
-    Survo(Verb<SurvoArgs>),
+    Survo(SurvoVerb),
     /// Model: Chinese kings, one in each row, column and box
     #[command(subcommand, after_help = KingsArgs::EXAMPLES)]
     Kings(Verb<KingsArgs>),

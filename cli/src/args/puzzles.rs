@@ -9,7 +9,6 @@ use quadrille_models::product_sum::ProductSum;
 use quadrille_models::queens::Queens;
 use quadrille_models::raw::Raw;
 use quadrille_models::sudoku::Sudoku;
-use quadrille_models::survo::Survo;
 use quadrille_models::{BoxShape, Model, Symbols};
 
 use super::values;
@@ -96,40 +95,6 @@ Examples:
     fn jobs(self, quiet: bool) -> Result<Jobs<Sudoku>, Failure> {
         let inputs = Inputs::new(self.inputs, quiet).or_grids();
         Ok(inputs.records(move |input| Sudoku::read(input, self.shape, self.symbols.clone())))
-    }
-}
-
-#[derive(Debug, Args)]
-pub struct SurvoArgs {
-    /// A file of tables, or `file#name`; `-` or nothing for standard input
-    #[arg(value_name = "INPUT", conflicts_with_all = ["row_sums", "col_sums"])]
-    inputs: Vec<PathBuf>,
-    /// The row sums of an open puzzle
-    #[arg(long, value_name = "N,...", value_delimiter = ',', value_parser = values::sum, requires = "col_sums")]
-    row_sums: Vec<u32>,
-    /// Its column sums
-    #[arg(long, value_name = "N,...", value_delimiter = ',', value_parser = values::sum, requires = "row_sums")]
-    col_sums: Vec<u32>,
-}
-
-impl Puzzles for SurvoArgs {
-    type Model = Survo;
-    const HAS_BOARD: bool = false;
-    const EXAMPLES: &str = "\
-A table has each row's cells and then its sum, and last the column sums:
-  . . 3   9
-  . 6 .  12
-  9 7 5
-
-Examples:
-  quadrille survo solve table.txt
-  quadrille survo unique --row-sums 24,15,39 --col-sums 21,10,18,29";
-
-    fn jobs(self, quiet: bool) -> Result<Jobs<Survo>, Failure> {
-        Ok(match self.row_sums.is_empty() {
-            true => Inputs::new(self.inputs, quiet).records(Survo::read),
-            false => Job::only(Survo::open(self.row_sums, self.col_sums)?),
-        })
     }
 }
 

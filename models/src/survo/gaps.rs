@@ -7,7 +7,7 @@ use smallvec::SmallVec;
 use super::partitions::Partitions;
 use super::{MAX_OPTIONS, Survo};
 use crate::model::refuse;
-use crate::{Error, Table};
+use crate::{Cell, Error, Table};
 
 /// The most uses of items in an encoding, which binds before the options do where lines are long.
 const MAX_ENTRIES: u64 = 50_000_000;
@@ -65,6 +65,16 @@ impl Survo {
             Gap { line, blanks: numbers.len() - givens.len(), givens, rest }
         };
         self.lines(&self.givens).map(gap).collect()
+    }
+
+    /// What each row of a table, and then each column, has over its sum.
+    pub(super) fn errors(&self, table: &Table<u32>) -> impl Iterator<Item = i64> {
+        let total = |numbers: Vec<u32>| numbers.into_iter().map(i64::from).sum::<i64>();
+        self.lines(table).map(move |(_, sum, numbers)| total(numbers) - i64::from(sum))
+    }
+
+    pub(super) fn free_cells(&self) -> impl Iterator<Item = Cell> {
+        self.givens.iter().filter(|&(_, &given)| given == 0).map(|(cell, _)| cell)
     }
 
     /// The numbers that are not given, in ascending order.

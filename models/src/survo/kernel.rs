@@ -54,7 +54,8 @@ impl Kernel {
         }
         let (gaps, partitions) = puzzle.fillable_gaps().ok()?;
         let (mut sets, mut lines) = (Vec::new(), Lines::new());
-        let word = |numbers: &[u16]| numbers.iter().fold(0, |word, number| word | 1 << (number - 1));
+        let word =
+            |numbers: &[u16]| numbers.iter().fold(0, |word, number| word | 1 << (number - 1));
         for (line, gap) in gaps.iter().enumerate() {
             let (start, givens) = (sets.len(), word(&gap.givens));
             let Ok(()) = gap.try_for_each(&partitions, &mut |numbers| {
@@ -68,7 +69,11 @@ impl Kernel {
     }
 
     /// All solutions, or the first so many.
-    pub(super) fn first(mut self, wanted: usize, spend: Spend<'_>) -> Result<Vec<Table<u32>>, Stop> {
+    pub(super) fn first(
+        mut self,
+        wanted: usize,
+        spend: Spend<'_>,
+    ) -> Result<Vec<Table<u32>>, Stop> {
         let (lines, end) = (std::mem::take(&mut self.lines), self.sets.len());
         let numbers = u64::MAX >> (MAX_NUMBERS - self.rows * (lines.len() - self.rows));
         self.wanted = wanted;
@@ -84,7 +89,13 @@ impl Kernel {
 
     /// `unplaced` has the numbers that lack a row, and those that lack a column. The buffer is free
     /// from `end` on.
-    fn search(&mut self, lines: Lines, end: usize, unplaced: [u64; 2], spend: Spend<'_>) -> Result<(), Stop> {
+    fn search(
+        &mut self,
+        lines: Lines,
+        end: usize,
+        unplaced: [u64; 2],
+        spend: Spend<'_>,
+    ) -> Result<(), Stop> {
         let Some((shortest, others)) = lines.split_first() else {
             self.found.push(self.table());
             return Ok(());
@@ -100,7 +111,8 @@ impl Kernel {
                 self.sifted = 0;
                 spend(std::mem::take(&mut self.nodes))?;
             }
-            let (set, direction, mut unplaced) = (self.sets[place], self.direction(shortest), unplaced);
+            let (set, direction, mut unplaced) =
+                (self.sets[place], self.direction(shortest), unplaced);
             self.chosen[shortest.line] = set;
             unplaced[direction] ^= set;
             if let Some((mut lines, end)) = self.narrow(others, end, set, direction)
@@ -114,7 +126,13 @@ impl Kernel {
     }
 
     /// The lines once a set is chosen, and where their sets end; none if one has no set left.
-    fn narrow(&mut self, lines: &[Open], mut end: usize, set: u64, direction: usize) -> Option<(Lines, usize)> {
+    fn narrow(
+        &mut self,
+        lines: &[Open],
+        mut end: usize,
+        set: u64,
+        direction: usize,
+    ) -> Option<(Lines, usize)> {
         let mut narrowed = Lines::new();
         for open in lines {
             let open = match self.direction(open) == direction {
@@ -147,7 +165,9 @@ impl Kernel {
                 let (needed, denied) = (open.any & !twice[direction], taken[direction] & !open.all);
                 if needed & !open.all | denied & open.any != 0 {
                     let keeps = |set| set & (needed | denied) == needed;
-                    let Some(sifted) = self.sift(open, open.sets.start, keeps) else { return false };
+                    let Some(sifted) = self.sift(open, open.sets.start, keeps) else {
+                        return false;
+                    };
                     (*open, is_settled) = (sifted, false);
                 }
             }
@@ -167,7 +187,8 @@ impl Kernel {
             end += usize::from(keeps(set));
         }
         self.sifted += open.sets.len();
-        let (any, all) = sets[start..end].iter().fold((0, !0), |(any, all), set| (any | set, all & set));
+        let (any, all) =
+            sets[start..end].iter().fold((0, !0), |(any, all), set| (any | set, all & set));
         (end > start).then_some(Open { line: open.line, sets: start..end, any, all })
     }
 

@@ -5,6 +5,7 @@
 //! line. So a row and a column share exactly one number, which is their cell's.
 
 mod census;
+mod climb;
 mod gaps;
 mod kernel;
 mod partitions;
@@ -15,7 +16,7 @@ mod words;
 use quadrille_engine::{Builder, ItemId, Problem};
 use smallvec::SmallVec;
 
-use crate::drawing::Drawing;
+use crate::drawing::{Drawing, Square};
 use crate::model::refuse;
 use crate::{Cell, CellClues, Error, Model, Symmetry, Table};
 pub use census::Census;
@@ -63,9 +64,43 @@ impl Survo {
         Ok(Self { givens, ..self })
     }
 
+    /// The given numbers, with 0 in each empty cell.
+    pub fn givens(&self) -> &Table<u32> {
+        &self.givens
+    }
+
+    /// The sums of the rows, from the top.
+    pub fn row_sums(&self) -> &[u32] {
+        &self.row_sums
+    }
+
+    /// The sums of the columns, from the left.
+    pub fn column_sums(&self) -> &[u32] {
+        &self.column_sums
+    }
+
+    /// The puzzle itself, unsolved. Its text and its line both [read](Self::read) back.
+    pub fn drawing(&self) -> Drawing {
+        let square = |_, &given: &u32| match given {
+            0 => Square::empty(),
+            given => Square::number(given).given(true),
+        };
+        let squares = self.givens.map(square);
+        let rows = self.row_sums.iter().enumerate();
+        let rows = rows.map(|(row, sum)| format!("{} {sum} / ", spaced(squares.row(row))));
+        let line = rows.chain([spaced(&self.column_sums)]).collect();
+        Drawing::grid(squares)
+            .with_sums(self.row_sums.clone(), self.column_sums.clone())
+            .with_line(line)
+    }
+
     fn cells(&self) -> usize {
         self.givens.values().len()
     }
+}
+
+fn spaced(values: &[impl ToString]) -> String {
+    values.iter().map(ToString::to_string).collect::<Vec<_>>().join(" ")
 }
 
 fn check_size(rows: usize, columns: usize) -> Result<(), Error> {

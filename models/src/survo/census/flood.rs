@@ -4,23 +4,22 @@
 //! point to point, and a point that two different tables have reached is settled. Equal tables have
 //! equal hashes, so a hash can only put that off.
 
-use std::collections::VecDeque;
-
+use fixedbitset::FixedBitSet;
 use quadrille_engine::Stop;
 
 use super::Spend;
-use super::tiles::{MAX_LINES, TILE, Tile};
+use super::tiles::{STEPS, Steps, TILE, Tile};
 use crate::bits::members;
 
-/// The most numbers in a table, and a little room.
-pub(super) const NUMBERS: usize = 32;
+/// The most numbers in a table, and room to read them eight at a time.
+pub(super) const NUMBERS: usize = 33;
 
 /// Each number's cell, from that of 1 on, as `MAX_LINES * row + column`.
 pub(super) type Placement = [u8; NUMBERS];
 
 /// What is known of a point. Any greater mark is a hash of its only known table.
-pub(super) const SETTLED: u8 = 0;
-pub(super) const UNSEEN: u8 = 1;
+const SETTLED: u8 = 0;
+const UNSEEN: u8 = 1;
 /// It breaks an inequality.
 pub(super) const OUTSIDE: u8 = 2;
 
@@ -28,13 +27,11 @@ pub(super) const OUTSIDE: u8 = 2;
 const MARKS: usize = ((TILE + 1) * (TILE + 1)).next_power_of_two();
 /// The tables that spread between two looks at the limits.
 const BATCH: u64 = 1 << 14;
-
-type Steps = [u16; MAX_LINES * MAX_LINES];
+const GROUP: usize = 16;
 
 #[derive(Clone, Copy, Debug)]
 struct Wave {
     placement: Placement,
-    row: u16,
     column: u16,
     hash: u32,
 }
@@ -51,7 +48,10 @@ pub(super) struct Flood {
     /// A table's hash is the sum, over its numbers, of the number's key times its cell's.
     number_keys: [u32; NUMBERS],
     cell_keys: [u32; 256],
-    queue: VecDeque<Wave>,
+    /// The tables that are yet to spread, by rows. Those of one row reach the same few rows, which
+    /// then stay in the cache.
+    queues: Vec<Vec<Wave>>,
+    waiting: FixedBitSet,
 }
 
 impl Flood {
@@ -64,15 +64,17 @@ impl Flood {
             cells: 0,
             number_keys: std::array::from_fn(|_| random()),
             cell_keys: std::array::from_fn(|_| random()),
-            queue: VecDeque::new(),
+            queues: vec![Vec::new(); TILE],
+            waiting: FixedBitSet::with_capacity(TILE),
         }
     }
 
     pub(super) fn reset(&mut self, rows: &Tile, columns: &Tile) {
         (self.row_steps, self.column_steps) = (rows.steps(), columns.steps());
         (self.width, self.cells) = (columns.lists.len() + 1, rows.side.cells());
-        self.queue.clear();
-        for (row, marks) in self.marks.chunks_mut(self.width).take(rows.lists.len() + 1).enumerate() {
+        self.queues.fill(Vec::new());
+        for (row, marks) in self.marks.chunks_mut(self.width).take(rows.lists.len() + 1).enumerate()
+        {
             marks.fill(if row < rows.lists.len() { UNSEEN } else { SETTLED });
             marks[self.width - 1] = SETTLED;
         }
@@ -80,6 +82,13 @@ impl Flood {
 
     pub(super) fn row(&mut self, row: usize) -> &mut [u8] {
         &mut self.marks[row * self.width..][..self.width]
+    }
+
+    /// The first column from `start` on whose point in a row is neither settled nor outside.
+    pub(super) fn next_open(&mut self, row: usize, start: usize) -> Option<usize> {
+        let skipped =
+            self.row(row)[start..].iter().position(|mark| !matches!(*mark, SETTLED | OUTSIDE));
+        Some(start + skipped?)
     }
 
     /// Marks each point of a row as outside if that of an earlier row is.
@@ -100,50 +109,88 @@ impl Flood {
         self.row(row)[column] = SETTLED;
         for &placement in solutions {
             let terms = self.number_keys.iter().zip(&placement[..self.cells]);
-            let terms = terms.map(|(key, &cell)| key.wrapping_mul(self.cell_keys[usize::from(cell)]));
+            let terms =
+                terms.map(|(key, &cell)| key.wrapping_mul(self.cell_keys[usize::from(cell)]));
             let hash = terms.fold(0, u32::wrapping_add);
-            self.queue.push_back(Wave { placement, row: row as u16, column: column as u16, hash });
+            self.queues[row].push(Wave { placement, column: column as u16, hash });
+            self.waiting.insert(row);
         }
-        let mut tables = 0;
-        while let Some(wave) = self.queue.pop_front() {
-            self.spread(&wave);
-            tables += 1;
-            if tables == BATCH {
+        let (mut waves, mut tables) = (Vec::new(), 0);
+        while let Some(row) = self.waiting.minimum() {
+            self.waiting.remove(row);
+            std::mem::swap(&mut waves, &mut self.queues[row]);
+            self.spread(row, &waves);
+            tables += waves.len() as u64;
+            waves.clear();
+            if tables >= BATCH {
                 spend(std::mem::take(&mut tables))?;
             }
         }
         spend(tables)
     }
 
-    fn spread(&mut self, wave: &Wave) {
-        let cells = &wave.placement;
-        let row_steps = &self.row_steps[usize::from(wave.row)];
-        let column_steps = &self.column_steps[usize::from(wave.column)];
-        // The cell of v gains 1, and that of v + 1 loses 1.
-        let next = |v: usize| cells[(v + 1) % NUMBERS];
-        let row_moves: [u8; NUMBERS] = std::array::from_fn(|v| cells[v] & 0o70 | next(v) >> 3);
-        let column_moves: [u8; NUMBERS] = std::array::from_fn(|v| cells[v] << 3 | next(v) & 0o7);
-        let target = |v: usize| {
-            let row = row_steps[usize::from(row_moves[v % NUMBERS] % 64)];
-            let column = column_steps[usize::from(column_moves[v % NUMBERS] % 64)];
-            (row, column, (usize::from(row) * self.width + usize::from(column)) % MARKS)
-        };
-        // Most neighbours are settled. Finding the others without a branch lets the loads overlap.
-        let open = (0..self.cells - 1)
-            .rev()
-            .fold(0_u32, |open, v| 2 * open + u32::from(self.marks[target(v).2] != SETTLED));
-        for v in members(open).map(|v| v as usize) {
-            let (row, column, point) = target(v);
-            let key = |cell: u8| self.cell_keys[usize::from(cell)];
-            let numbers = self.number_keys[(v + 1) % NUMBERS].wrapping_sub(self.number_keys[v]);
-            let hash = wave.hash.wrapping_add(numbers.wrapping_mul(key(cells[v]).wrapping_sub(key(next(v)))));
-            let (old, new) = (self.marks[point], ((hash >> 24) as u8).max(OUTSIDE + 1));
-            if old != new && old != SETTLED {
-                self.marks[point] = if old == UNSEEN { new } else { SETTLED };
-                let mut placement = *cells;
-                placement.swap(v, (v + 1) % NUMBERS);
-                self.queue.push_back(Wave { placement, row, column, hash });
+    /// Spreads the waves of one row. Most neighbours are settled, so a first pass over a group finds
+    /// the others without a branch, which lets its loads overlap.
+    fn spread(&mut self, row: usize, waves: &[Wave]) {
+        let rows = self.row_steps[row];
+        let starts = rows.map(|row| u32::from(row) * self.width as u32);
+        for group in waves.chunks(GROUP) {
+            let mut swaps = [0; GROUP];
+            for (wave, swaps) in group.iter().zip(&mut swaps) {
+                *swaps = self.useful_swaps(wave, &starts);
+            }
+            for (wave, swaps) in group.iter().zip(swaps) {
+                members(swaps).for_each(|v| self.swap(wave, v as usize, &rows, &starts));
             }
         }
     }
+
+    /// The swaps that lead to a point that is not settled. Bit 0 stands for that of 1 and 2.
+    #[inline(always)]
+    fn useful_swaps(&self, wave: &Wave, starts: &Steps<u32>) -> u32 {
+        let (columns, mut swaps) = (&self.column_steps[usize::from(wave.column)], 0);
+        let eight = |at: usize| {
+            u64::from_be_bytes(*wave.placement[at..].first_chunk().expect("there is room"))
+        };
+        for at in (0..(self.cells - 1).div_ceil(8)).rev().map(|word| 8 * (word % 4)) {
+            let (row_steps, column_steps) = steps(eight(at), eight(at + 1));
+            for byte in 0..8 {
+                let step = |steps: u64| (steps >> (8 * byte)) as usize % STEPS;
+                let point = starts[step(row_steps)] + u32::from(columns[step(column_steps)]);
+                swaps = 2 * swaps + u32::from(self.marks[point as usize % MARKS] != SETTLED);
+            }
+        }
+        swaps & ((1 << (self.cells - 1)) - 1)
+    }
+
+    /// Takes a table to a neighbouring point, and queues it there if it is news.
+    #[inline(always)]
+    fn swap(&mut self, wave: &Wave, v: usize, rows: &Steps, starts: &Steps<u32>) {
+        let (own, next) = (wave.placement[v], wave.placement[v + 1]);
+        let (row_step, column_step) = steps(own.into(), next.into());
+        let column = self.column_steps[usize::from(wave.column)][column_step as usize];
+        let mark =
+            &mut self.marks[(starts[row_step as usize] + u32::from(column)) as usize % MARKS];
+        let numbers = self.number_keys[v + 1].wrapping_sub(self.number_keys[v]);
+        let cells =
+            self.cell_keys[usize::from(own)].wrapping_sub(self.cell_keys[usize::from(next)]);
+        let hash = wave.hash.wrapping_add(numbers.wrapping_mul(cells));
+        let new = ((hash >> 24) as u8).max(OUTSIDE + 1);
+        if *mark != new && *mark != SETTLED {
+            *mark = if *mark == UNSEEN { new } else { SETTLED };
+            let row = usize::from(rows[row_step as usize]);
+            let placement =
+                &mut self.queues[row].push_mut(Wave { column, hash, ..*wave }).placement;
+            (placement[v], placement[v + 1]) = (next, own);
+            self.waiting.insert(row);
+        }
+    }
+}
+
+/// The steps of the rows and of the columns when one cell gains 1 and another loses 1. Each byte has
+/// a pair of cells.
+#[inline(always)]
+fn steps(gainers: u64, losers: u64) -> (u64, u64) {
+    const LOW: u64 = u64::from_le_bytes([0o7; 8]);
+    (gainers & LOW << 3 | losers >> 3 & LOW, (gainers & LOW) << 3 | losers & LOW)
 }

@@ -8,6 +8,7 @@
 use std::array::from_fn;
 
 use num_integer::Integer;
+use smallvec::SmallVec;
 
 use super::sums::Side;
 use super::tiles::{List, MAX_LINES, Tile};
@@ -17,8 +18,8 @@ use crate::bits::members;
 pub(super) const LANES: usize = 16;
 pub(super) type Lanes = [i16; LANES];
 
-/// A shortlist keeps the inequalities whose slack may be at most this many times their greatest weight.
-const NEAR: i32 = 1;
+/// The most rows and columns together.
+const LINES: usize = 11;
 
 /// The weights increase, as the sums do.
 #[derive(Clone, Copy, Debug)]
@@ -32,11 +33,12 @@ pub(super) struct Inequality {
 /// Some inequalities, one in each lane.
 #[derive(Clone, Debug, Default)]
 pub(super) struct Bundle {
-    pub(super) rows: [Lanes; MAX_LINES],
-    pub(super) columns: [Lanes; MAX_LINES],
-    bound: Lanes,
+    /// The bound, or in the bundle for a point, the slack there.
+    pub(super) bound: Lanes,
     /// What a unit of slack counts for, when inequalities are compared.
     scale: Lanes,
+    /// Those of the rows, and then those of the columns.
+    pub(super) weights: [Lanes; LINES],
 }
 
 /// The inequalities with small weights that no others imply.
@@ -65,7 +67,9 @@ fn weights(levels: u32, lines: usize) -> Vec<List> {
     let levels: Vec<u32> = members(levels).collect();
     let rises = (0..1_u32 << (lines - 1)).filter(|it| it.count_ones() as usize + 1 == levels.len());
     let level = |rises: u32, line: usize| levels[(rises & ((1 << line) - 1)).count_ones() as usize];
-    rises.map(|rises| from_fn(|line| if line < lines { level(rises, line) as u8 } else { 0 })).collect()
+    rises
+        .map(|rises| from_fn(|line| if line < lines { level(rises, line) as u8 } else { 0 }))
+        .collect()
 }
 
 /// Whether the ties between cells leave the levels no freedom but a factor, and that is 1.
@@ -81,7 +85,9 @@ fn are_fixed_by_ties(rows: u32, columns: u32) -> bool {
     for (i, row) in members(rows).enumerate() {
         for (j, column) in (height..).zip(members(columns)) {
             if let Some((k, l)) = first[(row + column) as usize].replace((i, j)) {
-                ties.push(from_fn(|at| i32::from(at == i || at == j) - i32::from(at == k || at == l)));
+                ties.push(from_fn(|at| {
+                    i32::from(at == i || at == j) - i32::from(at == k || at == l)
+                }));
             }
         }
     }
@@ -103,34 +109,39 @@ fn rank(mut vectors: Vec<[i32; 2 * MAX_LINES]>) -> usize {
 
 impl Inequality {
     fn new(side: Side, rows: List, columns: List) -> Self {
-        let cells = rows[..side.lines].iter().flat_map(|row| {
-            columns[..side.length].iter().map(move |column| row + column)
-        });
+        let cells = rows[..side.lines]
+            .iter()
+            .flat_map(|row| columns[..side.length].iter().map(move |column| row + column));
         let mut cells: Vec<u8> = cells.collect();
         cells.sort_unstable();
         let bound = cells.iter().zip(1..).map(|(&weight, number)| i16::from(weight) * number).sum();
         Self { rows, columns, bound, greatest: cells[cells.len() - 1] }
     }
+
+    pub(super) fn is_broken(&self, rows: &List, columns: &List) -> bool {
+        weighted(&self.rows, rows) + weighted(&self.columns, columns) > self.bound
+    }
 }
 
 impl Bundle {
-    fn set(&mut self, lane: usize, inequality: &Inequality) {
-        for line in 0..MAX_LINES {
-            self.rows[line][lane] = inequality.rows[line].into();
-            self.columns[line][lane] = inequality.columns[line].into();
-        }
+    fn set(&mut self, lane: usize, inequality: &Inequality, side: Side) {
+        let own = inequality.rows[..side.lines].iter().chain(&inequality.columns[..side.length]);
+        self.weights.iter_mut().zip(own).for_each(|(weights, &own)| weights[lane] = own.into());
         self.bound[lane] = inequality.bound;
         self.scale[lane] = 255 / i16::from(inequality.greatest);
     }
 
-    pub(super) fn slack(&self, rows: &[u8], columns: &[u8]) -> Lanes {
-        less(less(self.bound, &self.rows, rows), &self.columns, columns)
+    /// `sums` has each sum in every lane.
+    #[inline(always)]
+    fn slack(&self, sums: &[Lanes]) -> Lanes {
+        let mut slack = self.bound;
+        for (weights, sums) in self.weights.iter().zip(sums) {
+            for lane in 0..LANES {
+                slack[lane] -= weights[lane] * sums[lane];
+            }
+        }
+        slack
     }
-}
-
-fn less(slack: Lanes, weights: &[Lanes], sums: &[u8]) -> Lanes {
-    let terms = weights.iter().zip(sums);
-    terms.fold(slack, |slack, (weights, &sum)| from_fn(|lane| slack[lane] - weights[lane] * i16::from(sum)))
 }
 
 /// The inequalities that may be broken, or nearly so, at the points of two tiles.
@@ -143,24 +154,27 @@ pub(super) struct Shortlist {
 impl Shortlist {
     pub(super) fn new(all: &[Inequality], rows: &Tile, columns: &Tile) -> Self {
         let (most_rows, most_columns) = (envelope(rows), envelope(columns));
-        let weighted = |weights: &List, sums: &[i16; MAX_LINES]| -> i32 {
-            (0..MAX_LINES).map(|line| i32::from(weights[line]) * i32::from(sums[line])).sum()
-        };
         let is_near = |it: &&Inequality| {
             let most = weighted(&it.rows, &most_rows) + weighted(&it.columns, &most_columns);
-            i32::from(it.bound) - most <= NEAR * i32::from(it.greatest)
+            it.bound - most <= it.greatest.into()
         };
         let mut inequalities: Vec<Inequality> = all.iter().filter(is_near).copied().collect();
         let wanted = inequalities.len().max(1).next_multiple_of(LANES);
         inequalities.extend(all.iter().cycle().take(wanted - inequalities.len()));
-        Self { bundles: inequalities.chunks(LANES).map(bundle).collect(), inequalities }
+        Self {
+            bundles: inequalities.chunks(LANES).map(|it| bundle(rows.side, it)).collect(),
+            inequalities,
+        }
     }
 
     /// The tightest inequality of each lane at a point; or one that it breaks.
     pub(super) fn tightest(&self, rows: &[u8], columns: &[u8]) -> Result<Bundle, &Inequality> {
+        let sums: SmallVec<[Lanes; LINES]> =
+            rows.iter().chain(columns).map(|&sum| [sum.into(); LANES]).collect();
+        let sums = &sums[..];
         let (mut least, mut places) = ([i16::MAX; LANES], [0_u16; LANES]);
         for (place, bundle) in self.bundles.iter().enumerate() {
-            let slack = bundle.slack(rows, columns);
+            let slack = bundle.slack(sums);
             for lane in 0..LANES {
                 let score = (slack[lane].clamp(-127, 126) + 1) * bundle.scale[lane];
                 places[lane] = if score < least[lane] { place as u16 } else { places[lane] };
@@ -170,23 +184,24 @@ impl Shortlist {
         let chosen = |lane: usize| &self.inequalities[usize::from(places[lane]) * LANES + lane];
         match (0..LANES).min_by_key(|&lane| least[lane]).filter(|&lane| least[lane] <= 0) {
             Some(lane) => Err(chosen(lane)),
-            None => Ok(bundle((0..LANES).map(chosen))),
+            None => {
+                let tightest = bundle(
+                    Side { lines: rows.len(), length: columns.len() },
+                    (0..LANES).map(chosen),
+                );
+                Ok(Bundle { bound: tightest.slack(sums), ..tightest })
+            }
         }
     }
 }
 
-impl Inequality {
-    pub(super) fn is_broken(&self, rows: &List, columns: &List) -> bool {
-        let weighted = |weights: &List, sums: &List| -> i16 {
-            (0..MAX_LINES).map(|line| i16::from(weights[line]) * i16::from(sums[line])).sum()
-        };
-        weighted(&self.rows, rows) + weighted(&self.columns, columns) > self.bound
-    }
+fn weighted(weights: &List, sums: &[impl Copy + Into<i16>; MAX_LINES]) -> i16 {
+    weights.iter().zip(sums).map(|(&weight, &sum)| i16::from(weight) * sum.into()).sum()
 }
 
-fn bundle<'a>(inequalities: impl IntoIterator<Item = &'a Inequality>) -> Bundle {
+fn bundle<'a>(side: Side, inequalities: impl IntoIterator<Item = &'a Inequality>) -> Bundle {
     let mut bundle = Bundle::default();
-    inequalities.into_iter().enumerate().for_each(|(lane, it)| bundle.set(lane, it));
+    inequalities.into_iter().enumerate().for_each(|(lane, it)| bundle.set(lane, it, side));
     bundle
 }
 

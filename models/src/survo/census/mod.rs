@@ -81,7 +81,9 @@ impl Census {
         let side = Side { lines: rows.min(columns), length: rows.max(columns) };
         let longest = if side.lines == 2 { two_rows::MAX_COLUMNS } else { tiles::MAX_LINES };
         if side.lines < 2 {
-            refuse!("a census needs two rows and two columns; with one, the sums give every number away");
+            refuse!(
+                "a census needs two rows and two columns; with one, the sums give every number away"
+            );
         }
         if side.length > longest || side.cells() > MAX_CELLS {
             refuse!("{rows}x{columns} is past the limit of a census: 2x14, 3x8, 4x7 or 5x6");
@@ -140,9 +142,12 @@ impl Census {
     }
 }
 
-fn open_puzzle(rows: impl IntoIterator<Item = u16>, columns: impl IntoIterator<Item = u16>) -> Survo {
-    let (rows, columns) = (rows.into_iter().map(u32::from), columns.into_iter().map(u32::from));
-    Survo::open(rows.collect(), columns.collect()).expect("the table is small")
+fn open_puzzle(
+    rows: impl Iterator<Item: Into<u32>>,
+    columns: impl Iterator<Item: Into<u32>>,
+) -> Survo {
+    Survo::open(rows.map(Into::into).collect(), columns.map(Into::into).collect())
+        .expect("the table is small")
 }
 
 struct Run<'a> {
@@ -155,7 +160,12 @@ struct Run<'a> {
 }
 
 impl Run<'_> {
-    fn ask_engine(&self, piece: usize, spend: Spend<'_>, visit: &mut dyn FnMut(Point<'_>)) -> Result<(), Stop> {
+    fn ask_engine(
+        &self,
+        piece: usize,
+        spend: Spend<'_>,
+        visit: &mut dyn FnMut(Point<'_>),
+    ) -> Result<(), Stop> {
         let mut runner = Runner::new(self.settings.clone().threads(1).progress(|_| ()));
         let mut outcome = Ok(());
         self.method.all(piece, &mut |point| {

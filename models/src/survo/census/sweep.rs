@@ -9,16 +9,14 @@ use rand::seq::SliceRandom;
 use rand::{Rng, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
-use super::flood::{Flood, NUMBERS, OUTSIDE, Placement, SETTLED, UNSEEN};
+use super::flood::{Flood, NUMBERS, OUTSIDE, Placement};
 use super::inequalities::{Inequality, Shortlist, facets};
 use super::placing::Placing;
 use super::sums::Side;
-use super::tiles::{List, MAX_LINES, Tile, Tiles, mirror, unpack};
+use super::tiles::{MAX_LINES, Steps, Tile, Tiles, mirror, unpack};
 use super::{Method, Point, Spend, open_puzzle};
+use crate::Table;
 use crate::survo::kernel::Kernel;
-
-/// The nodes for placing numbers, after which the search by whole lines takes over.
-const ALLOWANCE: u32 = 2000;
 
 #[derive(Debug)]
 pub(super) struct Sweep {
@@ -45,13 +43,17 @@ impl Block {
     /// Visits a point, unless another stands for it: its mirror image, its transpose, or both.
     fn visit(&self, row: usize, column: usize, visit: impl FnOnce(Point<'_>)) {
         let (rows, columns) = (&self.rows.lists[row], &self.columns.lists[column]);
-        let (mirrored_rows, mirrored_columns) = (mirror(self.rows.side, rows), mirror(self.columns.side, columns));
+        let (mirrored_rows, mirrored_columns) =
+            (mirror(self.rows.side, rows), mirror(self.columns.side, columns));
         let are_own_mirrors = [*rows == mirrored_rows, *columns == mirrored_columns];
         let unmirrored = if self.is_mirrored { &mirrored_columns } else { columns };
-        if (self.is_mirrored && are_own_mirrors != [false; 2]) || (self.is_diagonal && rows > unmirrored) {
+        if (self.is_mirrored && are_own_mirrors != [false; 2])
+            || (self.is_diagonal && rows > unmirrored)
+        {
             return;
         }
-        let has_twin = are_own_mirrors != [true; 2] && !(self.is_diagonal && *columns == mirrored_rows);
+        let has_twin =
+            are_own_mirrors != [true; 2] && !(self.is_diagonal && *columns == mirrored_rows);
         let (rows, columns) = (&unpack(self.rows.side, rows), &unpack(self.columns.side, columns));
         visit(Point { rows, columns, has_twin });
     }
@@ -91,78 +93,59 @@ impl Sweep {
     ) -> Result<(), Stop> {
         let Block { rows, columns, .. } = block;
         let shortlist = Shortlist::new(&self.inequalities, rows, columns);
-        let (mut placing, mut levels) = (Placing::new(self.side), Vec::new());
-        let mut broken: Option<&Inequality> = None;
+        let (mut placing, mut last_broken) = (Placing::new(self.side), None::<&Inequality>);
         flood.reset(rows, columns);
         for (row, row_list) in rows.lists.iter().enumerate() {
             for earlier in more_even(flood.row_steps[row], rows.side).filter(|&it| it < row) {
                 flood.inherit(row, earlier);
             }
             let mut start = 0;
-            while let Some(skipped) = flood.row(row)[start..].iter().position(|&mark| mark != SETTLED && mark != OUTSIDE) {
-                let column = start + skipped;
+            while let Some(column) = flood.next_open(row, start) {
                 start = column + 1;
-                let column_list = &columns.lists[column];
-                let steps = flood.column_steps[column];
+                let (column_list, steps) = (&columns.lists[column], flood.column_steps[column]);
                 let marks = flood.row(row);
-                if marks[column] == UNSEEN && (more_even(steps, columns.side).any(|it| marks[it] == OUTSIDE) || broken.is_some_and(|it| it.is_broken(row_list, column_list))) {
+                if more_even(steps, columns.side).any(|other| marks[other] == OUTSIDE)
+                    || last_broken.is_some_and(|it| it.is_broken(row_list, column_list))
+                {
                     marks[column] = OUTSIDE;
                     continue;
                 }
                 let sums = (&row_list[..rows.side.lines], &column_list[..columns.side.lines]);
-                let t0 = std::time::Instant::now();
-                let tight = shortlist.tightest(sums.0, sums.1);
-                stat(0, t0);
-                let bundle = match tight {
-                    Ok(bundle) => bundle,
-                    Err(inequality) => {
-                        (broken, marks[column]) = (Some(inequality), OUTSIDE);
+                let (found, nodes) = match shortlist.tightest(sums.0, sums.1) {
+                    Ok(bundle) => placing.search(sums.0, sums.1, &bundle),
+                    Err(broken) => {
+                        (last_broken, marks[column]) = (Some(broken), OUTSIDE);
                         continue;
                     }
                 };
-                let t0 = std::time::Instant::now();
-                placing.allowance = knob("ALLOW", ALLOWANCE);
-                placing.search(sums.0, sums.1, &bundle, &mut levels);
-                stat(1, t0);
-                spend((knob("ALLOW", ALLOWANCE) - placing.allowance).into())?;
-                if placing.allowance == 0 && placing.solutions.len() < 2 {
-                    let t0 = std::time::Instant::now();
-                    placing.solutions = self.by_lines(row_list, column_list, spend)?;
-                    stat(2, t0);
-                }
-                stat(4 + placing.solutions.len(), t0);
-                if placing.solutions.len() == 1 {
+                spend(nodes)?;
+                let solutions = found.map_or_else(|| by_lines(sums.0, sums.1, spend), Ok)?;
+                if solutions.len() == 1 {
                     block.visit(row, column, &mut *visit);
                 }
-                let t0 = std::time::Instant::now();
-                flood.pour((row, column), &placing.solutions, spend)?;
-                stat(3, t0);
+                flood.pour((row, column), &solutions, spend)?;
             }
         }
         Ok(())
     }
-
-    fn by_lines(&self, rows: &List, columns: &List, spend: Spend<'_>) -> Result<Vec<Placement>, Stop> {
-        let puzzle = open_puzzle(unpack(self.side, rows), unpack(self.side.across(), columns));
-        let kernel = Kernel::new(&puzzle).expect("the table is small");
-        let tables = kernel.first(2, &mut |nodes| spend(nodes))?;
-        Ok(tables.iter().map(|table| {
-            let mut placement = [0; NUMBERS];
-            for (cell, number) in table.numbers() {
-                placement[number as usize - 1] = (MAX_LINES * cell.row + cell.column) as u8;
-            }
-            placement
-        }).collect())
-    }
 }
 
-pub static STATS: Mutex<[(u64, f64); 8]> = Mutex::new([(0, 0.0); 8]);
-fn stat(k: usize, t: std::time::Instant) { let mut s = STATS.lock().unwrap(); s[k].0 += 1; s[k].1 += t.elapsed().as_secs_f64(); }
-pub fn knob(name: &str, default: u32) -> u32 { static V: std::sync::OnceLock<u32> = std::sync::OnceLock::new(); *V.get_or_init(|| std::env::var(name).map_or(default, |v| v.parse().unwrap())) }
-impl Drop for Sweep { fn drop(&mut self) { eprintln!("facets {} pieces {}", self.inequalities.len(), self.pieces()); for (n, s) in ["tight","place","kernel","flood","none","one","two"].iter().zip(*STATS.lock().unwrap()) { eprint!("{n} {} {:.2}s; ", s.0, s.1); } eprintln!(); } }
+/// All solutions of a point, or the first two, from the model's kernel.
+fn by_lines(rows: &[u8], columns: &[u8], spend: Spend<'_>) -> Result<Vec<Placement>, Stop> {
+    let puzzle = open_puzzle(rows.iter().copied(), columns.iter().copied());
+    let kernel = Kernel::new(&puzzle).expect("the table is small");
+    let placement = |table: &Table<u32>| {
+        let mut placement = [0; NUMBERS];
+        for (cell, number) in table.numbers() {
+            placement[number as usize - 1] = (MAX_LINES * cell.row + cell.column) as u8;
+        }
+        placement
+    };
+    Ok(kernel.first(2, &mut |nodes| spend(nodes))?.iter().map(placement).collect())
+}
 
 /// The lists that move 1 from a greater sum to a lesser. If one breaks an inequality, so does this.
-fn more_even(steps: [u16; MAX_LINES * MAX_LINES], side: Side) -> impl Iterator<Item = usize> {
+fn more_even(steps: Steps, side: Side) -> impl Iterator<Item = usize> {
     let pairs = (1..side.lines).flat_map(|less| (0..less).rev().map(move |more| (more, less)));
     pairs.map(move |(more, less)| steps[MAX_LINES * more + less].into())
 }

@@ -11,6 +11,10 @@ pub(super) const TILE: usize = 2000;
 /// Increasing sums, and then zeros.
 pub(super) type List = [u8; MAX_LINES];
 
+/// Something for each step from a list. Step `MAX_LINES * i + j` moves 1 from line j to line i.
+pub(super) type Steps<T = u16> = [T; STEPS];
+pub(super) const STEPS: usize = MAX_LINES * MAX_LINES;
+
 /// Of each list of sums and its mirror image, the one that sorts first.
 #[derive(Debug)]
 pub(super) struct Tiles {
@@ -57,13 +61,14 @@ impl Tiles {
 }
 
 impl Tile {
-    /// For each list, the place of the list that has 1 more in line i and 1 less in line j, at
-    /// `MAX_LINES * i + j`. The place after the last stands for every list outside the tile.
-    pub(super) fn steps(&self) -> Vec<[u16; MAX_LINES * MAX_LINES]> {
+    /// Where each list's steps lead. The place after the last stands for all lists outside the tile.
+    pub(super) fn steps(&self) -> Vec<Steps> {
         let keys: Vec<u64> = self.lists.iter().map(|&list| u64::from_be_bytes(list)).collect();
-        let mut steps = vec![[keys.len() as u16; MAX_LINES * MAX_LINES]; keys.len()];
+        let mut steps = vec![[keys.len() as u16; STEPS]; keys.len()];
         let unit = |line: usize| 1_u64 << (8 * (MAX_LINES - 1 - line));
-        for (more, less) in (0..self.side.lines).flat_map(|i| (0..self.side.lines).map(move |j| (i, j))) {
+        for (more, less) in
+            (0..self.side.lines).flat_map(|i| (0..self.side.lines).map(move |j| (i, j)))
+        {
             // A step keeps the order of the lists, so one pass finds them all.
             let mut place = 0;
             for (key, steps) in keys.iter().zip(&mut steps) {
@@ -87,7 +92,9 @@ pub(super) fn mirror(side: Side, list: &List) -> List {
 }
 
 fn pack(mut sums: impl Iterator<Item = u16>) -> List {
-    std::array::from_fn(|_| sums.next().map_or(0, |sum| sum.try_into().expect("the table is small")))
+    std::array::from_fn(|_| {
+        sums.next().map_or(0, |sum| sum.try_into().expect("the table is small"))
+    })
 }
 
 /// Halves some lists along the line whose sum varies most, until there are so many tiles.

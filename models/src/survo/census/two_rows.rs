@@ -91,7 +91,8 @@ impl Method for TwoRows {
         let (mut start, count) = (self.starts[piece].clone(), self.columns.lines);
         self.columns.extend(&mut start, count, &mut |columns| {
             if columns[count - 1] <= self.ceiling(columns[0]) {
-                (0..=(count * count / 2) as u32).for_each(|gap| self.visit(columns, gap, &mut *visit));
+                (0..=(count * count / 2) as u32)
+                    .for_each(|gap| self.visit(columns, gap, &mut *visit));
             }
         });
     }
@@ -103,7 +104,8 @@ impl Method for TwoRows {
         visit: &mut dyn FnMut(Point<'_>),
     ) -> Result<(), Stop> {
         let mut nodes = vec![Node::default(); self.columns.lines + 1];
-        nodes[0].insert((2 << self.columns.cells()) - 2, Gaps { once_or_more: 1, twice_or_more: 0 });
+        nodes[0]
+            .insert((2 << self.columns.cells()) - 2, Gaps { once_or_more: 1, twice_or_more: 0 });
         let start = &self.starts[piece];
         let mut walk = Walk { census: self, start, sums: Sums::new(), work: 0, spend, visit };
         walk.descend(&mut nodes)?;
