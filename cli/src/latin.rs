@@ -4,9 +4,10 @@ use std::ops::ControlFlow;
 
 use quadrille_engine::Stats;
 use quadrille_engine::text::ReadError;
+use quadrille_models::Sought;
 use quadrille_models::Table;
 use quadrille_models::drawing::{Drawing, Square};
-use quadrille_models::latin::{Field, Latin, Pair, Sought};
+use quadrille_models::latin::{Field, Latin, Pair};
 
 use crate::args::latin::OwnVerb;
 use crate::inputs::Inputs;

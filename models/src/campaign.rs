@@ -26,6 +26,11 @@ impl Campaign {
         stats
     }
 
+    /// The settings, with what is left of their limits.
+    pub(crate) fn settings_left(&self) -> Settings {
+        self.settings.after(self.stats())
+    }
+
     /// Counts nodes that were searched without the engine, and checks the limits.
     pub(crate) fn spend(&mut self, nodes: u64) -> Result<(), Stop> {
         self.stats.nodes += nodes;
@@ -39,7 +44,7 @@ impl Campaign {
         most: u64,
         visit: impl FnMut(Solution) -> ControlFlow<()> + Send,
     ) -> Option<Stop> {
-        let settings = self.settings.after(self.stats()).solution_limit(most);
+        let settings = self.settings_left().solution_limit(most);
         self.run(problem, &Subproblem::new(), settings, visit)
     }
 
@@ -52,7 +57,7 @@ impl Campaign {
         nodes: u64,
         visit: impl FnMut(Solution) -> ControlFlow<()> + Send,
     ) -> Result<bool, Stop> {
-        let settings = self.settings.after(self.stats()).solution_limit(most);
+        let settings = self.settings_left().solution_limit(most);
         let nodes = settings.max_nodes().map_or(nodes, |left| left.min(nodes));
         match self.run(problem, subproblem, settings.node_limit(nodes), visit) {
             None => Ok(true),
@@ -73,7 +78,7 @@ impl Campaign {
     }
 
     pub(crate) fn time_left(&self) -> Option<Duration> {
-        self.settings.after(self.stats()).max_time()
+        self.settings_left().max_time()
     }
 
     /// Limits the campaign's whole time, unless it has a limit of time or nodes.
@@ -84,7 +89,7 @@ impl Campaign {
     }
 
     pub(crate) fn first<T>(&mut self, problem: &Problem<T>) -> Result<Option<Solution>, Stop> {
-        self.first_with(problem, self.settings.after(self.stats()))
+        self.first_with(problem, self.settings_left())
     }
 
     /// Like [`Self::first`], for a problem with solutions everywhere and yet some large subtrees
@@ -94,8 +99,7 @@ impl Campaign {
         problem: &Problem<T>,
     ) -> Result<Option<Solution>, Stop> {
         for attempt in 1_u64.. {
-            let settings =
-                self.settings.after(self.stats()).seed(attempt).node_limit(FIRST_TRY * attempt);
+            let settings = self.settings_left().seed(attempt).node_limit(FIRST_TRY * attempt);
             match self.first_with(problem, settings) {
                 Err(Stop::NodeLimit) => self.spend(0)?,
                 outcome => return outcome,

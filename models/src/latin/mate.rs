@@ -10,28 +10,10 @@ use quadrille_engine::{Builder, ItemId, Problem, Settings, Solution, Stats, Stop
 use super::{Latin, Pair};
 use crate::campaign::Campaign;
 use crate::model::refuse;
-use crate::{Cell, Error, Model, Table};
+use crate::{Cell, Error, Model, Sought, Table};
 
 /// The most transversals that are kept.
 pub const MAX_TRANSVERSALS: u64 = 2_000_000;
-
-/// How a search for one thing ended.
-#[derive(Clone, Debug, PartialEq, Eq)]
-#[must_use]
-pub enum Sought<T> {
-    /// Here is one.
-    Found(T),
-    /// There is none.
-    None,
-    /// The search stopped before it could tell.
-    Unknown(Stop),
-}
-
-impl<T> Sought<T> {
-    pub(super) fn of(outcome: Result<Option<T>, Stop>) -> Self {
-        outcome.map_or_else(Self::Unknown, |found| found.map_or(Self::None, Self::Found))
-    }
-}
 
 impl Latin {
     /// An orthogonal mate of a full square, with 1 to n as its first row, and what the search took.

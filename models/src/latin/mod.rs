@@ -13,7 +13,7 @@ use crate::names;
 use crate::symmetry::{Lines, line_symmetries};
 use crate::{Cell, CellClues, Error, Footprint, Model, Symmetry, Table};
 pub use field::{Field, MAX_FIELD_ORDER};
-pub use mate::{MAX_TRANSVERSALS, Sought};
+pub use mate::MAX_TRANSVERSALS;
 pub use pair::Pair;
 
 /// The most columns, which is also the number of symbols.

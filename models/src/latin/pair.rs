@@ -8,8 +8,9 @@ use std::ops::ControlFlow;
 
 use quadrille_engine::{Builder, Problem, Settings, Stats, Stop};
 
-use super::mate::{self, Sought};
+use super::mate;
 use super::{Field, Latin, check_size, clash};
+use crate::Sought;
 use crate::campaign::Campaign;
 use crate::drawing::{Drawing, Square};
 use crate::{Cell, Error, Model, Table};

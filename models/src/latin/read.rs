@@ -45,7 +45,7 @@ fn parse(lines: &[Line]) -> Result<Latin, ReadError> {
     let rows: Vec<Row<'_>> = lines.iter().flat_map(rows).collect();
     let order = rows[0].fields.len();
     let read_row = |(place, row): (usize, &Row<'_>)| match row.fields.len() {
-        cells if cells == order => row.cells(place, order, order),
+        cells if cells == order => row.cells(place, 0..order, order),
         cells => Err(row
             .error(format_args!("row {} has {cells} cells, and the first has {order}", place + 1))),
     };

@@ -1,11 +1,13 @@
 //! Rows of numbers, as Survo tables and Latin squares are written.
 
+use std::ops::Range;
+
 use quadrille_engine::text::{Line, ReadError};
 
 use super::{Kind, Source, is_bar};
 
 /// A row of a table. A line holds one, or several with ` / ` between them.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) struct Row<'a> {
     pub(crate) line: &'a Line,
     pub(crate) text: &'a str,
@@ -14,11 +16,8 @@ pub(crate) struct Row<'a> {
 
 impl<'a> Row<'a> {
     pub(crate) fn all(line: &'a Line) -> impl Iterator<Item = Self> {
-        line.text().split('/').map(move |text| Self {
-            line,
-            text: text.trim(),
-            fields: fields(text),
-        })
+        let text = line.text().split_once(" #").map_or(line.text(), |(text, _comment)| text);
+        text.split('/').map(move |text| Self { line, text: text.trim(), fields: fields(text) })
     }
 
     pub(crate) fn error(&self, cause: impl std::fmt::Display) -> ReadError {
@@ -28,58 +27,104 @@ impl<'a> Row<'a> {
     /// The number in a field, or none for a blank.
     pub(crate) fn number(&self, field: usize) -> Result<Option<u32>, ReadError> {
         let text = self.fields[field];
-        if matches!(text, "" | "." | "_" | "*") {
-            return Ok(None);
-        }
-        if !text.bytes().all(|byte| byte.is_ascii_digit()) {
-            return Err(self
+        match Field::of(text) {
+            Field::Blank => Ok(None),
+            Field::Number(number) => Ok(Some(number)),
+            Field::Huge => Err(self.line.error(text, format_args!("{text} is too large"))),
+            Field::Word => Err(self
                 .line
                 .error(text, format_args!("`{text}` is not a whole number"))
-                .with_cure(
-                    "write digits, or `.` for a blank; start a title or a comment with `#`",
-                ));
+                .with_cure("write digits, or `.` for a blank; start a comment with `#`")),
         }
-        text.parse()
-            .map(Some)
-            .map_err(|_| self.line.error(text, format_args!("{text} is too large")))
     }
 
-    /// The first `count` fields as the cells of row `row`, with 0 for a blank.
+    /// Some fields as the cells of row `row`, with 0 for a blank.
     pub(crate) fn cells(
         &self,
         row: usize,
-        count: usize,
+        fields: Range<usize>,
         most: usize,
     ) -> Result<Vec<u32>, ReadError> {
-        let cell = |column| match self.number(column)?.unwrap_or(0) {
+        let cell = |(column, field)| match self.number(field)?.unwrap_or(0) {
             number if number as usize <= most => Ok(number),
             number => Err(self
                 .line
                 .error(
-                    self.fields[column],
+                    self.fields[field],
                     format_args!("{} holds {number}", crate::Cell { row, column }),
                 )
                 .with_cure(format_args!("this table has the numbers 1 to {most}"))),
         };
-        (0..count).map(cell).collect()
+        fields.enumerate().map(cell).collect()
     }
 }
 
-/// Commas and semicolons part fields, which may then be empty; so do tabs, on a line that has no
-/// blank of another kind. Otherwise white space and bars do.
-fn fields(text: &str) -> Vec<&str> {
-    let only_tabs = text.contains('\t')
-        && !text.contains(['.', '_', '*'])
-        && !text.trim_matches(' ').contains(' ');
-    match [';', ','].into_iter().find(|&c| text.contains(c)).or(only_tabs.then_some('\t')) {
-        Some(separator) => {
-            text.split(separator).map(|field| field.trim().trim_matches('"').trim()).collect()
+/// What a field holds.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Field {
+    Blank,
+    Number(u32),
+    Huge,
+    Word,
+}
+
+impl Field {
+    /// A number may be `**bold**`, or end in `.0`.
+    pub(crate) fn of(text: &str) -> Self {
+        if text.chars().all(|c| matches!(c, '.' | '_' | '*' | '?' | '-' | '·'))
+            || matches!(text, "x" | "X")
+        {
+            return Self::Blank;
         }
-        None => text
-            .split(|c: char| c.is_whitespace() || is_bar(c))
-            .filter(|field| !field.is_empty())
-            .collect(),
+        let text = text.trim_matches('*');
+        let digits = match text.split_once('.') {
+            Some((whole, "0" | "00")) => whole,
+            _ => text,
+        };
+        match !digits.is_empty() && digits.bytes().all(|byte| byte.is_ascii_digit()) {
+            true => digits.parse().map_or(Self::Huge, Self::Number),
+            false => Self::Word,
+        }
     }
+
+    pub(crate) fn number(self) -> Option<u32> {
+        if let Self::Number(number) = self { Some(number) } else { None }
+    }
+}
+
+/// Commas and semicolons part fields, which may then be empty. So do tabs on a line that has no blank
+/// of another kind, and bars that have at most one number between any two. Otherwise white space and
+/// bars do.
+fn fields(text: &str) -> Vec<&str> {
+    let is_one = |field: &str| {
+        words(field).nth(1).is_none()
+            || field.trim().starts_with(|c: char| c.is_alphabetic() && c != 'x')
+    };
+    let has_blank = || words(text).any(|word| Field::of(word) == Field::Blank);
+    let has_tabs = || text.contains('\t') && !has_blank() && text.split('\t').all(is_one);
+    if let Some(mark) =
+        [';', ','].into_iter().find(|&c| text.contains(c)).or_else(|| has_tabs().then_some('\t'))
+    {
+        return text.split(mark).map(|field| field.trim().trim_matches('"').trim()).collect();
+    }
+    if text.matches(is_bar).count() < 2 || !text.split(is_bar).all(is_one) {
+        return words(text).collect();
+    }
+    let text = text.trim();
+    let inner = text.strip_prefix(is_bar).unwrap_or(text);
+    let fields = inner.strip_suffix(is_bar).unwrap_or(inner).split(is_bar);
+    // Among fields that are padded, two bars in a row are one heavy rule.
+    fields.filter(|field| !field.is_empty() || !text.contains(' ')).map(str::trim).collect()
+}
+
+/// What white space, bars and equals signs part, and the star that marks a number as different.
+pub(crate) fn words(text: &str) -> impl Iterator<Item = &str> {
+    let words = text.split(|c: char| c.is_whitespace() || is_bar(c) || c == '=');
+    let unmarked = words.flat_map(|word| {
+        let is_marked = word.starts_with(|c: char| c.is_ascii_digit()) && word.contains('*');
+        word.split(move |c| is_marked && c == '*')
+    });
+    unmarked.filter(|word| !word.is_empty())
 }
 
 /// The next row of a table, past any rules; none at an empty line, a name or the end.

@@ -106,13 +106,30 @@ impl Source<'_> {
         self.ahead.pop_front_if(|_| wanted)
     }
 
+    /// Drops lines that have been peeked at, and gives what was made of them.
+    pub(crate) fn skip<T>(&mut self, lines: usize, outcome: T) -> T {
+        self.ahead.drain(..lines);
+        outcome
+    }
+
     /// Skips to the next line with content, and reads a record from there.
     pub(crate) fn record<M>(
         &mut self,
         read: impl FnOnce(&mut Self) -> Result<M, ReadError>,
     ) -> Option<Record<M>> {
+        self.record_past(|_| false, read)
+    }
+
+    /// The same, and skips prose too.
+    pub(crate) fn record_past<M>(
+        &mut self,
+        is_prose: impl Fn(&Line) -> bool,
+        read: impl FnOnce(&mut Self) -> Result<M, ReadError>,
+    ) -> Option<Record<M>> {
         let mut name = None;
-        while let Some(line) = self.next_if(|text| Kind::of(text) != Kind::Content) {
+        let is_passed = |line: &Line| Kind::of(line.text()) != Kind::Content || is_prose(line);
+        while is_passed(self.peek(0)?) {
+            let line = self.ahead.pop_front()?;
             if let Some(text) = line.text().trim().strip_prefix('#') {
                 name = Some(text.trim().to_owned()).filter(|name| !name.is_empty());
             }

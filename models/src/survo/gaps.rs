@@ -39,6 +39,14 @@ impl Gap {
         self.rest.map_or(Ok(()), |rest| partitions.try_for_each(self.blanks, rest, visit))
     }
 
+    /// The line's numbers, in ascending order, with these in its blanks.
+    pub(super) fn filled_with(&self, chosen: &[u16]) -> SmallVec<[u16; 8]> {
+        let mut numbers = self.givens.clone();
+        numbers.extend_from_slice(chosen);
+        numbers.sort_unstable();
+        numbers
+    }
+
     pub(super) fn count(&self, partitions: &Partitions) -> u64 {
         self.rest.map_or(0, |rest| partitions.count(self.blanks, rest))
     }

@@ -4,12 +4,15 @@
 //! sum. Each number lies in one row and in one column, and each pair of numbers shares at most one
 //! line. So a row and a column share exactly one number, which is their cell's.
 
+mod analysis;
 mod census;
 mod climb;
 mod gaps;
 mod kernel;
 mod partitions;
+mod rating;
 mod read;
+mod swapping;
 mod symmetry;
 mod words;
 
@@ -21,6 +24,9 @@ use crate::model::refuse;
 use crate::{Cell, CellClues, Error, Model, Symmetry, Table};
 pub use census::Census;
 use gaps::{Gap, Line};
+pub use partitions::partitions;
+pub use rating::Rating;
+pub use swapping::Stage;
 
 /// The most cells in a row or a column.
 pub const MAX_SIDE: usize = 40;
@@ -94,6 +100,17 @@ impl Survo {
             .with_line(line)
     }
 
+    /// The totals of the sums in words, unless they are those of the numbers.
+    fn wrong_totals(&self) -> Option<String> {
+        let total = |sums: &[u32]| sums.iter().map(|&sum| u64::from(sum)).sum::<u64>();
+        let (rows, columns, cells) =
+            (total(&self.row_sums), total(&self.column_sums), self.cells());
+        let numbers = (cells * (cells + 1) / 2) as u64;
+        (rows != numbers || columns != numbers).then(|| {
+            format!("the row sums total {rows} and the column sums {columns}, but the numbers 1 to {cells} total {numbers}")
+        })
+    }
+
     fn cells(&self) -> usize {
         self.givens.values().len()
     }
@@ -131,9 +148,7 @@ impl Model for Survo {
         for (gap, line_item) in gaps.iter().zip(lines) {
             let placed = if matches!(gap.line, Line::Row(_)) { &in_row } else { &in_column };
             gap.try_for_each(&partitions, &mut |chosen| {
-                let mut numbers = gap.givens.clone();
-                numbers.extend_from_slice(chosen);
-                numbers.sort_unstable();
+                let numbers = gap.filled_with(chosen);
                 let mut items: SmallVec<[ItemId; 32]> = SmallVec::from_slice(&[line_item]);
                 items.extend(numbers.iter().map(|&number| placed[usize::from(number) - 1]));
                 for (place, &high) in numbers.iter().enumerate() {
@@ -155,16 +170,10 @@ impl Model for Survo {
     }
 
     fn contradiction(&self) -> Option<String> {
-        let total = |sums: &[u32]| sums.iter().map(|&sum| u64::from(sum)).sum::<u64>();
-        let (rows, columns, cells) =
-            (total(&self.row_sums), total(&self.column_sums), self.cells());
-        let numbers = (cells * (cells + 1) / 2) as u64;
-        if rows != numbers || columns != numbers {
-            return Some(format!(
-                "the row sums total {rows} and the column sums {columns}, but the numbers 1 to {cells} total {numbers}"
-            ));
+        if let Some(totals) = self.wrong_totals() {
+            return Some(totals);
         }
-        if let Some((first, second)) = self.givens.repeat(cells, 1, |_| 0) {
+        if let Some((first, second)) = self.givens.repeat(self.cells(), 1, |_| 0) {
             return Some(format!("{first} and {second} both hold {}", self.givens[first]));
         }
         let free = self.free_numbers();

@@ -1,11 +1,54 @@
 //! Restricted partitions: the sets of distinct numbers that have a given size and sum.
 
+use std::ops::ControlFlow;
+
 use fixedbitset::FixedBitSet;
+
+use super::{MAX_CELLS, MAX_SIDE};
+use crate::Error;
+use crate::model::refuse;
+
+/// Passes `visit` each set of `parts` different numbers from 1 to `max`, none of them in `except`,
+/// that adds up to `sum`. Each set ascends, and the sets come in order.
+///
+/// ```
+/// let mut sets = Vec::new();
+/// quadrille_models::survo::partitions(19, 2, 12, &[3, 6, 8], |set| {
+///     sets.push(set.to_vec());
+///     std::ops::ControlFlow::Continue(())
+/// })?;
+/// assert_eq!(sets, [[7, 12], [9, 10]]);
+/// # Ok::<(), quadrille_models::Error>(())
+/// ```
+pub fn partitions(
+    sum: u32,
+    parts: u32,
+    max: u32,
+    except: &[u32],
+    mut visit: impl FnMut(&[u32]) -> ControlFlow<()>,
+) -> Result<(), Error> {
+    let max = max.min(sum);
+    if parts > max || u64::from(sum) > u64::from(parts) * u64::from(max) {
+        return Ok(());
+    }
+    if max as usize > MAX_CELLS || parts as usize > MAX_SIDE {
+        refuse!("the limit is {MAX_SIDE} parts, of numbers up to {MAX_CELLS}");
+    }
+    let numbers = (1..=max as u16).filter(|&number| !except.contains(&number.into())).collect();
+    let (parts, sum) = (parts as usize, sum as usize);
+    let _ = Partitions::new(numbers, parts)
+        .try_for_each(parts, sum, &mut |set| visit(&widened(set)).continue_value().ok_or(()));
+    Ok(())
+}
+
+pub(super) fn widened(set: &[u16]) -> Vec<u32> {
+    set.iter().map(|&number| number.into()).collect()
+}
 
 /// Counts and lists the subsets of some numbers, by size and sum.
 #[derive(Debug)]
 pub(super) struct Partitions {
-    /// Ascending.
+    /// Descending.
     numbers: Vec<u16>,
     /// The number of sums that are tabulated, from 0.
     sums: usize,
@@ -18,9 +61,9 @@ pub(super) struct Partitions {
 
 impl Partitions {
     /// For subsets of up to `size` of some ascending numbers.
-    pub(super) fn new(numbers: Vec<u16>, size: usize) -> Self {
-        let sums =
-            1 + numbers.iter().rev().take(size).map(|&number| usize::from(number)).sum::<usize>();
+    pub(super) fn new(mut numbers: Vec<u16>, size: usize) -> Self {
+        numbers.reverse();
+        let sums = 1 + numbers.iter().take(size).map(|&number| usize::from(number)).sum::<usize>();
         let mut counts = vec![0_u64; (size + 1) * sums];
         let mut reached = FixedBitSet::with_capacity(counts.len());
         counts[0] = 1;
@@ -28,7 +71,7 @@ impl Partitions {
         let mut possible = vec![reached.clone()];
         for number in numbers.iter().map(|&number| usize::from(number)) {
             for size in (1..=size).rev() {
-                for sum in number..sums.min(size * number + 1) {
+                for sum in size * number..sums.min(size * usize::from(numbers[0]) + 1) {
                     let without = counts[(size - 1) * sums + sum - number];
                     if without > 0 {
                         counts[size * sums + sum] =
@@ -46,7 +89,7 @@ impl Partitions {
         if sum < self.sums { self.counts[size * self.sums + sum] } else { 0 }
     }
 
-    /// Visits each subset, with its numbers in descending order.
+    /// Visits the subsets in order, each with its numbers ascending.
     pub(super) fn try_for_each<E>(
         &self,
         size: usize,
@@ -69,8 +112,10 @@ impl Partitions {
         visit: &mut impl FnMut(&[u16]) -> Result<(), E>,
     ) -> Result<(), E> {
         let Some(fewer) = size.checked_sub(1) else { return visit(chosen) };
-        for (place, &number) in self.numbers[..leading].iter().enumerate() {
-            let Some(rest) = sum.checked_sub(number.into()) else { break };
+        let least = self.numbers[..leading].iter().enumerate().rev();
+        for (place, &number) in least.take_while(|&(_, &number)| size * usize::from(number) <= sum)
+        {
+            let rest = sum - usize::from(number);
             if self.possible[place].contains(fewer * self.sums + rest) {
                 chosen.push(number);
                 self.extend(chosen, place, fewer, rest, visit)?;

@@ -1,7 +1,8 @@
 use std::collections::HashSet;
 
+use quadrille_models::Sought;
 use quadrille_models::engine::{Settings, Stop};
-use quadrille_models::latin::{Field, Latin, Pair, Sought};
+use quadrille_models::latin::{Field, Latin, Pair};
 use quadrille_models::{Model, Table};
 
 use crate::ask::{assert_refused, count, only, solutions, table};

@@ -28,6 +28,8 @@ const MARKS: usize = ((TILE + 1) * (TILE + 1)).next_power_of_two();
 /// The tables that spread between two looks at the limits.
 const BATCH: u64 = 1 << 14;
 const GROUP: usize = 16;
+/// The room that an empty queue keeps.
+const KEPT: usize = 512;
 
 #[derive(Clone, Copy, Debug)]
 struct Wave {
@@ -122,6 +124,7 @@ impl Flood {
             self.spread(row, &waves);
             tables += waves.len() as u64;
             waves.clear();
+            waves.shrink_to(KEPT);
             if tables >= BATCH {
                 spend(std::mem::take(&mut tables))?;
             }

@@ -9,14 +9,14 @@ use std::array::from_fn;
 
 use num_integer::Integer;
 use smallvec::SmallVec;
+use wide::i16x16 as Lanes;
 
 use super::sums::Side;
 use super::tiles::{List, MAX_LINES, Tile};
 use crate::bits::members;
 
 /// The inequalities that are worked on side by side.
-pub(super) const LANES: usize = 16;
-pub(super) type Lanes = [i16; LANES];
+const LANES: usize = 16;
 
 /// The most rows and columns together.
 const LINES: usize = 11;
@@ -126,21 +126,21 @@ impl Inequality {
 impl Bundle {
     fn set(&mut self, lane: usize, inequality: &Inequality, side: Side) {
         let own = inequality.rows[..side.lines].iter().chain(&inequality.columns[..side.length]);
-        self.weights.iter_mut().zip(own).for_each(|(weights, &own)| weights[lane] = own.into());
-        self.bound[lane] = inequality.bound;
-        self.scale[lane] = 255 / i16::from(inequality.greatest);
+        self.weights
+            .iter_mut()
+            .zip(own)
+            .for_each(|(weights, &own)| weights.as_mut_array()[lane] = own.into());
+        self.bound.as_mut_array()[lane] = inequality.bound;
+        self.scale.as_mut_array()[lane] = 255 / i16::from(inequality.greatest);
     }
 
     /// `sums` has each sum in every lane.
     #[inline(always)]
     fn slack(&self, sums: &[Lanes]) -> Lanes {
-        let mut slack = self.bound;
-        for (weights, sums) in self.weights.iter().zip(sums) {
-            for lane in 0..LANES {
-                slack[lane] -= weights[lane] * sums[lane];
-            }
-        }
-        slack
+        self.weights
+            .iter()
+            .zip(sums)
+            .fold(self.bound, |slack, (&weights, &sum)| slack - weights * sum)
     }
 }
 
@@ -170,18 +170,17 @@ impl Shortlist {
     /// The tightest inequality of each lane at a point; or one that it breaks.
     pub(super) fn tightest(&self, rows: &[u8], columns: &[u8]) -> Result<Bundle, &Inequality> {
         let sums: SmallVec<[Lanes; LINES]> =
-            rows.iter().chain(columns).map(|&sum| [sum.into(); LANES]).collect();
+            rows.iter().chain(columns).map(|&sum| Lanes::splat(sum.into())).collect();
         let sums = &sums[..];
-        let (mut least, mut places) = ([i16::MAX; LANES], [0_u16; LANES]);
-        for (place, bundle) in self.bundles.iter().enumerate() {
-            let slack = bundle.slack(sums);
-            for lane in 0..LANES {
-                let score = (slack[lane].clamp(-127, 126) + 1) * bundle.scale[lane];
-                places[lane] = if score < least[lane] { place as u16 } else { places[lane] };
-                least[lane] = least[lane].min(score);
-            }
+        let (mut least, mut places) = (Lanes::splat(i16::MAX), Lanes::ZERO);
+        for (place, bundle) in (0..i16::MAX).zip(&self.bundles) {
+            let score = (bundle.slack(sums).max(Lanes::splat(-127)).min(Lanes::splat(126)) + 1)
+                * bundle.scale;
+            places = score.simd_lt(least).select(Lanes::splat(place), places);
+            least = least.min(score);
         }
-        let chosen = |lane: usize| &self.inequalities[usize::from(places[lane]) * LANES + lane];
+        let (least, places) = (least.to_array(), places.to_array());
+        let chosen = |lane: usize| &self.inequalities[places[lane] as usize * LANES + lane];
         match (0..LANES).min_by_key(|&lane| least[lane]).filter(|&lane| least[lane] <= 0) {
             Some(lane) => Err(chosen(lane)),
             None => {

@@ -6,55 +6,76 @@
 
 use std::array::from_fn;
 
+use wide::i16x16 as Lanes;
+
 use super::flood::{NUMBERS, Placement};
-use super::inequalities::{Bundle, LANES, Lanes};
+use super::inequalities::Bundle;
 use super::sums::Side;
 use super::tiles::MAX_LINES;
 use crate::bits::members;
 
 const CELLS: usize = MAX_LINES * MAX_LINES;
-/// A few points would take far more, and the search by whole lines does better on those.
-const MAX_NODES: u64 = 5000;
-
-#[derive(Clone, Copy, Debug, Default)]
-struct Line {
-    cells: u64,
-    free: i32,
-    /// What its free cells must add up to.
-    rest: i32,
-    /// That over the free cells, in parts of 840.
-    mean: i32,
-}
-
-impl Line {
-    #[inline(always)]
-    fn new(cells: u64, free: i32, rest: i32) -> Self {
-        let share = [0, 840, 420, 280, 210, 168, 140, 120, 105][free as usize];
-        Self { cells, free, rest, mean: rest * share }
-    }
-}
+/// The nodes of each try. One that starts badly may take very long, even among many solutions.
+const TRIES: [u64; 8] = [400, 300, 300, 600, 600, 1500, 1500, 8000];
 
 /// What each free cell would cost with the least number, and with the greatest.
 type Costs = [[Lanes; 2]; CELLS];
 
+/// A table that is partly filled.
+#[derive(Clone, Copy, Debug)]
+struct Node {
+    free: u64,
+    /// The least and the greatest number that is left.
+    ends: [i16; 2],
+    /// For each row and then each column: its free cells, and what they must add up to.
+    blanks: Lanes,
+    rests: Lanes,
+    /// For each inequality.
+    slack: Lanes,
+}
+
 #[derive(Debug)]
 pub(super) struct Placing {
-    rows: Side,
-    /// The rows, and then the columns.
-    lines: Vec<Line>,
+    side: Side,
+    /// For each set of lines, the cells that are in any of them and those that are in all.
+    meetings: Vec<(u64, u64)>,
+    /// For each cell, 1 in the lanes of its row and its column; and its weights.
+    lines: [Lanes; CELLS],
     weights: [Lanes; CELLS],
+    /// A buffer for each depth.
+    levels: Vec<Costs>,
     placement: Placement,
     solutions: Vec<Placement>,
     nodes: u64,
-    /// A buffer for each depth.
-    levels: Vec<Costs>,
+    /// Where this try ends, and what makes it differ from the others.
+    limit: u64,
+    salt: u32,
 }
 
 impl Placing {
-    pub(super) fn new(rows: Side) -> Self {
-        let (weights, placement) = ([[0; LANES]; CELLS], [0; NUMBERS]);
-        let (lines, levels) = (Vec::new(), vec![[[[0; LANES]; 2]; CELLS]; rows.cells() + 1]);
-        Self { rows, lines, weights, placement, solutions: Vec::new(), nodes: 0, levels }
+    pub(super) fn new(side: Side) -> Self {
+        let is_in = |cell: usize, line: usize| {
+            line == cell / MAX_LINES || line == side.lines + cell % MAX_LINES
+        };
+        let inside =
+            || (0..side.lines).flat_map(|row| (0..side.length).map(move |it| MAX_LINES * row + it));
+        let mut meetings = vec![(0, !0)];
+        for line in 0..side.lines + side.length {
+            let own: u64 = inside().filter(|&cell| is_in(cell, line)).map(|cell| 1 << cell).sum();
+            meetings.extend(meetings.clone().into_iter().map(|(any, all)| (any | own, all & own)));
+        }
+        Self {
+            side,
+            meetings,
+            lines: from_fn(|cell| Lanes::new(from_fn(|line| is_in(cell, line).into()))),
+            weights: [Lanes::ZERO; CELLS],
+            levels: vec![[[Lanes::ZERO; 2]; CELLS]; side.cells() + 1],
+            placement: [0; NUMBERS],
+            solutions: Vec::new(),
+            nodes: 0,
+            limit: 0,
+            salt: 0,
+        }
     }
 
     /// All solutions or the first two, unless it gives up; and the nodes that it took.
@@ -64,136 +85,118 @@ impl Placing {
         columns: &[u8],
         bundle: &Bundle,
     ) -> (Option<Vec<Placement>>, u64) {
-        let first_row = (1 << columns.len()) - 1;
-        let first_column = (0..rows.len()).fold(0, |cells, row| cells | 1 << (MAX_LINES * row));
-        let line = |cells: u64, sum: u8| Line::new(cells, cells.count_ones() as i32, sum.into());
-        self.lines.clear();
-        self.lines.extend((0..rows.len()).map(|i| line(first_row << (MAX_LINES * i), rows[i])));
-        self.lines.extend((0..columns.len()).map(|j| line(first_column << j, columns[j])));
-        let free = first_row * first_column;
+        let (free, mut rests) = (self.meetings[self.meetings.len() - 1].0, [0; 16]);
+        rests
+            .iter_mut()
+            .zip(rows.iter().chain(columns))
+            .for_each(|(rest, &sum)| *rest = sum.into());
+        let root = Node {
+            free,
+            ends: [1, self.side.cells() as i16],
+            blanks: cells(free).map(|cell| self.lines[cell]).sum(),
+            rests: Lanes::new(rests),
+            slack: bundle.bound,
+        };
         for cell in cells(free) {
-            let (row, column) =
-                (&bundle.weights[cell / MAX_LINES], &bundle.weights[rows.len() + cell % MAX_LINES]);
-            self.weights[cell] = from_fn(|lane| row[lane] + column[lane]);
+            self.weights[cell] =
+                bundle.weights[cell / MAX_LINES] + bundle.weights[rows.len() + cell % MAX_LINES];
         }
         let mut levels = std::mem::take(&mut self.levels);
         for cell in cells(free) {
-            levels[0][cell] = cells(free).fold([[0; LANES]; 2], |costs, other| {
-                let shares = self.shares(cell, other);
-                from_fn(|end| from_fn(|lane| costs[end][lane] + shares[end][lane]))
-            });
+            levels[0][cell] =
+                from_fn(|end| cells(free).map(|other| self.shares(cell, other)[end]).sum());
         }
-        let ends = [1, self.rows.cells() as i32];
-        let open = self.open_cells(free, ends);
-        self.place(free, ends, open, bundle.bound, &mut levels);
+        self.nodes = 0;
+        let is_settled = (0..).zip(TRIES).any(|(round, nodes): (u32, u64)| {
+            (self.limit, self.salt) = (self.nodes + nodes, round.wrapping_mul(0x9e37_79b9));
+            self.place(&root, self.open_cells(&root), &mut levels);
+            self.nodes < self.limit || self.solutions.len() == 2
+        });
         self.levels = levels;
-        let (solutions, nodes) =
-            (std::mem::take(&mut self.solutions), std::mem::take(&mut self.nodes));
-        ((solutions.len() == 2 || nodes < MAX_NODES).then_some(solutions), nodes)
+        (is_settled.then_some(std::mem::take(&mut self.solutions)), self.nodes)
+    }
+
+    /// Searches below a node, in which the ends may go to some cells.
+    fn place(&mut self, node: &Node, open: [u64; 2], levels: &mut [Costs]) {
+        let (costs, deeper) = levels.split_first_mut().expect("each number has a level");
+        let affordable = |end: usize| {
+            let fits = |cell: usize| costs[cell][end].simd_gt(node.slack).none();
+            cells(open[end]).fold(0, |chosen, cell| chosen | u64::from(fits(cell)) << cell)
+        };
+        let choices = [affordable(0), affordable(1)];
+        let end = usize::from(choices[1].count_ones() < choices[0].count_ones());
+        let (number, mut ends, mut untried) = (node.ends[end], node.ends, choices[end]);
+        ends[end] += [1, -1][end];
+        while untried != 0 && self.nodes < self.limit && self.solutions.len() < 2 {
+            let cell = self.neediest(node, untried, end);
+            untried ^= 1 << cell;
+            self.nodes += 1;
+            self.placement[number as usize - 1] = cell as u8;
+            let child = Node {
+                free: node.free ^ 1 << cell,
+                ends,
+                blanks: node.blanks - self.lines[cell],
+                rests: node.rests - self.lines[cell] * number,
+                slack: node.slack - costs[cell][end],
+            };
+            if child.free == 0 {
+                if child.rests == Lanes::ZERO && !self.solutions.contains(&self.placement) {
+                    self.solutions.push(self.placement);
+                }
+            } else if let open @ [(1..), (1..)] = self.open_cells(&child) {
+                for other in cells(child.free) {
+                    let ([low, high], shares) = (costs[other], self.shares(other, cell));
+                    deeper[0][other] = [low - shares[0], high - shares[1]];
+                }
+                self.place(&child, open, deeper);
+            }
+        }
     }
 
     /// What another free cell adds to a cell's costs.
     #[inline(always)]
     fn shares(&self, cell: usize, other: usize) -> [Lanes; 2] {
-        let (own, other) = (&self.weights[cell], &self.weights[other]);
-        let excess = |a: &Lanes, b: &Lanes| {
-            from_fn(|lane| (a[lane] as u16).saturating_sub(b[lane] as u16) as i16)
-        };
-        [excess(own, other), excess(other, own)]
+        let (own, other) = (self.weights[cell], self.weights[other]);
+        [own - own.min(other), other - own.min(other)]
     }
 
     /// The cells in which the least and the greatest number leave every line's sum within reach.
     #[inline(always)]
-    fn open_cells(&self, free: u64, [low, high]: [i32; 2]) -> [u64; 2] {
-        let mut open = [free; 2];
-        for &Line { cells, free, rest, .. } in &self.lines {
-            let spread = free * (free - 1) / 2;
-            let (above_least, below_most) =
-                (rest - free * low - spread, free * high - spread - rest);
-            // To hold an end, a line gives up its best number at the other; to lack it, it moves each by 1.
-            let jump = high - low + 1 - free;
-            for (open, (own, other)) in
-                open.iter_mut().zip([(above_least, below_most), (below_most, above_least)])
-            {
-                *open &= !(cells & (i64::from(other - jump) >> 63) as u64
-                    | !cells & (i64::from(own - free) >> 63) as u64);
-            }
-        }
-        open
-    }
-
-    fn place(
-        &mut self,
-        free: u64,
-        ends: [i32; 2],
-        open: [u64; 2],
-        slack: Lanes,
-        levels: &mut [Costs],
-    ) {
-        let (costs, deeper) = levels.split_first_mut().expect("each number has a level");
-        let affordable = |end: usize| {
-            let fits = |cell: usize| {
-                (0..LANES).fold(true, |fits, lane| fits & (costs[cell][end][lane] <= slack[lane]))
+    fn open_cells(&self, &Node { free, ends: [low, high], blanks, rests, .. }: &Node) -> [u64; 2] {
+        let spread = (blanks * (blanks - 1)) >> 1;
+        let (above_least, below_most) =
+            (rests - blanks * low - spread, blanks * high - spread - rests);
+        // To lack an end, a line moves each of the numbers nearest to it by 1. To hold it, the line
+        // gives up one of those nearest to the other end.
+        let jump = Lanes::splat(high - low + 1) - blanks;
+        let open = |own: Lanes, other: Lanes| {
+            let lines = |lanes: Lanes| {
+                self.meetings[lanes.to_bitmask() as usize & (self.meetings.len() - 1)]
             };
-            cells(open[end]).fold(0, |chosen, cell| chosen | u64::from(fits(cell)) << cell)
+            free & lines(own.simd_lt(blanks)).1 & !lines(other.simd_lt(jump)).0
         };
-        let choices = [affordable(0), affordable(1)];
-        let end = usize::from(choices[1].count_ones() < choices[0].count_ones());
-        let (number, mut next_ends) = (ends[end], ends);
-        next_ends[end] += [1, -1][end];
-        let mut untried = choices[end];
-        while untried != 0 {
-            let cell = self.neediest(untried, end);
-            untried ^= 1 << cell;
-            if self.nodes == MAX_NODES || self.solutions.len() == 2 {
-                return;
-            }
-            self.nodes += 1;
-            self.placement[number as usize - 1] = cell as u8;
-            let rest = free ^ 1 << cell;
-            self.fill(cell, number, 1);
-            if rest == 0 {
-                if self.lines.iter().all(|line| line.rest == 0) {
-                    self.solutions.push(self.placement);
-                }
-            } else if let open @ [(1..), (1..)] = self.open_cells(rest, next_ends) {
-                for other in cells(rest) {
-                    let ([low, high], shares) = (&mut deeper[0][other], self.shares(other, cell));
-                    for lane in 0..LANES {
-                        low[lane] = costs[other][0][lane] - shares[0][lane];
-                        high[lane] = costs[other][1][lane] - shares[1][lane];
-                    }
-                }
-                self.place(
-                    rest,
-                    next_ends,
-                    open,
-                    from_fn(|lane| slack[lane] - costs[cell][end][lane]),
-                    deeper,
-                );
-            }
-            self.fill(cell, number, -1);
-        }
+        [open(above_least, below_most), open(below_most, above_least)]
     }
 
     /// The cell whose lines most need low numbers, or high ones. Trying it first keeps the sums that
     /// are left even, which soon leads to a solution where there are many.
     #[inline(always)]
-    fn neediest(&self, choices: u64, end: usize) -> usize {
+    fn neediest(&self, node: &Node, choices: u64, end: usize) -> usize {
+        if choices.is_power_of_two() {
+            return choices.trailing_zeros() as usize;
+        }
+        let (blanks, rests) = (node.blanks.as_array(), node.rests.as_array());
+        let mean = |line: usize| {
+            i32::from(rests[line])
+                * [0, 840, 420, 280, 210, 168, 140, 120, 105][blanks[line] as usize]
+        };
         let need = |cell: usize| {
-            let mean = self.lines[cell / MAX_LINES].mean
-                + self.lines[self.rows.lines + cell % MAX_LINES].mean;
-            ([mean, -mean][end] << 6) + cell as i32
+            let noise =
+                (self.salt.wrapping_mul((self.nodes as u32) << 6 | cell as u32) >> 20) as i32;
+            let mean = mean(cell / MAX_LINES) + mean(self.side.lines + cell % MAX_LINES) + noise;
+            [mean, -mean][end] * CELLS as i32 + cell as i32
         };
         cells(choices).map(need).fold(i32::MAX, i32::min) as usize % CELLS
-    }
-
-    #[inline(always)]
-    fn fill(&mut self, cell: usize, number: i32, sign: i32) {
-        for line in [cell / MAX_LINES, self.rows.lines + cell % MAX_LINES] {
-            let Line { cells, free, rest, .. } = self.lines[line];
-            self.lines[line] = Line::new(cells, free - sign, rest - sign * number);
-        }
     }
 }
 

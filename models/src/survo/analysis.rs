@@ -1,0 +1,83 @@
+//! The questions that only a Survo puzzle can be asked, and that need to know of a solution.
+
+use std::ops::ControlFlow;
+
+use quadrille_engine::{Settings, Stats, Stop, Verdict};
+use rand::SeedableRng;
+use rand_chacha::ChaCha8Rng;
+
+use super::climb::Climber;
+use super::rating::{PATIENCE, RUNS};
+use super::{Rating, Stage, Survo};
+use crate::campaign::Campaign;
+use crate::{Error, Model, Runner, Sought, Table};
+
+/// The mutations for finding a solution near the start, before an exact search takes over.
+const NEARBY: u64 = 20_000;
+
+impl Survo {
+    /// Estimates the puzzle's difficulty from 1,000 runs of a solver that swaps numbers. The same seed
+    /// gives the same rating; [`Generator`](super::Generator) uses 0.
+    pub fn rate(&self, seed: u64, settings: &Settings) -> Result<(Sought<Rating>, Stats), Error> {
+        let mut campaign = Campaign::new(settings);
+        let rating = self.some_solution(seed, &mut campaign)?.and_then(|solution| {
+            solution.map(|_| Rating::measure(self, RUNS, PATIENCE, seed, &mut campaign)).transpose()
+        });
+        Ok((Sought::of(rating), campaign.stats()))
+    }
+
+    /// The start of the swap method, and the table after each of a few swaps that solve the puzzle.
+    pub fn find_swaps(
+        &self,
+        seed: u64,
+        settings: &Settings,
+    ) -> Result<(Sought<Vec<Stage>>, Stats), Error> {
+        let mut campaign = Campaign::new(settings);
+        let solution = self.some_solution(seed, &mut campaign)?;
+        let stages = solution.map(|solution| solution.map(|solution| self.swaps_to(&solution)));
+        Ok((Sought::of(stages), campaign.stats()))
+    }
+
+    /// Passes `visit` the name of each line, such as `row 2`, with each set of numbers that has its
+    /// length, its sum and its givens; or with none, if no set has.
+    pub fn for_each_set(
+        &self,
+        mut visit: impl FnMut(&str, Option<&[u32]>) -> ControlFlow<()>,
+    ) -> Result<(), Error> {
+        let (gaps, partitions) = self.fillable_gaps()?;
+        let _ = gaps.iter().try_for_each(|gap| {
+            let mut visit =
+                |set: Option<&[u32]>| visit(&gap.line.to_string(), set).continue_value().ok_or(());
+            if gap.count(&partitions) == 0 {
+                return visit(None);
+            }
+            gap.try_for_each(&partitions, &mut |numbers| {
+                visit(Some(&super::partitions::widened(&gap.filled_with(numbers))))
+            })
+        });
+        Ok(())
+    }
+
+    fn some_solution(
+        &self,
+        seed: u64,
+        campaign: &mut Campaign,
+    ) -> Result<Result<Option<Table<u32>>, Stop>, Error> {
+        if self.contradiction().is_some() {
+            return Ok(Ok(None));
+        }
+        let mut climber = Climber::new(self, &self.ranked_start());
+        match climber.solve(NEARBY, &mut ChaCha8Rng::seed_from_u64(seed), campaign) {
+            Ok(None) => {}
+            outcome => return Ok(outcome.map(|_| Some(climber.table()))),
+        }
+        let mut runner = Runner::new(campaign.settings_left());
+        let verdict = runner.verdict(self)?;
+        let _ = campaign.spend(runner.stats().nodes);
+        Ok(match verdict {
+            Verdict::None => Ok(None),
+            Verdict::Unique(table) | Verdict::Multiple(table, _) => Ok(Some(table)),
+            Verdict::Unknown(stop) => Err(stop),
+        })
+    }
+}
