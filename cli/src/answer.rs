@@ -4,7 +4,6 @@ use std::convert::Infallible;
 use std::ops::ControlFlow;
 use std::path::Path;
 
-use quadrille_engine::text::ReadError;
 use quadrille_engine::{Best, Count, Estimate, Goal, Mistake, Stop};
 use quadrille_models::{Error, Model, Runner};
 
@@ -24,14 +23,12 @@ pub fn answer<M: Model>(
         Err(error) => return emit(Part::Error(error.clone())),
     };
     if !matches!(request.task, Task::Lint | Task::Explain) {
-        let note = puzzle
-            .contradiction()
-            .map(|cause| Part::Note(format!("there is no solution: {cause}")));
+        let note = puzzle.contradiction().map(Part::no_solution_for);
         job.warning.clone().map(Part::Warning).into_iter().chain(note).try_for_each(&mut *emit)?;
     }
     match ask(request, runner, puzzle, job.certificate.as_deref(), emit) {
         Ok(rest) => rest.into_iter().chain([Part::Stats(runner.stats())]).try_for_each(emit),
-        Err(error) => emit(Part::Error(ReadError::new(error))),
+        Err(error) => emit(Part::error(error)),
     }
 }
 

@@ -9,16 +9,17 @@ use std::path::PathBuf;
 use std::sync::{Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
-use quadrille_engine::{Count, Settings, Stop, Subtotal};
-use quadrille_models::{Model, Runner};
+use quadrille_engine::text::ReadError;
+use quadrille_engine::{Settings, Stop};
+use quadrille_models::{Error, Model, Runner};
 use rayon::prelude::*;
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
 use crate::answer::answer;
 use crate::args::{Request, Task};
 use crate::inputs::{Job, Jobs, Origin};
-use crate::interrupt::{self, Owed};
-use crate::output::{Emit, Format, Part, Printer, progress};
+use crate::interrupt::{self, settle};
+use crate::output::{Emit, Format, Part, Printer, Style};
 use crate::status::{Failure, Status};
 
 const TRIAL: Duration = Duration::from_millis(250);
@@ -83,6 +84,26 @@ pub fn run<M: Model + 'static>(request: &Request, mut jobs: Jobs<M>) -> Result<S
     }
 }
 
+/// Answers one puzzle after another, for a verb of a model's own.
+pub fn in_turn<M>(
+    jobs: Jobs<M>,
+    style: Style,
+    answer: impl Fn(&M, Emit<'_>) -> Result<ControlFlow<()>, Error>,
+) -> Result<Status, Failure> {
+    let mut printer = Printer::new(style);
+    for Job { origin, puzzle, .. } in jobs {
+        printer.answer(&origin, |emit| {
+            let flow = puzzle.and_then(|puzzle| answer(&puzzle, emit).map_err(ReadError::new));
+            flow.unwrap_or_else(|error| emit(Part::Error(error)))
+        })?;
+        printer.flush()?;
+        if interrupt::status().is_some() {
+            break;
+        }
+    }
+    printer.finish()
+}
+
 fn runner<M: Model>(request: &Request, settings: Settings) -> Runner<M> {
     Runner::new(settings).restricted(request.restriction.clone())
 }
@@ -99,26 +120,10 @@ fn take_round<M>(jobs: &mut Jobs<M>, size: usize) -> Vec<Job<M>> {
     round
 }
 
-/// Tells the watcher of signals what to print if a count, after so many others, cannot end by itself.
 fn owe_count(request: &Request, answered: u64, origin: &Origin) {
-    if !matches!(request.task, Task::Count { .. }) {
-        return;
+    if matches!(request.task, Task::Count { .. }) {
+        interrupt::owe_count(request.style, &request.endurance, answered, origin);
     }
-    let (style, shard, origin) = (request.style, request.endurance.shard, origin.clone());
-    let last_words = Box::new(move || {
-        let count = Count::AtLeast(progress::solutions().unwrap_or_default(), Stop::Cancelled);
-        let part = Part::Subtotal(Subtotal::new(count, shard));
-        let _ = Printer::new(style).after(answered).answer(&origin, |emit| emit(part));
-    });
-    let has_checkpoint = request.endurance.checkpoint.is_some();
-    *interrupt::owed() = Some(Owed { last_words, has_checkpoint });
-}
-
-/// Emits a part, unless the watcher of signals has got there first.
-fn settle(part: Part, emit: Emit<'_>) -> ControlFlow<()> {
-    let mut owed = interrupt::owed();
-    owed.take_if(|_| !matches!(part, Part::Warning(_) | Part::Note(_)));
-    emit(part)
 }
 
 fn only_one<M: 'static>(mut jobs: Jobs<M>, why: &str) -> Result<Jobs<M>, Failure> {

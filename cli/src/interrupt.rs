@@ -4,15 +4,18 @@
 //! for input heed no switch; so if the run is still there a moment later, it is ended from here, with
 //! the count so far. Only a search that has a checkpoint to save is waited for.
 
+use std::ops::ControlFlow;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Arc, LazyLock, Mutex, MutexGuard, OnceLock, PoisonError};
 use std::thread;
 use std::time::Duration;
 
-use quadrille_engine::Cancel;
+use quadrille_engine::{Cancel, Count, Stop, Subtotal};
 use signal_hook::consts::{SIGINT, SIGTERM};
 
-use crate::output::{self, progress};
+use crate::args::Endurance;
+use crate::inputs::Origin;
+use crate::output::{self, Emit, Part, Printer, Style, progress};
 use crate::status::Status;
 
 const POLL: Duration = Duration::from_millis(10);
@@ -25,10 +28,10 @@ static STATUS: OnceLock<Status> = OnceLock::new();
 static OWED: Mutex<Option<Owed>> = Mutex::new(None);
 
 /// An answer that is due.
-pub struct Owed {
+struct Owed {
     /// Prints what is known of it.
-    pub last_words: Box<dyn FnOnce() + Send>,
-    pub has_checkpoint: bool,
+    last_words: Box<dyn FnOnce() + Send>,
+    has_checkpoint: bool,
 }
 
 /// Starts to watch for signals. If the system grants no thread, they keep their usual effect.
@@ -47,8 +50,31 @@ pub fn status() -> Option<Status> {
     STATUS.get().copied()
 }
 
+/// Notes what to print if a count, after so many others, cannot end by itself.
+pub fn owe_count(style: Style, endurance: &Endurance, answered: u64, origin: &Origin) {
+    let (shard, origin) = (endurance.shard, origin.clone());
+    let last_words = Box::new(move || {
+        let count = Count::AtLeast(progress::solutions().unwrap_or_default(), Stop::Cancelled);
+        let part = Part::Subtotal(Subtotal::new(count, shard));
+        let _ = Printer::new(style).after(answered).answer(&origin, |emit| emit(part));
+    });
+    *owed() = Some(Owed { last_words, has_checkpoint: endurance.checkpoint.is_some() });
+}
+
+/// Notes that a run has nothing to print at its end, but perhaps a checkpoint to save.
+pub fn owe_save(has_checkpoint: bool) {
+    *owed() = Some(Owed { last_words: Box::new(|| ()), has_checkpoint });
+}
+
+/// Emits a part, unless the watcher has got there first.
+pub fn settle(part: Part, emit: Emit<'_>) -> ControlFlow<()> {
+    let mut owed = owed();
+    owed.take_if(|_| !matches!(part, Part::Warning(_) | Part::Note(_)));
+    emit(part)
+}
+
 /// The answer that is due. Whoever prints it holds this meanwhile and empties it, so it comes once.
-pub fn owed() -> MutexGuard<'static, Option<Owed>> {
+fn owed() -> MutexGuard<'static, Option<Owed>> {
     OWED.lock().unwrap_or_else(PoisonError::into_inner)
 }
 

@@ -1,44 +1,24 @@
 //! The verbs that only the Latin model has.
 
-use std::ops::ControlFlow;
-
-use quadrille_engine::Stats;
-use quadrille_engine::text::ReadError;
-use quadrille_models::Sought;
 use quadrille_models::Table;
 use quadrille_models::drawing::{Drawing, Square};
 use quadrille_models::latin::{Field, Latin, Pair};
 
 use crate::args::latin::OwnVerb;
+use crate::batch::in_turn;
 use crate::inputs::Inputs;
-use crate::interrupt;
-use crate::output::{Emit, Figure, Part, Printer, Style};
+use crate::output::{Figure, Part, Printer};
 use crate::status::{Failure, Status};
 
 pub fn run(verb: OwnVerb) -> Result<Status, Failure> {
     match verb {
         OwnVerb::Mate { inputs, show, search } => {
-            let (style, settings) =
-                (Style { stats: search.stats, ..show.style() }, search.settings(None, &show)?);
-            let mut printer = Printer::new(style);
-            for job in Inputs::new(inputs, style.quiet).records(Latin::read) {
-                printer.answer(&job.origin, |emit| {
-                    match job
-                        .puzzle
-                        .and_then(|square| square.mate(&settings).map_err(ReadError::new))
-                    {
-                        Ok(outcome) => {
-                            report(outcome, |mate| vec![Part::Solution(draw(&mate))], emit)
-                        }
-                        Err(error) => emit(Part::Error(error)),
-                    }
-                })?;
-                printer.flush()?;
-                if interrupt::status().is_some() {
-                    break;
-                }
-            }
-            printer.finish()
+            let (style, settings) = (search.style(&show), search.settings(None, &show)?);
+            in_turn(Inputs::new(inputs, style.quiet).records(Latin::read), style, |square, emit| {
+                let outcome = square.mate(&settings)?;
+                Ok(Part::of_search(outcome, |mate| vec![Part::Solution(draw(&mate))])
+                    .try_for_each(emit))
+            })
         }
         OwnVerb::Pair { order, show, search } => {
             let outcome = Pair::find(order, &search.settings(None, &show)?)?;
@@ -58,8 +38,8 @@ pub fn run(verb: OwnVerb) -> Result<Status, Failure> {
                     .map(Part::Figure)
                     .collect()
             };
-            Printer::print_one(Style { stats: search.stats, ..show.style() }, |emit| {
-                report(outcome, figures, emit)
+            Printer::print_one(search.style(&show), |emit| {
+                Part::of_search(outcome, figures).try_for_each(emit)
             })
         }
         OwnVerb::Field { order, show } => {
@@ -82,17 +62,4 @@ pub fn run(verb: OwnVerb) -> Result<Status, Failure> {
 
 fn draw(table: &Table<u32>) -> Drawing {
     Drawing::grid(table.map(|_, &number| Square::number(number)))
-}
-
-fn report<T>(
-    (sought, stats): (Sought<T>, Stats),
-    show: impl FnOnce(T) -> Vec<Part>,
-    emit: Emit<'_>,
-) -> ControlFlow<()> {
-    let parts = match sought {
-        Sought::Found(found) => show(found),
-        Sought::None => vec![Part::NoSolution],
-        Sought::Unknown(stop) => vec![Part::Stopped { stop, found_any: false }],
-    };
-    parts.into_iter().chain([Part::Stats(stats)]).try_for_each(emit)
 }

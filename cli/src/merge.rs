@@ -4,13 +4,11 @@ use std::path::PathBuf;
 
 use quadrille_engine::Count;
 
-use crate::output::{Format, Part, Printer, Style};
+use crate::output::{Part, Printer, Style};
 use crate::status::{Failure, Status};
 
 pub fn run(files: &[PathBuf], style: Style) -> Result<Status, Failure> {
-    if style.format == Format::Svg {
-        return Err(Failure::usage("--format svg draws solutions, and this verb prints none"));
-    }
+    let style = style.without_picture()?;
     let count = quadrille_engine::merge(files).map_err(Failure::usage)?;
     Printer::print_one(style, |emit| emit(Part::Count(Count::Exact(count))))
 }

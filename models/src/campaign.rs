@@ -9,7 +9,7 @@ use quadrille_engine::{Problem, Settings, Solution, Solver, Stats, Stop, Subprob
 const FIRST_TRY: u64 = 2000;
 
 #[derive(Debug)]
-pub(crate) struct Campaign {
+pub struct Campaign {
     settings: Settings,
     started: Instant,
     stats: Stats,
@@ -29,6 +29,10 @@ impl Campaign {
     /// The settings, with what is left of their limits.
     pub(crate) fn settings_left(&self) -> Settings {
         self.settings.after(self.stats())
+    }
+
+    pub(crate) fn used_threads(&mut self, threads: usize) {
+        self.stats.threads = self.stats.threads.max(threads);
     }
 
     /// Counts nodes that were searched without the engine, and checks the limits.
@@ -132,7 +136,7 @@ impl Campaign {
         solver.restrict(subproblem).expect("the subproblem is this problem's");
         let stop = solver.for_each(visit).stop();
         self.stats.nodes += solver.stats().nodes;
-        self.stats.threads = self.stats.threads.max(solver.stats().threads);
+        self.used_threads(solver.stats().threads);
         stop
     }
 }

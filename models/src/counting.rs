@@ -12,8 +12,11 @@ const NONE: Count = Count::Exact(BigUint::ZERO);
 impl<M: Model> Runner<M> {
     /// Counts a puzzle's solutions. A long count uses its [symmetries](Model::symmetries).
     pub fn count(&mut self, puzzle: &M) -> Result<Count, Error> {
-        self.search(puzzle, NONE, |solver, problem| {
-            Ok(solver.count_with(|| symmetries(puzzle, problem).ok()))
+        self.few_or_many(puzzle, |few| match few {
+            Ok((_, count)) => Ok(count),
+            Err(runner) => runner.search(puzzle, NONE, |solver, problem| {
+                Ok(solver.count_with(|| symmetries(puzzle, problem).ok()))
+            }),
         })
     }
 

@@ -11,6 +11,7 @@
 //! # Ok::<(), quadrille_models::Error>(())
 //! ```
 
+mod attempts;
 mod bits;
 mod boxes;
 mod campaign;
@@ -29,6 +30,7 @@ pub mod queens;
 pub mod raw;
 mod reading;
 mod runner;
+mod shortcut;
 mod sought;
 pub mod sudoku;
 pub mod survo;

@@ -9,6 +9,7 @@ use quadrille_engine::{
 
 use crate::campaign::Campaign;
 use crate::drawing::Drawing;
+use crate::shortcut::Few;
 use crate::{CellClues, Footprint, Symmetry};
 
 /// A puzzle that translates to exact cover. A value of the type is one puzzle.
@@ -88,6 +89,16 @@ pub trait Model: Clone + Send + Sync {
     /// Not part of the public interface: nothing outside this crate can name what it returns.
     #[doc(hidden)]
     fn shortcut(&self) -> Option<Shortcut<Self::Solution>> {
+        None
+    }
+
+    /// Up to `wanted` solutions, from a search of the model's own. Not public either.
+    #[doc(hidden)]
+    fn few_solutions(
+        &self,
+        _wanted: usize,
+        _campaign: &mut Campaign,
+    ) -> Option<Few<Self::Solution>> {
         None
     }
 }

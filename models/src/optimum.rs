@@ -72,12 +72,9 @@ impl<M: Model> Runner<M> {
             Best::Proved(found) => found[0].0,
             stopped => return Ok(Err(stopped)),
         };
-        // The two searches share the limits.
-        let spent = self.stats;
-        let mut rest = Self::new(self.settings.after(spent)).restricted(self.restriction.clone());
-        let count = rest.for_each_optimum(puzzle, goal, cost, |solution| visit(cost, solution))?;
-        self.stats.nodes += rest.stats.nodes;
-        self.stats.elapsed += rest.stats.elapsed;
+        let count = self.afterwards(|rest| {
+            rest.for_each_optimum(puzzle, goal, cost, |solution| visit(cost, solution))
+        })?;
         Ok(Ok(count))
     }
 
@@ -119,8 +116,7 @@ impl<M: Model> Runner<M> {
         if let Some(fixed) = puzzle.goal().filter(|&fixed| fixed != goal) {
             refuse!("this puzzle always asks for the {} cost", format!("{fixed:?}").to_lowercase());
         }
-        let is_plain = self.settings.is_default_method() && self.restriction == Default::default();
-        Ok(is_plain.then(|| puzzle.shortcut()).flatten())
+        Ok(self.may_bypass_engine().then(|| puzzle.shortcut()).flatten())
     }
 
     fn campaign(&mut self, run: impl FnOnce(&mut Campaign) -> Result<(), Stop>) -> Option<Stop> {

@@ -4,9 +4,10 @@ use std::fmt;
 use std::ops::ControlFlow;
 
 use quadrille_engine::{
-    BigUint, Builder, Count, Problem, Settings, Solution, Solver, Stats, Subproblem, Verdict,
+    BigUint, Builder, Count, Problem, Settings, Solution, Solver, Stats, Stop, Subproblem, Verdict,
 };
 
+use crate::shortcut::Few;
 use crate::{Error, Model};
 
 /// Answers questions about one puzzle after another.
@@ -49,15 +50,24 @@ impl<M: Model> Runner<M> {
     pub fn for_each(
         &mut self,
         puzzle: &M,
-        visit: impl FnMut(M::Solution) -> ControlFlow<()> + Send,
+        mut visit: impl FnMut(M::Solution) -> ControlFlow<()> + Send,
     ) -> Result<Count, Error> {
-        self.search(puzzle, Count::Exact(BigUint::ZERO), |solver, problem| {
-            translating(puzzle, problem, visit, |visit| Ok(solver.for_each(visit)))
+        self.few_or_many(puzzle, |few| match few {
+            Ok((solutions, count)) => {
+                let last = solutions.into_iter().position(|solution| visit(solution).is_break());
+                Ok(last.map_or(count, |last| Count::AtLeast((last + 1).into(), Stop::Cancelled)))
+            }
+            Err(runner) => runner.search(puzzle, Count::Exact(BigUint::ZERO), |solver, problem| {
+                translating(puzzle, problem, visit, |visit| Ok(solver.for_each(visit)))
+            }),
         })
     }
 
     /// Whether a puzzle has no solution, exactly one, or more.
     pub fn verdict(&mut self, puzzle: &M) -> Result<Verdict<M::Solution>, Error> {
+        if let Some(Few { solutions, stop }) = self.few(puzzle, 2)? {
+            return Ok(Verdict::of(solutions, stop));
+        }
         self.search(puzzle, Verdict::None, |solver, problem| {
             solver.verdict().try_map(|solution| translate(puzzle, problem, &solution))
         })

@@ -124,6 +124,11 @@ impl Table<u32> {
         self.iter().map(|(cell, &number)| (cell, number)).filter(|&(_, number)| number != 0)
     }
 
+    /// This table with two numbers in each other's places.
+    pub(crate) fn swapped(&self, one: u32, other: u32) -> Self {
+        self.map(|_, &own| if own == one || own == other { one + other - own } else { own })
+    }
+
     /// Checks that this table has the size of `givens`, and each of its numbers in place.
     pub(crate) fn keeps(&self, givens: &Self) -> Result<(), String> {
         if (self.rows, self.columns) != (givens.rows, givens.columns) {

@@ -147,7 +147,7 @@ pub struct Search {
     memory: Option<u64>,
     /// Print nodes and time on standard error
     #[arg(long, help_heading = "Output")]
-    pub stats: bool,
+    stats: bool,
     /// Print each step of the search on standard error; it then uses one thread
     #[arg(long, help_heading = "Output")]
     pub trace: bool,
@@ -156,13 +156,11 @@ pub struct Search {
 impl Search {
     /// Takes the seed for a verb's random draws. Without one, it draws one and says so.
     pub fn take_seed(&mut self, show: &Show) -> u64 {
-        self.seed.take().unwrap_or_else(|| {
-            let seed = RandomState::new().hash_one(()) % 1_000_000_000;
-            if !show.quiet {
-                messages::say("note", format_args!("--seed {seed} repeats this run"));
-            }
-            seed
-        })
+        self.seed.take().unwrap_or_else(|| draw_seed(show.quiet))
+    }
+
+    pub fn style(&self, show: &Show) -> Style {
+        Style { stats: self.stats, ..show.style() }
     }
 
     /// Warns of the flags that choose how to search, which have no effect for some reason.
@@ -172,6 +170,7 @@ impl Search {
             ("--backend", !matches!(self.backend, BackendName::Auto)),
             ("--memo", !matches!(self.memo, MemoName::Auto)),
             ("--memory", self.memory.is_some()),
+            ("--trace", self.trace),
         ];
         for (flag, _) in flags.into_iter().filter(|&(_, is_given)| is_given && !show.quiet) {
             messages::say("warning", format_args!("{flag} has no effect: {reason}"));
@@ -204,6 +203,15 @@ impl Search {
         settings = solution_limit.into_iter().fold(settings, Settings::solution_limit);
         Ok(if self.trace { settings.trace(messages::trace) } else { settings })
     }
+}
+
+/// A random seed, which the user is told.
+pub fn draw_seed(quiet: bool) -> u64 {
+    let seed = RandomState::new().hash_one(()) % 1_000_000_000;
+    if !quiet {
+        messages::say("note", format_args!("--seed {seed} repeats this run"));
+    }
+    seed
 }
 
 /// The limit that `QUADRILLE_CPU` puts on the instructions.

@@ -14,8 +14,8 @@ use quadrille_engine::{Settings, Subproblem};
 
 use crate::output::{Format, Style};
 use crate::status::Failure;
-pub use flags::Endurance;
 use flags::{Certify, Listing, Restriction, Search, Show};
+pub use flags::{Endurance, draw_seed};
 use latin::{LatinArgs, LatinVerb};
 pub use puzzles::Puzzles;
 use puzzles::{KingsArgs, ProductSumArgs, QueensArgs, RawArgs, SudokuArgs};
@@ -363,7 +363,7 @@ impl<P: Puzzles> Verb<P> {
             }
         };
         let Asked { puzzles, restriction, show, search } = asked;
-        let style = Style { streams: task.streams(), stats: search.stats, ..show.style() };
+        let style = Style { streams: task.streams(), ..search.style(&show) };
         if let Some(obstacle) = task.obstacle::<P>(style.format, search.trace) {
             return Err(Failure::usage(obstacle));
         }

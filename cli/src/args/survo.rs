@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use clap::{Args, Subcommand};
-use quadrille_models::survo::Survo;
+use quadrille_models::survo::{Generator, Survo};
 
 use super::flags::{Search, Show};
 use super::{Endurance, Puzzles, Verb, values};
@@ -20,23 +20,129 @@ pub enum SurvoVerb {
 
 #[derive(Debug, Subcommand)]
 pub enum OwnVerb {
-    /// Count the open puzzles of a size that have exactly one solution
+    /// Estimate the difficulty MD, and print it with its stars
     ///
-    /// Puzzles that differ only in the order of their lines, or by transposing, count as one.
-    Census {
-        /// The rows and columns
-        #[arg(value_name = "MxN", value_parser = values::rectangle)]
-        size: (usize, usize),
-        /// Print the puzzles in place of their number
-        #[arg(long)]
-        list: bool,
+    /// MD is the mean number of random mutations that a solver needs if it only swaps numbers.
+    #[command(after_help = SurvoArgs::EXAMPLES)]
+    Rate {
         #[command(flatten)]
-        endurance: Endurance,
+        puzzles: SurvoArgs,
         #[command(flatten)]
         show: Show,
         #[command(flatten)]
         search: Search,
     },
+    /// Solve by the swap method, and show the errors after each swap
+    #[command(after_help = SurvoArgs::EXAMPLES)]
+    Swap {
+        #[command(flatten)]
+        puzzles: SurvoArgs,
+        /// Make these swaps, in place of finding some; with none, show only the start
+        #[arg(long, value_name = "A:B,...", value_parser = values::swaps)]
+        swaps: Option<std::vec::Vec<(u32, u32)>>,
+        #[command(flatten)]
+        show: Show,
+        #[command(flatten)]
+        search: Search,
+    },
+    /// Print the sets of different numbers that have a sum, or that fit each line of a puzzle
+    #[command(after_help = SurvoArgs::EXAMPLES)]
+    Partitions {
+        #[command(flatten)]
+        puzzles: SurvoArgs,
+        #[command(flatten)]
+        sum: SumArgs,
+        #[command(flatten)]
+        show: Show,
+    },
+    /// Print new puzzles that have exactly one solution
+    #[command(after_help = SurvoArgs::EXAMPLES)]
+    Generate {
+        /// The rows and columns
+        #[arg(value_name = "MxN", value_parser = values::rectangle)]
+        size: (usize, usize),
+        #[command(flatten)]
+        recipe: Recipe,
+        /// The number of puzzles
+        #[arg(short = 'n', value_name = "N", default_value_t = 1, value_parser = values::positive)]
+        wanted: u64,
+        #[command(flatten)]
+        show: Show,
+        #[command(flatten)]
+        search: Search,
+    },
+    /// Play the quick game: guess the numbers of a new puzzle, against the clock
+    ///
+    /// A table of up to 25 cells is open, unless --givens or --stars says otherwise.
+    Play {
+        /// The rows and columns
+        #[arg(value_name = "MxN", default_value = "5x5", value_parser = values::rectangle)]
+        size: (usize, usize),
+        #[command(flatten)]
+        recipe: Recipe,
+        /// Play the puzzle that this seed gives
+        #[arg(long, value_name = "S")]
+        seed: Option<u64>,
+    },
+    /// Count the open puzzles of a size that have exactly one solution
+    ///
+    /// Puzzles that differ only in the order of their lines, or by transposing, count as one.
+    Census(CensusArgs),
+}
+
+#[derive(Debug, Args)]
+#[group(requires_all = ["sum", "parts", "max"], conflicts_with_all = ["inputs", "row_sums", "col_sums"])]
+pub struct SumArgs {
+    /// The total of each set
+    #[arg(long, value_name = "S")]
+    pub sum: Option<u32>,
+    /// The size of each set
+    #[arg(long, value_name = "K", value_parser = clap::value_parser!(u32).range(1..))]
+    pub parts: Option<u32>,
+    /// The greatest number
+    #[arg(long, value_name = "N")]
+    pub max: Option<u32>,
+    /// Numbers to leave out
+    #[arg(long, value_name = "N,...", value_delimiter = ',', value_parser = values::sum)]
+    pub except: Vec<u32>,
+}
+
+#[derive(Debug, Args)]
+pub struct Recipe {
+    /// Give exactly N numbers [default: as few as are needed]
+    #[arg(long, value_name = "N")]
+    pub givens: Option<usize>,
+    /// Give no numbers
+    #[arg(long, conflicts_with = "givens")]
+    open: bool,
+    /// The difficulty, from 1 to 5, as `rate` gives it
+    #[arg(long, value_name = "N")]
+    pub stars: Option<u32>,
+}
+
+impl Recipe {
+    pub fn generator(&self, (rows, columns): (usize, usize)) -> Result<Generator, Failure> {
+        let givens = self.givens.or(self.open.then_some(0));
+        let generator =
+            givens.into_iter().try_fold(Generator::new(rows, columns)?, Generator::givens)?;
+        Ok(self.stars.into_iter().try_fold(generator, Generator::stars)?)
+    }
+}
+
+#[derive(Debug, Args)]
+pub struct CensusArgs {
+    /// The rows and columns
+    #[arg(value_name = "MxN", value_parser = values::rectangle)]
+    pub size: (usize, usize),
+    /// Print the puzzles in place of their number
+    #[arg(long)]
+    pub list: bool,
+    #[command(flatten)]
+    pub endurance: Endurance,
+    #[command(flatten)]
+    pub show: Show,
+    #[command(flatten)]
+    pub search: Search,
 }
 
 #[derive(Debug, Args)]
@@ -63,7 +169,9 @@ A table has each row's cells and then its sum, and last the column sums:
 
 Examples:
   quadrille survo solve table.txt
-  quadrille survo unique --row-sums 24,15,39 --col-sums 21,10,18,29";
+  quadrille survo unique --row-sums 24,15,39 --col-sums 21,10,18,29
+  quadrille survo partitions --sum 19 --parts 2 --max 12 --except 3,6,8
+  quadrille survo generate 4x4 -n 12 --stars 3 --format svg > sheet.svg";
 
     fn jobs(self, quiet: bool) -> Result<Jobs<Survo>, Failure> {
         Ok(match self.row_sums.is_empty() {

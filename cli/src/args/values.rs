@@ -27,6 +27,16 @@ pub fn sum(text: &str) -> Result<u32, &'static str> {
     text.trim().parse().map_err(|_| "give whole numbers with commas between them")
 }
 
+/// Pairs such as `7:9,10:12` or `(7,9) (10,12)`.
+pub fn swaps(text: &str) -> Result<Vec<(u32, u32)>, &'static str> {
+    let words = text.split([',', ':', '-', ' ', '(', ')']).filter(|word| !word.is_empty());
+    let numbers: Option<Vec<u32>> = words.map(|word| word.parse().ok()).collect();
+    match numbers.as_deref().map(<[u32]>::as_chunks) {
+        Some((pairs, [])) => Ok(pairs.iter().map(|&pair| pair.into()).collect()),
+        _ => Err("give pairs of numbers, as in 7:9,10:12"),
+    }
+}
+
 pub fn duration(text: &str) -> Result<Duration, &'static str> {
     let duration = match text.parse() {
         Ok(seconds) => Duration::try_from_secs_f64(seconds).ok(),

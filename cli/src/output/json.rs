@@ -25,21 +25,85 @@ struct Object<'a> {
 #[derive(Serialize)]
 #[serde(untagged)]
 enum Answer<'a> {
-    Count { count: String, complete: bool },
-    Shard { part: String, subtotal: String, divisor: String, finished: bool },
-    Solution { solution: Option<&'a Drawing> },
-    Verdict { verdict: Option<String>, solutions: Vec<&'a Drawing> },
-    Explanation { verdict: Option<String>, sentences: Vec<String>, explanation: &'a Explanation },
-    Verified { verified: bool, count: String, complete: bool },
-    Unverified { verified: bool, reason: String },
-    Ranked { cost: String, proved: bool, solution: &'a Drawing },
-    Bound { bound: String },
-    Estimate { estimate: Estimate },
-    Marginals { count: String, marginals: Vec<Marginal> },
-    Figure { square: &'a str, solution: &'a Drawing },
-    Findings { findings: Vec<Finding<'a>> },
-    Export { text: String },
-    Error { error: String },
+    Count {
+        count: String,
+        complete: bool,
+    },
+    Shard {
+        part: String,
+        subtotal: String,
+        divisor: String,
+        finished: bool,
+    },
+    Solution {
+        solution: Option<&'a Drawing>,
+    },
+    Verdict {
+        verdict: Option<String>,
+        solutions: Vec<&'a Drawing>,
+    },
+    Explanation {
+        verdict: Option<String>,
+        sentences: Vec<String>,
+        explanation: &'a Explanation,
+    },
+    Verified {
+        verified: bool,
+        count: String,
+        complete: bool,
+    },
+    Unverified {
+        verified: bool,
+        reason: String,
+    },
+    Ranked {
+        cost: String,
+        proved: bool,
+        solution: &'a Drawing,
+    },
+    Bound {
+        bound: String,
+    },
+    Estimate {
+        estimate: Estimate,
+    },
+    Marginals {
+        count: String,
+        marginals: Vec<Marginal>,
+    },
+    Figure {
+        square: &'a str,
+        solution: &'a Drawing,
+    },
+    Puzzle {
+        puzzle: &'a Drawing,
+    },
+    Rating {
+        md: f64,
+        stars: u32,
+        runs: u64,
+    },
+    Stage {
+        swap: Option<(u32, u32)>,
+        table: Drawing,
+        row_errors: &'a [i64],
+        column_errors: &'a [i64],
+        total_error: u64,
+    },
+    Set {
+        #[serde(skip_serializing_if = "Option::is_none")]
+        line: Option<&'a str>,
+        set: Option<&'a [u32]>,
+    },
+    Findings {
+        findings: Vec<Finding<'a>>,
+    },
+    Export {
+        text: String,
+    },
+    Error {
+        error: String,
+    },
     Nothing {},
 }
 
@@ -131,14 +195,30 @@ pub(super) fn write(out: &mut impl Write, place: Place<'_>, part: &Part) -> io::
         }
         Part::Figure(figure) if figure.is_extra => return Ok(()),
         Part::Figure(figure) => Answer::Figure { square: &figure.name, solution: &figure.drawing },
+        Part::Puzzle(puzzle) => Answer::Puzzle { puzzle },
+        Part::Rating(rating) => {
+            Answer::Rating { md: rating.mean(), stars: rating.stars(), runs: rating.runs }
+        }
+        Part::Stage(stage) => Answer::Stage {
+            swap: stage.swap,
+            table: stage.drawing(),
+            row_errors: &stage.row_errors,
+            column_errors: &stage.column_errors,
+            total_error: stage.error(),
+        },
+        Part::Set { line, numbers } => {
+            Answer::Set { line: line.as_deref(), set: numbers.as_deref() }
+        }
         Part::Findings(findings) => Answer::Findings {
             findings: findings.iter().map(|(kind, message)| Finding { kind, message }).collect(),
         },
         Part::Export(export) => Answer::Export { text: export.text()? },
         Part::Error(error) => Answer::Error { error: error.to_string() },
-        Part::Stopped { .. } | Part::Warning(_) | Part::Note(_) | Part::Stats(_) => {
-            Answer::Nothing {}
-        }
+        Part::Stopped { .. }
+        | Part::Puzzles(_)
+        | Part::Warning(_)
+        | Part::Note(_)
+        | Part::Stats(_) => Answer::Nothing {},
     };
     let stop = match part {
         Part::Count(count) | Part::Subtotal(Subtotal { count, .. }) => count.stop(),

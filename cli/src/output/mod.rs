@@ -15,12 +15,14 @@ use std::ops::ControlFlow;
 use anstream::{AutoStream, ColorChoice};
 use clap::ValueEnum;
 use quadrille_engine::{Subtotal, Verification};
+use quadrille_models::Error;
 
 use crate::inputs::Origin;
 use crate::status::{Failure, Status};
 pub use part::{Emit, Export, Figure, Part};
 use plain::Plain;
 use sheet::Sheet;
+pub use stdout::sync;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum)]
 pub enum Format {
@@ -42,6 +44,18 @@ pub struct Style {
     pub stats: bool,
     /// Whether one problem's answer may be of any length.
     pub streams: bool,
+}
+
+impl Style {
+    /// This style, for a verb that has nothing to draw.
+    pub fn without_picture(self) -> Result<Self, Failure> {
+        match self.format {
+            Format::Svg => {
+                Err(Failure::usage("--format svg draws solutions, and this verb prints none"))
+            }
+            _ => Ok(self),
+        }
+    }
 }
 
 /// Where a part stands in the output.
@@ -110,6 +124,16 @@ impl Printer {
         printer.finish()
     }
 
+    /// The same for an answer that may fail.
+    pub fn try_print_one(
+        style: Style,
+        produce: impl FnOnce(Emit<'_>) -> Result<ControlFlow<()>, Error>,
+    ) -> Result<Status, Failure> {
+        Self::print_one(style, |emit| {
+            produce(emit).unwrap_or_else(|error| emit(Part::error(error)))
+        })
+    }
+
     /// Prints the answer to the next problem, as `produce` emits it.
     pub fn answer(
         &mut self,
@@ -151,6 +175,13 @@ impl Printer {
         let part = match part {
             Part::Marginals(usage) if is_drawn && !usage.maps.is_empty() => {
                 return Figure::heat_maps(usage).try_for_each(|map| self.print(place, map));
+            }
+            Part::Puzzles(puzzles) => {
+                // Flushing before the buffer fills keeps a run that is killed from leaving half a line.
+                return puzzles.chunks(100).try_for_each(|some| {
+                    some.iter().try_for_each(|it| self.print(place, Part::Puzzle(it.clone())))?;
+                    self.flush()
+                });
             }
             part => part,
         };

@@ -9,7 +9,8 @@ use quadrille_engine::{
     formats,
 };
 use quadrille_models::drawing::Drawing;
-use quadrille_models::{Explanation, Usage};
+use quadrille_models::survo::{Rating, Stage};
+use quadrille_models::{Explanation, Sought, Usage};
 
 use crate::status::Status;
 
@@ -45,6 +46,16 @@ pub enum Part {
     Estimate(Estimate),
     Marginals(Usage),
     Figure(Figure),
+    Puzzle(Drawing),
+    /// Puzzles that must have left the process, whole, once this part is printed.
+    Puzzles(Vec<Drawing>),
+    Rating(Rating),
+    Stage(Stage),
+    /// Numbers with a sum, perhaps for a line of a puzzle; or none, if that line has no set.
+    Set {
+        line: Option<String>,
+        numbers: Option<Vec<u32>>,
+    },
     /// Each finding's kind and message.
     Findings(Vec<(&'static str, String)>),
     Export(Export),
@@ -98,6 +109,32 @@ impl Figure {
 }
 
 impl Part {
+    pub fn error(cause: impl std::fmt::Display) -> Self {
+        Self::Error(ReadError::new(cause))
+    }
+
+    pub fn no_solution_for(cause: String) -> Self {
+        Self::Note(format!("there is no solution: {cause}"))
+    }
+
+    /// The answer of a model's own search.
+    pub fn of_search<T>(
+        (sought, stats): (Sought<T>, Stats),
+        show: impl FnOnce(T) -> Vec<Self>,
+    ) -> impl Iterator<Item = Self> {
+        let parts = match sought {
+            Sought::Found(found) => show(found),
+            Sought::None => vec![Self::NoSolution],
+            Sought::Unknown(stop) => vec![Self::Stopped { stop, found_any: false }],
+        };
+        parts.into_iter().chain([Self::Stats(stats)])
+    }
+
+    /// What follows a list of puzzles. It adds no word to that, so the list still reads back.
+    pub fn end_of_list(count: &Count) -> impl Iterator<Item = Self> + use<> {
+        count.stop().map(|stop| Self::Stopped { stop, found_any: true }).into_iter()
+    }
+
     /// The limit that kept this part from being the whole answer.
     pub fn stop(&self) -> Option<Stop> {
         match self {
@@ -140,6 +177,7 @@ impl Part {
             Self::Ranked { cost, unproved: Some(Goal::Least), .. } => format!("<={cost}"),
             Self::Ranked { cost, unproved: Some(Goal::Greatest), .. } => format!(">={cost}"),
             Self::Bound { bound, .. } => format!("bound {bound}"),
+            Self::Rating(rating) => format!("{rating} {}", "*".repeat(rating.stars() as usize)),
             Self::Error(_) => "error".into(),
             _ => return None,
         })
@@ -154,6 +192,7 @@ impl Part {
     pub(super) fn into_drawings(self) -> Vec<Drawing> {
         match self {
             Self::Solution(drawing)
+            | Self::Puzzle(drawing)
             | Self::Verdict(Verdict::Unique(drawing))
             | Self::Ranked { drawing, .. }
             | Self::Figure(Figure { drawing, .. }) => vec![drawing],

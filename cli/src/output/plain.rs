@@ -46,6 +46,16 @@ impl Plain {
                     writeln!(out, "{}", printable(&format!("{source}{finding}")))
                 });
             }
+            Part::Set { line, numbers } => {
+                if place.first && place.problem > 1 {
+                    writeln!(out)?;
+                }
+                line.iter().try_for_each(|line| write!(out, "{line}\t"))?;
+                let words = |numbers: &Vec<u32>| {
+                    numbers.iter().map(u32::to_string).collect::<Vec<_>>().join(" ")
+                };
+                return writeln!(out, "{}", numbers.as_ref().map_or("none".into(), words));
+            }
             Part::Figure(figure) if figure.is_extra && !self.laid_out => return Ok(()),
             Part::Stopped { found_any: true, .. } => return Ok(()),
             _ => {}
@@ -70,12 +80,20 @@ impl Plain {
                     self.line(out, &format!("{}\t{}", marginals.of(option), problem.spell(option)))
                 })
             }
+            Part::Stage(stage) => {
+                let step =
+                    stage.swap.map_or("start".into(), |(one, other)| format!("swap {one} {other}"));
+                match self.laid_out {
+                    true => write!(out, "{step}: total error {}\n{}", stage.error(), stage.text()),
+                    false => writeln!(out, "{step}\t{}\t{}", stage.error(), stage.drawing().line()),
+                }
+            }
             _ if self.laid_out => {
                 let texts: Vec<String> =
                     part.into_drawings().iter().map(|drawing| drawing.text(self.colour)).collect();
                 out.write_all(texts.join("\n").as_bytes())
             }
-            Part::Solution(drawing) | Part::Ranked { drawing, .. } => {
+            Part::Solution(drawing) | Part::Puzzle(drawing) | Part::Ranked { drawing, .. } => {
                 self.line(out, &drawing.line())
             }
             Part::Figure(Figure { is_labelled: false, drawing, .. }) => {

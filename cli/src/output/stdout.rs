@@ -48,3 +48,8 @@ pub(super) fn keep_flushed() {
         });
     });
 }
+
+/// Gets what has been flushed onto the disk, if standard output is a file.
+pub fn sync() {
+    let _ = same_file::Handle::stdout().and_then(|handle| handle.as_file().sync_data());
+}

@@ -113,6 +113,17 @@ pub enum Verdict<S = Solution> {
 }
 
 impl<S> Verdict<S> {
+    /// The verdict of a search that found these solutions, and then stopped or had seen all.
+    pub fn of(solutions: impl IntoIterator<Item = S>, stop: Option<Stop>) -> Self {
+        let mut solutions = solutions.into_iter().fuse();
+        match (solutions.next(), solutions.next(), stop) {
+            (Some(first), Some(second), _) => Self::Multiple(first, second),
+            (.., Some(stop)) => Self::Unknown(stop),
+            (Some(only), ..) => Self::Unique(only),
+            (None, ..) => Self::None,
+        }
+    }
+
     /// The same verdict with each solution replaced, unless that fails.
     pub fn try_map<T, E>(
         self,
@@ -137,12 +148,7 @@ impl FirstTwo {
     }
 
     pub(super) fn verdict(self, stop: Option<Stop>) -> Verdict {
-        match (self.0, stop) {
-            ([Some(first), Some(second)], _) => Verdict::Multiple(first, second),
-            (_, Some(stop)) => Verdict::Unknown(stop),
-            ([Some(only), None], None) => Verdict::Unique(only),
-            ([None, _], None) => Verdict::None,
-        }
+        Verdict::of(self.0.into_iter().flatten(), stop)
     }
 }
 

@@ -24,6 +24,10 @@ impl Serialize for Drawing {
                     layers => object
                         .serialize_entry("layers", &layers.iter().map(rows).collect::<Vec<_>>())?,
                 }
+                if let Some((rows, columns)) = &grids.sums {
+                    object.serialize_entry("row_sums", rows)?;
+                    object.serialize_entry("column_sums", columns)?;
+                }
             }
         }
         object.end()

@@ -45,7 +45,7 @@ impl<'a> Climber<'a> {
     pub(super) fn new(puzzle: &'a Survo, table: &Table<u32>) -> Self {
         let free: Vec<Cell> = puzzle.free_cells().collect();
         let lanes = |chunk: &[Cell], of: &dyn Fn(Cell) -> usize| -> Lanes {
-            Lanes::new(from_fn(|lane| chunk.get(lane).map_or(0, |&cell| of(cell) as i16)))
+            Lanes::from_array(from_fn(|lane| chunk.get(lane).map_or(0, |&cell| of(cell) as i16)))
         };
         let cells = free.chunks(LANES).map(|chunk| Cells {
             numbers: lanes(chunk, &|cell| table[cell] as usize),
@@ -122,7 +122,8 @@ impl<'a> Climber<'a> {
         self.weighed += self.free.len() * self.free.len() / 2 + LANES;
         for cells in &mut self.cells {
             for (errors, lines) in cells.errors.iter_mut().zip(&cells.lines) {
-                *errors = Lanes::new(from_fn(|lane| self.errors[lines.as_array()[lane] as usize]));
+                *errors =
+                    Lanes::from_array(from_fn(|lane| self.errors[lines.as_array()[lane] as usize]));
             }
         }
         let least = |place: usize| {

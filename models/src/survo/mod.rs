@@ -7,7 +7,9 @@
 mod analysis;
 mod census;
 mod climb;
+mod game;
 mod gaps;
+mod generate;
 mod kernel;
 mod partitions;
 mod rating;
@@ -19,11 +21,16 @@ mod words;
 use quadrille_engine::{Builder, ItemId, Problem};
 use smallvec::SmallVec;
 
+use crate::campaign::Campaign;
 use crate::drawing::{Drawing, Square};
 use crate::model::refuse;
+use crate::shortcut::Few;
 use crate::{Cell, CellClues, Error, Model, Symmetry, Table};
 pub use census::Census;
+pub use game::{Game, Reply};
 use gaps::{Gap, Line};
+pub use generate::Generator;
+use kernel::Kernel;
 pub use partitions::partitions;
 pub use rating::Rating;
 pub use swapping::Stage;
@@ -36,7 +43,7 @@ pub const MAX_CELLS: usize = 400;
 pub const MAX_OPTIONS: u64 = 2_000_000;
 
 /// A Survo puzzle, open or with givens.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Survo {
     givens: Table<u32>,
     row_sums: Vec<u32>,
@@ -185,6 +192,13 @@ impl Model for Survo {
         };
         let gap = self.gaps().into_iter().find(|gap| !in_reach(gap))?;
         Some(format!("the sum of {} is out of reach of the numbers that are left", gap.line))
+    }
+
+    fn few_solutions(&self, wanted: usize, campaign: &mut Campaign) -> Option<Few<Table<u32>>> {
+        let kernel = self.contradiction().is_none().then(|| Kernel::new(self, MAX_OPTIONS))??;
+        let mut solutions = Vec::new();
+        let stop = kernel.search(wanted, &mut solutions, &mut |nodes| campaign.spend(nodes)).err();
+        Some(Few { solutions, stop })
     }
 
     fn symmetries(&self) -> Result<Vec<Symmetry<'_, Filling>>, Error> {

@@ -60,9 +60,10 @@ impl Rating {
         Ok(rating)
     }
 
-    /// The most mutations that a puzzle with so many stars needs on average.
-    pub(super) fn ceiling(stars: u32) -> Option<u64> {
-        STARS.get(stars as usize - 1).copied()
+    /// The means between which a puzzle has so many stars.
+    pub(super) fn bounds(stars: u32) -> (u64, Option<u64>) {
+        let (below, above) = STARS.split_at(stars as usize - 1);
+        (below.last().copied().unwrap_or(0), above.first().copied())
     }
 }
 

@@ -4,6 +4,7 @@ use std::cmp::Reverse;
 use std::fmt::Write;
 
 use super::Survo;
+use crate::drawing::Drawing;
 use crate::model::refuse;
 use crate::{Cell, Error, Table};
 
@@ -76,10 +77,7 @@ impl Survo {
     }
 
     fn swapped(&self, table: &Table<u32>, (one, other): (u32, u32)) -> Stage {
-        let swap = |_, &number: &u32| {
-            if number == one || number == other { one + other - number } else { number }
-        };
-        self.stage(Some((one, other)), table.map(swap))
+        self.stage(Some((one, other)), table.swapped(one, other))
     }
 
     fn stage(&self, swap: Option<(u32, u32)>, table: Table<u32>) -> Stage {
@@ -93,6 +91,11 @@ impl Stage {
     /// The total size of the errors. It is 0 for a solution.
     pub fn error(&self) -> u64 {
         self.row_errors.iter().chain(&self.column_errors).map(|error| error.unsigned_abs()).sum()
+    }
+
+    /// The table alone.
+    pub fn drawing(&self) -> Drawing {
+        Drawing::numbers(&self.table, &self.table.map(|_, _| 0))
     }
 
     /// The table, with what each line has, what it should have, and the error.

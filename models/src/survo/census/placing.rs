@@ -67,7 +67,7 @@ impl Placing {
         Self {
             side,
             meetings,
-            lines: from_fn(|cell| Lanes::new(from_fn(|line| is_in(cell, line).into()))),
+            lines: from_fn(|cell| Lanes::from_array(from_fn(|line| is_in(cell, line).into()))),
             weights: [Lanes::ZERO; CELLS],
             levels: vec![[[Lanes::ZERO; 2]; CELLS]; side.cells() + 1],
             placement: [0; NUMBERS],
@@ -94,7 +94,7 @@ impl Placing {
             free,
             ends: [1, self.side.cells() as i16],
             blanks: cells(free).map(|cell| self.lines[cell]).sum(),
-            rests: Lanes::new(rests),
+            rests: Lanes::from_array(rests),
             slack: bundle.bound,
         };
         for cell in cells(free) {

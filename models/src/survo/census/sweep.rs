@@ -133,7 +133,12 @@ impl Sweep {
 /// All solutions of a point, or the first two, from the model's kernel.
 fn by_lines(rows: &[u8], columns: &[u8], spend: Spend<'_>) -> Result<Vec<Placement>, Stop> {
     let puzzle = open_puzzle(rows.iter().copied(), columns.iter().copied());
-    let kernel = Kernel::new(&puzzle).expect("the table is small");
+    let mut found = Vec::new();
+    Kernel::new(&puzzle, u64::MAX).expect("the table is small").search(
+        2,
+        &mut found,
+        &mut |nodes| spend(nodes),
+    )?;
     let placement = |table: &Table<u32>| {
         let mut placement = [0; NUMBERS];
         for (cell, number) in table.numbers() {
@@ -141,7 +146,7 @@ fn by_lines(rows: &[u8], columns: &[u8], spend: Spend<'_>) -> Result<Vec<Placeme
         }
         placement
     };
-    Ok(kernel.first(2, &mut |nodes| spend(nodes))?.iter().map(placement).collect())
+    Ok(found.iter().map(placement).collect())
 }
 
 /// The lists that move 1 from a greater sum to a lesser. If one breaks an inequality, so does this.

@@ -1,0 +1,214 @@
+//! Making puzzles that have exactly one solution.
+
+use std::ops::ControlFlow;
+
+use quadrille_engine::{Count, Settings, Stats, Stop};
+use rand::seq::SliceRandom;
+use rand::{Rng, RngExt};
+
+use super::kernel::{Kernel, MAX_BLANKS};
+use super::rating::{PATIENCE, RUNS};
+use super::{Rating, Survo, check_size};
+use crate::campaign::Campaign;
+use crate::model::refuse;
+use crate::{Cell, Error, Table, attempts};
+
+/// A puzzle is dropped if its proof has more options, or looks at the limits more often, than this.
+const MAX_PROOF: (u64, u32) = (300_000, 300);
+/// The swaps that are tried on a table in the order of its weights, for each of its cells.
+const STEPS: usize = 3;
+/// The runs of a rough rating, which must be this close to the wanted stars to earn a full one.
+const ROUGH_RUNS: u64 = 20;
+const ROUGH_FACTOR: f64 = 1.3;
+
+/// A recipe for puzzles that have exactly one solution.
+///
+/// ```
+/// use quadrille_models::engine::Settings;
+/// use quadrille_models::survo::Generator;
+///
+/// let mut sheet = Vec::new();
+/// Generator::new(3, 4)?.givens(0)?.stars(2)?.generate(5, 2026, &Settings::new(), |puzzle| {
+///     sheet.push(puzzle.drawing().line());
+///     std::ops::ControlFlow::Continue(())
+/// })?;
+/// assert_eq!(sheet.len(), 5);
+/// # Ok::<(), quadrille_models::Error>(())
+/// ```
+#[derive(Clone, Copy, Debug)]
+pub struct Generator {
+    rows: usize,
+    columns: usize,
+    givens: Option<usize>,
+    stars: Option<u32>,
+}
+
+impl Generator {
+    /// Puzzles of some size, with no given that a short proof can do without.
+    pub fn new(rows: usize, columns: usize) -> Result<Self, Error> {
+        check_size(rows, columns)?;
+        Ok(Self { rows, columns, givens: None, stars: None })
+    }
+
+    /// Asks for exactly so many givens. With 0 the puzzles are open.
+    pub fn givens(self, givens: usize) -> Result<Self, Error> {
+        let (cells, Self { rows, columns, .. }) = (self.rows * self.columns, self);
+        let least = cells.saturating_sub(MAX_BLANKS);
+        if !(least..cells).contains(&givens) {
+            refuse!(
+                "the limit for a new {rows}x{columns} puzzle is {least} to {} givens",
+                cells - 1
+            );
+        }
+        Ok(Self { givens: Some(givens), ..self })
+    }
+
+    /// Asks for 1 to 5 stars, as [`Survo::rate`] gives them with the seed 0. Unless their number is
+    /// fixed, givens are added to ease a puzzle.
+    pub fn stars(self, stars: u32) -> Result<Self, Error> {
+        if !(1..=5).contains(&stars) {
+            refuse!("a puzzle has 1 to 5 stars, not {stars}");
+        }
+        Ok(Self { stars: Some(stars), ..self })
+    }
+
+    /// Passes `wanted` different puzzles to `visit`, the same for a seed on any number of threads. It
+    /// fails, perhaps after some, if many attempts bring no new one.
+    pub fn generate(
+        &self,
+        wanted: u64,
+        seed: u64,
+        settings: &Settings,
+        visit: impl FnMut(Survo) -> ControlFlow<()>,
+    ) -> Result<(Count, Stats), Error> {
+        if self.givens.is_some() {
+            // Sums near the mean have the most sets, and any table has some of those.
+            self.sorted(|cell| (cell.row * self.columns + cell.column) as u64)
+                .puzzle()
+                .fillable_gaps()?;
+        }
+        let attempt = |rng: &mut _, campaign: &mut _| self.attempt(rng, campaign);
+        let (count, stats) = attempts::gather(wanted, seed, settings, attempt, visit);
+        if let Some(found) = count.exact().filter(|&found| *found < wanted.into()) {
+            refuse!(
+                "only {found} of {wanted} such puzzles were found, and there may be no more; try another size, other stars or other givens"
+            );
+        }
+        Ok((count, stats))
+    }
+
+    fn attempt(&self, rng: &mut impl Rng, campaign: &mut Campaign) -> Result<Option<Survo>, Stop> {
+        let mut draft = self.sorted(|_| rng.next_u64());
+        draft.cells.shuffle(rng);
+        draft.givens = draft.cells.len();
+        draft.thin(self.givens.unwrap_or(0), campaign)?;
+        if self.givens.is_some_and(|givens| givens < draft.givens) {
+            let Some(extreme) = self.extreme(rng) else { return Ok(None) };
+            draft = extreme;
+            draft.wander(rng, campaign)?;
+        }
+        let Some(stars) = self.stars else { return Ok(Some(draft.puzzle())) };
+        let (floor, ceiling) = Rating::bounds(stars);
+        let patience = ceiling.map_or(PATIENCE, |most| most + most / 2);
+        while draft.givens < draft.cells.len() {
+            let puzzle = draft.puzzle();
+            let rough = Rating::measure(&puzzle, ROUGH_RUNS, patience, 0, campaign)?.mean();
+            if rough * ROUGH_FACTOR < floor as f64 {
+                break;
+            }
+            // Cut short at the ceiling, a rating still tells whether the stars are these.
+            let patience = ceiling.unwrap_or(floor) + 1;
+            if ceiling.is_none_or(|most| rough <= most as f64 * ROUGH_FACTOR)
+                && Rating::measure(&puzzle, RUNS, patience, 0, campaign)?.stars() == stars
+            {
+                return Ok(Some(puzzle));
+            }
+            draft.givens += if self.givens.is_none() { 1 } else { draft.cells.len() };
+        }
+        Ok(None)
+    }
+
+    /// The numbers in the order of their cells' weights.
+    fn sorted(&self, mut weight: impl FnMut(Cell) -> u64) -> Draft {
+        let mut cells: Vec<Cell> = Cell::all(self.rows, self.columns).collect();
+        cells.sort_by_cached_key(|&cell| weight(cell));
+        let table = Table::filled(self.rows, self.columns, cells.iter().copied().zip(1..));
+        Draft { table, cells, givens: self.givens.unwrap_or(0) }
+    }
+
+    /// A table in the order of its lines' random weights, added up, unless those tie. No other table
+    /// has such a great weighted total, so none has its sums.
+    fn extreme(&self, rng: &mut impl Rng) -> Option<Draft> {
+        let lines: Vec<u64> =
+            (0..self.rows + self.columns).map(|_| rng.next_u32().into()).collect();
+        let weight = |cell: Cell| lines[cell.row] + lines[self.rows + cell.column];
+        let mut draft = self.sorted(weight);
+        let is_strict = draft.cells.is_sorted_by(|&one, &next| weight(one) < weight(next));
+        draft.cells.shuffle(rng);
+        (is_strict && draft.puzzle().fillable_gaps().is_ok()).then_some(draft)
+    }
+}
+
+/// A solution, of which the first few of `cells` are given.
+struct Draft {
+    table: Table<u32>,
+    cells: Vec<Cell>,
+    givens: usize,
+}
+
+impl Draft {
+    fn puzzle(&self) -> Survo {
+        let (table, givens) = (&self.table, &self.cells[..self.givens]);
+        Survo {
+            givens: Table::filled(
+                table.rows(),
+                table.columns(),
+                givens.iter().map(|&it| (it, table[it])),
+            ),
+            row_sums: (0..table.rows()).map(|row| table.row(row).iter().sum()).collect(),
+            column_sums: (0..table.columns()).map(|column| table.column(column).sum()).collect(),
+        }
+    }
+
+    /// Whether a short search proves the puzzle unique; none if it cannot tell.
+    fn is_unique(&self, campaign: &mut Campaign) -> Result<Option<bool>, Stop> {
+        let Some(kernel) = Kernel::new(&self.puzzle(), MAX_PROOF.0) else { return Ok(None) };
+        let (mut found, mut looks) = (Vec::new(), 0..MAX_PROOF.1);
+        let outcome = kernel.search(2, &mut found, &mut |nodes| {
+            campaign.spend(nodes).and(looks.next().map(drop).ok_or(Stop::NodeLimit))
+        });
+        campaign.spend(0)?;
+        Ok(outcome.ok().map(|()| found.len() == 1))
+    }
+
+    /// Drops each given that is not needed, until only so many are left.
+    fn thin(&mut self, least: usize, campaign: &mut Campaign) -> Result<(), Stop> {
+        for place in (0..self.givens).rev() {
+            if self.givens > least {
+                self.givens -= 1;
+                self.cells.swap(place, self.givens);
+                self.givens += usize::from(self.is_unique(campaign)? != Some(true));
+            }
+        }
+        Ok(())
+    }
+
+    /// Swaps numbers that are close, and undoes each swap that the puzzle's uniqueness may not survive.
+    fn wander(&mut self, rng: &mut impl Rng, campaign: &mut Campaign) -> Result<(), Stop> {
+        let (cells, mut doubts) = (self.cells.len() as u32, 0);
+        for _ in 0..STEPS * self.cells.len() {
+            let low = rng.random_range(1..=cells);
+            let swapped = self.table.swapped(low, cells.min(low + rng.random_range(1..=3)));
+            let before = std::mem::replace(&mut self.table, swapped);
+            let is_unique = self.is_unique(campaign)?;
+            if is_unique != Some(true) {
+                self.table = before;
+            }
+            doubts += u32::from(is_unique.is_none());
+            if doubts > cells / 4 {
+                break;
+            }
+        }
+        Ok(())
+    }
+}
