@@ -17,7 +17,7 @@ use crate::campaign::Campaign;
 /// A run gives up after so many attempts in a row that bring nothing new, or after the fewer ones
 /// if those have taken so many nodes.
 const MAX_FAILURES: u64 = 5000;
-const MAX_COSTLY_FAILURES: (u64, u64) = (50, 200_000_000);
+const MAX_COSTLY_FAILURES: (u64, u64) = (50, 50_000_000);
 /// The time between two looks at the limits.
 const POLL: Duration = Duration::from_millis(10);
 

@@ -31,6 +31,12 @@ impl Campaign {
         self.settings.after(self.stats())
     }
 
+    /// Counts what another search took.
+    pub(crate) fn add(&mut self, stats: Stats) {
+        self.stats.nodes += stats.nodes;
+        self.used_threads(stats.threads);
+    }
+
     pub(crate) fn used_threads(&mut self, threads: usize) {
         self.stats.threads = self.stats.threads.max(threads);
     }
@@ -135,8 +141,7 @@ impl Campaign {
         let mut solver = Solver::with_settings(problem, settings);
         solver.restrict(subproblem).expect("the subproblem is this problem's");
         let stop = solver.for_each(visit).stop();
-        self.stats.nodes += solver.stats().nodes;
-        self.used_threads(solver.stats().threads);
+        self.add(solver.stats());
         stop
     }
 }

@@ -8,6 +8,7 @@ mod compare;
 mod instances;
 mod long_runs;
 mod process;
+mod survo;
 mod tasks;
 
 use std::path::PathBuf;
@@ -98,5 +99,6 @@ fn run(arguments: &Arguments) -> Outcome {
         return compare::table(&instances::found_in(&arguments.inputs)?, arguments, scratch.path());
     }
     compare::table(&instances::from_models(scratch.path())?, arguments, scratch.path())?;
-    tasks::table(arguments, scratch.path())
+    tasks::table(arguments, scratch.path())?;
+    survo::table(arguments, scratch.path())
 }

@@ -20,7 +20,10 @@ enum Input {
 }
 
 /// A name, the arguments, the input, and how the answer starts.
-const TASKS: [(&str, &str, Input, &str); 16] = [
+const TASKS: [(&str, &str, Input, &str); 19] = [
+    ("Survo census 4x4", "survo census 4x4 --threads 1", Nothing, "5327\n"),
+    ("Survo census 4x5", "survo census 4x5 --threads 1", Nothing, "257773\n"),
+    ("Survo census 2x10", "survo census 2x10 --threads 1", Nothing, "843476\n"),
     (
         "open 5x5 Survo",
         "survo unique --threads 1 --row-sums 102,78,46,65,34 --col-sums 109,63,53,29,71",

@@ -3,7 +3,7 @@
 use crate::run::{assert_runs, output, text};
 
 /// Each command in the three formats that are text.
-fn assert_in_all_formats(name: &str, commands: &[&str]) {
+pub fn assert_in_all_formats(name: &str, commands: &[&str]) {
     let formats =
         |command| ["text", "line", "json"].map(|form| format!("{command} --format {form}"));
     let commands: Vec<String> = commands.iter().flat_map(formats).collect();
@@ -150,6 +150,7 @@ fn pictures() {
         "pictures",
         &[
             ("survo solve survo.txt --format svg", ""),
+            ("survo generate 1x2 --seed 1 --format svg", ""),
             ("tiling marginals --board 1x3 --pieces domino --spare 1 --format svg", ""),
             ("tiling solve --board 2x2x2 --pieces - --format svg", "<b>&\": 2\n##\n##"),
         ],

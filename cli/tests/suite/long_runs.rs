@@ -104,6 +104,8 @@ fn checkpoints_of_version_1_resume_and_merge() {
     for (name, arguments, count) in [
         ("raw", "count rota.dlx", "5"),
         ("queens", "queens count --size 12", "14200"),
+        ("census-2x9", "survo census 2x9", "154587"),
+        ("census-3x6", "survo census 3x6", "55815"),
         ("classes", "queens count --size 10 --classes", "92"),
         ("parts", "tiling count --board - --pieces domino --reuse", "1296"),
     ] {

@@ -7,3 +7,4 @@ mod manual;
 mod refusals;
 mod run;
 mod streams;
+mod survo;

@@ -40,7 +40,7 @@ pub fn assert_runs(name: &str, runs: &[(&str, &str)]) {
         prepend_module_to_snapshot => false,
         omit_expression => true,
         filters => vec![
-            (r#"[\d.e]+ \+- [\d.e]+ seconds.*|"seconds":\{.*?\}|\d+\.\d+ s\b"#, "TIME"),
+            (r#"[\d.e]+ \+- [\d.e]+ seconds.*|"seconds":\{.*?\}|\d[\d.]* s\b"#, "TIME"),
             (r": [^:\n]*\(os error \d+\)", ": OS ERROR"),
         ],
     }, { insta::assert_snapshot!(name, transcript) });

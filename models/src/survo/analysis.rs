@@ -73,7 +73,7 @@ impl Survo {
         }
         let mut runner = Runner::new(campaign.settings_left());
         let verdict = runner.verdict(self)?;
-        let _ = campaign.spend(runner.stats().nodes);
+        campaign.add(runner.stats());
         Ok(match verdict {
             Verdict::None => Ok(None),
             Verdict::Unique(table) | Verdict::Multiple(table, _) => Ok(Some(table)),

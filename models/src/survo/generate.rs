@@ -81,8 +81,8 @@ impl Generator {
         settings: &Settings,
         visit: impl FnMut(Survo) -> ControlFlow<()>,
     ) -> Result<(Count, Stats), Error> {
-        if self.givens.is_some() {
-            // Sums near the mean have the most sets, and any table has some of those.
+        if self.givens == Some(0) {
+            // Sums near the mean have the most sets, and even this table has some of those.
             self.sorted(|cell| (cell.row * self.columns + cell.column) as u64)
                 .puzzle()
                 .fillable_gaps()?;
@@ -103,8 +103,10 @@ impl Generator {
         draft.givens = draft.cells.len();
         draft.thin(self.givens.unwrap_or(0), campaign)?;
         if self.givens.is_some_and(|givens| givens < draft.givens) {
-            let Some(extreme) = self.extreme(rng) else { return Ok(None) };
-            draft = extreme;
+            draft = self.extreme(rng);
+            if draft.is_unique(campaign)? != Some(true) {
+                return Ok(None);
+            }
             draft.wander(rng, campaign)?;
         }
         let Some(stars) = self.stars else { return Ok(Some(draft.puzzle())) };
@@ -136,16 +138,14 @@ impl Generator {
         Draft { table, cells, givens: self.givens.unwrap_or(0) }
     }
 
-    /// A table in the order of its lines' random weights, added up, unless those tie. No other table
+    /// A table in the order of its lines' random weights, added up. Unless those tie, no other table
     /// has such a great weighted total, so none has its sums.
-    fn extreme(&self, rng: &mut impl Rng) -> Option<Draft> {
+    fn extreme(&self, rng: &mut impl Rng) -> Draft {
         let lines: Vec<u64> =
             (0..self.rows + self.columns).map(|_| rng.next_u32().into()).collect();
-        let weight = |cell: Cell| lines[cell.row] + lines[self.rows + cell.column];
-        let mut draft = self.sorted(weight);
-        let is_strict = draft.cells.is_sorted_by(|&one, &next| weight(one) < weight(next));
+        let mut draft = self.sorted(|cell| lines[cell.row] + lines[self.rows + cell.column]);
         draft.cells.shuffle(rng);
-        (is_strict && draft.puzzle().fillable_gaps().is_ok()).then_some(draft)
+        draft
     }
 }
 
@@ -173,12 +173,7 @@ impl Draft {
     /// Whether a short search proves the puzzle unique; none if it cannot tell.
     fn is_unique(&self, campaign: &mut Campaign) -> Result<Option<bool>, Stop> {
         let Some(kernel) = Kernel::new(&self.puzzle(), MAX_PROOF.0) else { return Ok(None) };
-        let (mut found, mut looks) = (Vec::new(), 0..MAX_PROOF.1);
-        let outcome = kernel.search(2, &mut found, &mut |nodes| {
-            campaign.spend(nodes).and(looks.next().map(drop).ok_or(Stop::NodeLimit))
-        });
-        campaign.spend(0)?;
-        Ok(outcome.ok().map(|()| found.len() == 1))
+        Ok(kernel.briefly(2, MAX_PROOF.1, campaign)?.map(|found| found.len() == 1))
     }
 
     /// Drops each given that is not needed, until only so many are left.

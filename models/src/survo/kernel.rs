@@ -33,7 +33,7 @@ struct Open {
 
 type Lines = SmallVec<[Open; 12]>;
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(super) struct Kernel {
     givens: Table<u32>,
     /// The number that each bit stands for.
@@ -43,8 +43,7 @@ pub(super) struct Kernel {
     lines: Lines,
     /// The set of each row, and of each column.
     chosen: [Vec<u64>; 2],
-    /// The nodes and the sifted sets since the last look at the limits.
-    nodes: u64,
+    /// The sets that have been made or sifted since the last look at the limits.
     sifted: usize,
 }
 
@@ -70,7 +69,19 @@ impl Kernel {
         }
         lines.sort_by_key(|open| open.sets.len());
         let (givens, chosen) = (puzzle.givens.clone(), [vec![0; rows], vec![0; gaps.len() - rows]]);
-        Some(Self { givens, numbers, sets, lines, chosen, nodes: 0, sifted: 0 })
+        Some(Self { givens, numbers, sifted: sets.len(), sets, lines, chosen })
+    }
+
+    /// The number of ways to start.
+    pub(super) fn branches(&self) -> usize {
+        self.lines[0].sets.len()
+    }
+
+    /// The search that starts in one of those ways only.
+    pub(super) fn branch(&self, place: usize) -> Self {
+        let (mut branch, at) = (self.clone(), self.lines[0].sets.start + place);
+        branch.lines[0].sets = at..at + 1;
+        branch
     }
 
     /// Adds solutions to `found` until it has all, or so many.
@@ -85,7 +96,7 @@ impl Kernel {
         spend(0)?;
         let outcome = self.descend(&lines, end, [numbers; 2], &mut Goal { wanted, found, spend });
         // An answer stands, whatever the limits say now.
-        let _ = spend(self.nodes);
+        let _ = spend(self.take_nodes());
         outcome
     }
 
@@ -108,10 +119,8 @@ impl Kernel {
             if goal.found.len() >= goal.wanted {
                 break;
             }
-            self.nodes += 1;
             if self.sifted >= BATCH {
-                self.sifted = 0;
-                (goal.spend)(std::mem::take(&mut self.nodes))?;
+                (goal.spend)(self.take_nodes())?;
             }
             let (set, mut unplaced) = (self.sets[at], unplaced);
             self.chosen[shortest.way][shortest.place] = set;
@@ -187,10 +196,15 @@ impl Kernel {
             sets[end] = set;
             end += usize::from(keeps(set));
         }
-        self.sifted += open.sets.len();
+        self.sifted += open.sets.len() + 1;
         let (any, all) =
             sets[start..end].iter().fold((0, !0), |(any, all), set| (any | set, all & set));
         (end > start).then_some(Open { sets: start..end, any, all, ..*open })
+    }
+
+    /// The work since the last look, in units that take about as long as the engine's nodes.
+    fn take_nodes(&mut self) -> u64 {
+        std::mem::take(&mut self.sifted).div_ceil(64) as u64
     }
 
     fn table(&self) -> Table<u32> {

@@ -5,6 +5,7 @@
 //! line. So a row and a column share exactly one number, which is their cell's.
 
 mod analysis;
+mod branches;
 mod census;
 mod climb;
 mod game;
@@ -196,9 +197,7 @@ impl Model for Survo {
 
     fn few_solutions(&self, wanted: usize, campaign: &mut Campaign) -> Option<Few<Table<u32>>> {
         let kernel = self.contradiction().is_none().then(|| Kernel::new(self, MAX_OPTIONS))??;
-        let mut solutions = Vec::new();
-        let stop = kernel.search(wanted, &mut solutions, &mut |nodes| campaign.spend(nodes)).err();
-        Some(Few { solutions, stop })
+        Some(kernel.few(wanted, campaign))
     }
 
     fn symmetries(&self) -> Result<Vec<Symmetry<'_, Filling>>, Error> {

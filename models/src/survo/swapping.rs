@@ -1,12 +1,16 @@
 //! The swap method: start from a good guess, and swap numbers until no sum has an error.
 
 use std::cmp::Reverse;
+use std::collections::BTreeSet;
 use std::fmt::Write;
 
 use super::Survo;
 use crate::drawing::Drawing;
 use crate::model::refuse;
 use crate::{Cell, Error, Table};
+
+/// The cells of all tables that the search for a good order of swaps may weigh.
+const MAX_CELLS_WEIGHED: usize = 200_000;
 
 /// The start of the swap method, or the table after a swap.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -59,21 +63,49 @@ impl Survo {
         Ok(stages)
     }
 
-    /// The fewest swaps from the start to a solution. Of those that keep to that, each is the one that
-    /// leaves the least error.
+    /// The fewest swaps from the start to a solution: each puts a number in its place. If a short search
+    /// finds an order in which each lowers the error, they come in that.
     pub(super) fn swaps_to(&self, solution: &Table<u32>) -> Vec<Stage> {
         let mut stages = vec![self.stage(None, self.ranked_start())];
-        loop {
-            let table = &stages[stages.len() - 1].table;
-            let moves =
-                table.values().iter().zip(solution.values()).filter(|(now, wanted)| now != wanted);
-            let next = moves
-                .map(|(&now, &wanted)| self.swapped(table, (now.min(wanted), now.max(wanted))));
-            match next.min_by_key(|stage| (stage.error(), stage.swap)) {
-                Some(stage) if stages[stages.len() - 1].error() > 0 => stages.push(stage),
-                _ => return stages,
-            }
+        self.descend(&mut stages, solution, &mut (MAX_CELLS_WEIGHED / self.cells()));
+        while let Some(next) =
+            self.next_stages(&stages[stages.len() - 1], solution).into_iter().next()
+        {
+            stages.push(next);
         }
+        stages
+    }
+
+    /// Adds stages that lower the error to 0, if it finds those before it has weighed so many.
+    fn descend(
+        &self,
+        stages: &mut Vec<Stage>,
+        solution: &Table<u32>,
+        allowance: &mut usize,
+    ) -> bool {
+        let last = &stages[stages.len() - 1];
+        let (error, choices) = (last.error(), self.next_stages(last, solution));
+        *allowance = allowance.saturating_sub(choices.len());
+        for next in choices.into_iter().filter(|next| next.error() < error) {
+            stages.push(next);
+            if *allowance > 0 && self.descend(stages, solution, allowance) {
+                return true;
+            }
+            stages.pop();
+        }
+        error == 0
+    }
+
+    /// The swaps that put a number in its place, those that leave the least error first.
+    fn next_stages(&self, stage: &Stage, solution: &Table<u32>) -> Vec<Stage> {
+        let pairs = stage.table.values().iter().zip(solution.values());
+        let wrong = pairs.filter(|(now, wanted)| now != wanted && stage.error() > 0);
+        let swaps: BTreeSet<_> =
+            wrong.map(|(&now, &wanted)| (now.min(wanted), now.max(wanted))).collect();
+        let mut stages: Vec<Stage> =
+            swaps.into_iter().map(|it| self.swapped(&stage.table, it)).collect();
+        stages.sort_by_cached_key(Stage::error);
+        stages
     }
 
     fn swapped(&self, table: &Table<u32>, (one, other): (u32, u32)) -> Stage {
