@@ -123,7 +123,7 @@ impl Census {
     ) -> Result<(Subtotal, Stats), Error> {
         let method: Box<dyn Method> = match self.side {
             Side { lines: 2, length: length @ 3.. } => Box::new(TwoRows::new(length)),
-            side => Box::new(Sweep::new(side, self.seed)),
+            side => Box::new(Sweep::new(side, tiles::TILE, self.seed)),
         };
         let pieces = method.pieces() as u64;
         let stride = (pieces * 618 / 1000..).find(|stride| stride.gcd(&pieces) == 1).unwrap_or(1);

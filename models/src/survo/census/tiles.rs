@@ -33,14 +33,15 @@ pub(super) struct Tile {
 }
 
 impl Tiles {
-    pub(super) fn new(side: Side) -> Self {
+    /// Tiles of at most `size` lists.
+    pub(super) fn new(side: Side, size: usize) -> Self {
         let mut lists = Vec::new();
         side.extend(&mut Sums::new(), side.lines, &mut |sums| {
             if sums.iter().copied().le(side.mirror(sums)) {
                 lists.push(pack(sums.iter().copied()));
             }
         });
-        let (tiles, mut bounds) = (lists.len().div_ceil(TILE), vec![0]);
+        let (tiles, mut bounds) = (lists.len().div_ceil(size), vec![0]);
         cut(&mut lists, tiles, &mut bounds);
         Self { side, lists, bounds }
     }

@@ -4,6 +4,7 @@
 //! row sums and the column sums of a sound puzzle both add up to 1 + 2 + ... + mn.
 
 mod aligned;
+mod form;
 mod layout;
 
 use std::io::Read;
@@ -48,7 +49,7 @@ fn is_prose(line: &Line) -> bool {
 /// Takes the fewest lines that make a sound puzzle; or else, of those before the next empty line, the
 /// fewest that make any; or else all of those.
 fn take_table(source: &mut Source<'_>) -> Result<Survo, ReadError> {
-    let (mut lines, mut unsound, mut block) = (Vec::<Line>::new(), None, None);
+    let (mut lines, mut fallback, mut block) = (Vec::<Line>::new(), None, None);
     let mut end = 0;
     while let Some(line) = source.peek(end).filter(|_| end < MAX_LINES) {
         let is_whole = is_whole_table(line) && !is_prose(line);
@@ -57,7 +58,7 @@ fn take_table(source: &mut Source<'_>) -> Result<Survo, ReadError> {
             Kind::Rule => {}
             _ if is_whole && end > 0 => break,
             _ if rows(line).all(|row| row.fields.is_empty()) => {
-                if unsound.is_some() {
+                if fallback.is_some() {
                     break;
                 }
                 block = block.or(Some((end, lines.len())));
@@ -65,9 +66,13 @@ fn take_table(source: &mut Source<'_>) -> Result<Survo, ReadError> {
             _ => {
                 lines.push(line.clone());
                 match read_table(&lines) {
+                    // A row of one cell looks like a column sum and a grand total, so more may follow.
+                    Ok(puzzle) if puzzle.column_sums.len() == 1 => {
+                        fallback = Some((end + 1, Ok(puzzle)))
+                    }
                     Ok(puzzle) => return source.skip(end + 1, Ok(puzzle)),
                     Err(Doubt::Unsound(outcome)) if block.is_none() => {
-                        unsound = unsound.or(Some((end + 1, outcome)));
+                        fallback = fallback.or(Some((end + 1, outcome)));
                     }
                     Err(_) => {}
                 }
@@ -78,7 +83,7 @@ fn take_table(source: &mut Source<'_>) -> Result<Survo, ReadError> {
             break;
         }
     }
-    let (end, outcome) = unsound.unwrap_or_else(|| {
+    let (end, outcome) = fallback.unwrap_or_else(|| {
         let (end, taken) = block.unwrap_or((end, lines.len()));
         (end, read_table(&lines[..taken]).or_else(Doubt::outcome))
     });

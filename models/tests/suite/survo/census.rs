@@ -97,7 +97,6 @@ fn a_shard_has_the_same_puzzles_for_any_seed_and_back_end() {
     }
 }
 
-/// A square with many tiles, which the published values have none of.
 #[test]
 fn a_piece_of_the_5x5_census_has_only_unique_puzzles() {
     let run = LongRun::new().shard(Shard::new(2, 9702).unwrap());

@@ -3,6 +3,7 @@ mod reading;
 mod setting;
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::ops::RangeInclusive;
 
 use proptest::prelude::*;
 use proptest::sample::Index;
@@ -76,9 +77,9 @@ fn a_long_proof_is_shared_among_threads_and_heeds_the_limits() {
     assert_eq!(Runner::new(limited).verdict(&puzzle), Ok(Verdict::Unknown(Stop::NodeLimit)));
 }
 
-/// The puzzles that random tables give, with up to so many cells a side and at most 14 blanks.
-fn puzzles(side: usize) -> impl Strategy<Value = Survo> {
-    (1..=side, 1..=side).prop_flat_map(|(rows, columns)| {
+/// The puzzles that random tables give, with so many cells a side and at most 14 blanks.
+fn puzzles(sides: RangeInclusive<usize>) -> impl Strategy<Value = Survo> {
+    (sides.clone(), sides).prop_flat_map(|(rows, columns)| {
         let numbers = || Just((1..=(rows * columns) as u32).collect::<Vec<_>>()).prop_shuffle();
         (numbers(), numbers(), 0..=14_u32).prop_map(move |(values, ranks, blanks)| {
             let (table, ranks) = (table(columns, &values), table(columns, &ranks));
@@ -93,7 +94,7 @@ proptest! {
     #![proptest_config(seeded(1000))]
 
     #[test]
-    fn the_kernel_agrees_with_the_engine(puzzle in puzzles(9), [one, other] in any::<[Index; 2]>(), shift in 0..3_u32) {
+    fn the_kernel_agrees_with_the_engine(puzzle in puzzles(1..=9), [one, other] in any::<[Index; 2]>(), shift in 0..3_u32) {
         let mut rows = puzzle.row_sums().to_vec();
         *one.get_mut(&mut rows) += shift;
         *other.get_mut(&mut rows) = other.get(&rows).saturating_sub(shift);

@@ -36,7 +36,7 @@ fn a_first_column_that_counts_is_labels_only_if_the_sums_say_so() {
     assert_eq!(read("1 . . 9\n2 . . 12\n3 7 11").givens().values(), [1, 0, 0, 2, 0, 0]);
     assert_eq!(read("1 . . 3\n2 . . 7\n4 6 10").givens().values(), [0; 4]);
     assert_refused(Survo::read("1 . . 3\n2 . . 7\n4 7 10".as_bytes()), 1, "can be read as");
-    assert_refused(Survo::read("1 . . 3\n2 . . 8\n4 6".as_bytes()), 3, "check its sums");
+    assert_refused(Survo::read("1 . . 3\n2 . . 8\n4 6".as_bytes()), 1, "check its sums");
 }
 
 #[test]
@@ -77,7 +77,7 @@ proptest! {
     }
 
     #[test]
-    fn printed_puzzles_read_back(puzzles in prop::collection::vec(puzzles(6), 1..4), gap in "\n?") {
+    fn printed_puzzles_read_back(puzzles in prop::collection::vec(puzzles(1..=6), 1..4), gap in "\n?") {
         for print in [|it: &Survo| it.drawing().line() + "\n", |it: &Survo| it.drawing().text(false)] {
             let text = puzzles.iter().map(print).collect::<Vec<_>>().join(&gap);
             let read: Vec<_> = Survo::read(text.as_bytes()).map(|it| it.unwrap().puzzle.unwrap()).collect();
@@ -87,7 +87,7 @@ proptest! {
 
     #[test]
     fn labels_and_totals_change_nothing(
-        puzzle in puzzles(5),
+        puzzle in puzzles(2..=5),
         (mark, blank) in prop::sample::select(&[(" ", "."), (",", ""), (";", "0"), ("\t", ""), (" | ", " ")]),
         labels in 0..3_u8,
         [has_header, has_total] in any::<[bool; 2]>(),
@@ -109,8 +109,6 @@ proptest! {
         rows.push(corner.into_iter().chain(sums).collect());
         let frame = if mark == " | " { "|" } else { "" };
         let text: String = rows.iter().map(|row| format!("{frame}{}{frame}\n", row.join(mark))).collect();
-        // In a table one cell wide or high, little tells a row from a heading.
-        prop_assume!(givens.rows().min(givens.columns()) > 1);
         let read: Vec<_> = Survo::read(text.as_bytes()).map(|it| it.unwrap().puzzle).collect();
         prop_assert_eq!(read, [Ok(puzzle)], "{}", text);
     }

@@ -118,7 +118,7 @@ proptest! {
     #![proptest_config(seeded(200))]
 
     #[test]
-    fn found_swaps_solve_the_puzzle_when_they_are_applied(puzzle in puzzles(6)) {
+    fn found_swaps_solve_the_puzzle_when_they_are_applied(puzzle in puzzles(1..=6)) {
         let stages = found(puzzle.find_swaps(0, &Settings::new()));
         let swaps: Vec<_> = stages.iter().filter_map(|stage| stage.swap).collect();
         prop_assert_eq!(puzzle.check(&stages[stages.len() - 1].table), Ok(()));
