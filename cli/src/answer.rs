@@ -45,7 +45,9 @@ fn ask<M: Model>(
     Ok(vec![match task {
         Task::Count { classes } if let Some(run) = request.endurance.long_run() => {
             let count = if classes { Runner::count_classes_long } else { Runner::count_long };
-            Part::Subtotal(count(runner, puzzle, &run)?)
+            let total = count(runner, puzzle, &run)?;
+            let advice = request.endurance.advice(&total);
+            return Ok([Part::Subtotal(total)].into_iter().chain(advice).collect());
         }
         Task::Count { classes: false } => Part::Count(match certificate {
             Some(folder) => runner.certified_count(puzzle, folder)?,

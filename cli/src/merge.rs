@@ -4,11 +4,16 @@ use std::path::PathBuf;
 
 use quadrille_engine::Count;
 
-use crate::output::{Part, Printer, Style};
+use crate::output::{Part, Printer, Style, messages};
 use crate::status::{Failure, Status};
 
 pub fn run(files: &[PathBuf], style: Style) -> Result<Status, Failure> {
     let style = style.without_picture()?;
-    let count = quadrille_engine::merge(files).map_err(Failure::usage)?;
-    Printer::print_one(style, |emit| emit(Part::Count(Count::Exact(count))))
+    match quadrille_engine::merge(files) {
+        Ok(count) => Printer::print_one(style, |emit| emit(Part::Count(Count::Exact(count)))),
+        Err(error) => {
+            messages::say_in_full("error", error);
+            Ok(Status::Bad)
+        }
+    }
 }

@@ -7,12 +7,12 @@ use std::time::Duration;
 
 use clap::{Args, ValueEnum};
 use quadrille_engine::{
-    Backend, Instructions, LongRun, Memo, OptionId, Settings, Shard, Subproblem,
+    Backend, Instructions, LongRun, Memo, OptionId, Settings, Shard, Subproblem, Subtotal,
 };
 
 use super::values;
 use crate::interrupt;
-use crate::output::{Format, Style, messages, progress};
+use crate::output::{Format, Part, Style, messages, progress};
 use crate::status::Failure;
 
 #[derive(Debug, Args)]
@@ -78,6 +78,18 @@ pub struct Endurance {
 }
 
 impl Endurance {
+    /// What to do about a run that has stopped and saved.
+    pub fn advice(&self, total: &Subtotal) -> Option<Part> {
+        let file = self
+            .checkpoint
+            .as_ref()
+            .filter(|_| total.count.stop().is_some() && total.unsaved.is_none())?;
+        Some(Part::Note(format!(
+            "the work so far is in {}, and the next run goes on from there",
+            file.display()
+        )))
+    }
+
     /// None for a plain count.
     pub fn long_run(&self) -> Option<LongRun> {
         let mut run = LongRun::new().on_failure(|error| {

@@ -19,6 +19,11 @@ pub fn say(label: &str, message: impl Display) {
     line(format_args!("{label}: {}", tame(&message.to_string())));
 }
 
+/// The same for a message whose length is bounded, and none of which may be cut.
+pub fn say_in_full(label: &str, message: impl Display) {
+    line(format_args!("{label}: {}", printable(&message.to_string())));
+}
+
 pub fn trace(step: &Step<'_>) {
     let indent = 2 * step.depth().min(40);
     line(format_args!("{:indent$}{}", "", printable(&step.to_string())));

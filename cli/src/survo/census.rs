@@ -25,9 +25,10 @@ pub fn run(
         interrupt::owe_count(style.without_picture()?, &endurance, 0, &Origin::default());
         return Printer::try_print_one(style, |emit| {
             let (total, stats) = census.count(&run, &settings)?;
-            Ok([Part::Subtotal(total), Part::Stats(stats)]
-                .into_iter()
-                .try_for_each(|part| interrupt::settle(part, emit)))
+            let advice = endurance.advice(&total);
+            let mut parts =
+                [Part::Subtotal(total)].into_iter().chain(advice).chain([Part::Stats(stats)]);
+            Ok(parts.try_for_each(|part| interrupt::settle(part, emit)))
         });
     }
     if has_checkpoint && style.format == Format::Svg {

@@ -20,6 +20,7 @@ pub fn run(verb: OwnVerb) -> Result<Status, Failure> {
     match verb {
         OwnVerb::Rate { puzzles, show, mut search } => {
             let seed = search.seed.take().unwrap_or(0);
+            search.warn_of_method(&show, "this verb solves by swaps");
             let (style, settings) =
                 (search.style(&show).without_picture()?, search.settings(None, &show)?);
             in_turn(puzzles.jobs(style.quiet)?, style, |puzzle, emit| {
@@ -31,6 +32,7 @@ pub fn run(verb: OwnVerb) -> Result<Status, Failure> {
         }
         OwnVerb::Swap { puzzles, swaps, show, mut search } => {
             let seed = search.seed.take().unwrap_or(0);
+            search.warn_of_method(&show, "this verb solves by swaps");
             let style = Style { streams: true, ..search.style(&show).without_picture()? };
             let settings = search.settings(None, &show)?;
             in_turn(puzzles.jobs(style.quiet)?, style, |puzzle, emit| {

@@ -8,8 +8,9 @@ use num_integer::Integer;
 
 use super::{CheckpointError, Record, Store};
 
-/// The most parts that a message names.
+/// The most parts that a message names, and the most in a row that it names one by one.
 const MAX_NAMED: usize = 100;
+const MAX_RUN: usize = 10;
 
 /// The count whose shards have these checkpoints, in any order. It fails unless they are all of its
 /// shards, each once and each finished.
@@ -46,10 +47,17 @@ pub fn merge(
     let Some((_, Record { shard, identity, .. })) = first else {
         return Err(CheckpointError::Parts("there are no parts to merge".into()));
     };
-    let missing = (1..=shard.shards()).filter(|number| !parts.contains_key(number));
-    let missing = missing.map(|number| format!("{number}/{}", shard.shards())).collect();
-    let mut faults = Vec::from_iter(name("missing", missing));
+    let (all, finished) = (shard.shards(), parts.len() - unfinished.len());
+    let missing: Vec<u32> = (1..=all).filter(|number| !parts.contains_key(number)).collect();
+    let missing = missing.chunk_by(|one, next| one + 1 == *next).flat_map(|run| match run {
+        [first, .., last] if run.len() > MAX_RUN => vec![format!("{first}/{all} to {last}/{all}")],
+        _ => run.iter().map(|number| format!("{number}/{all}")).collect(),
+    });
+    let mut faults = Vec::from_iter(name("missing", missing.collect()));
     faults.extend(name("unfinished", unfinished.into_values().collect()));
+    if !faults.is_empty() {
+        faults.push(format!("finished so far: {finished} of {all}"));
+    }
     let (count, rest) = sum.div_rem(&identity.divisor.0);
     if faults.is_empty() && rest.bits() > 0 {
         faults
@@ -78,8 +86,8 @@ fn name(fault: &str, parts: Vec<String>) -> Option<String> {
     let named = parts[..parts.len().min(MAX_NAMED)].join(", ");
     match parts.len() {
         0 => None,
-        1 => Some(format!("part {named} is {fault}")),
-        2..=MAX_NAMED => Some(format!("parts {named} are {fault}")),
+        1 if !named.contains(" to ") => Some(format!("part {named} is {fault}")),
+        1..=MAX_NAMED => Some(format!("parts {named} are {fault}")),
         all => Some(format!("parts {named} and {} more are {fault}", all - MAX_NAMED)),
     }
 }

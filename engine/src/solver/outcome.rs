@@ -22,7 +22,7 @@ pub enum Stop {
     #[error("the time limit was reached")]
     TimeLimit,
     /// Its switch was thrown, or its visitor asked it to stop.
-    #[error("the search was cancelled")]
+    #[error("the run was cancelled")]
     Cancelled,
 }
 

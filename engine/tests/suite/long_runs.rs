@@ -161,7 +161,8 @@ fn merge_names_the_parts_at_fault() {
     let cases: [(&[&PathBuf], &str); 8] = [
         (&[], "no parts"),
         (&[&a, &c], "part 2/3 is missing"),
-        (&[&b], "parts 1/3, 3/3 are missing"),
+        (&[&b], "parts 1/3, 3/3 are missing; finished so far: 1 of 3"),
+        (&[&make("many", 8, 2, 50, u64::MAX)], "parts 1/50, 3/50 to 50/50 are missing"),
         (&[&a, &b, &c, &b], "part 2/3 is there twice"),
         (&[&a, &unfinished, &c], "u is unfinished"),
         (&[&unsplit, &a, &c], "v is unfinished"),

@@ -17,7 +17,12 @@ pub(crate) struct Row<'a> {
 impl<'a> Row<'a> {
     pub(crate) fn all(line: &'a Line) -> impl Iterator<Item = Self> {
         let text = line.text().split_once(" #").map_or(line.text(), |(text, _comment)| text);
-        text.split('/').map(move |text| Self { line, text: text.trim(), fields: fields(text) })
+        let is_whole = is_whole_table(line);
+        text.split(move |c| is_whole && c == '/').map(move |text| Self {
+            line,
+            text: text.trim(),
+            fields: fields(text),
+        })
     }
 
     pub(crate) fn error(&self, cause: impl std::fmt::Display) -> ReadError {
@@ -69,15 +74,15 @@ pub(crate) enum Field {
 }
 
 impl Field {
-    /// A number may be `**bold**`, or end in `.0`.
+    /// A number may be `**bold**`, or end in `.0` or `,0`.
     pub(crate) fn of(text: &str) -> Self {
         if text.chars().all(|c| matches!(c, '.' | '_' | '*' | '?' | '-' | '·'))
-            || matches!(text, "x" | "X")
+            || matches!(text, "x" | "X" | "NA" | "NaN")
         {
             return Self::Blank;
         }
         let text = text.trim_matches('*');
-        let digits = match text.split_once('.') {
+        let digits = match text.split_once(['.', ',']) {
             Some((whole, "0" | "00")) => whole,
             _ => text,
         };
@@ -133,7 +138,9 @@ pub(crate) fn next_line(source: &mut Source<'_>) -> Option<Line> {
     source.next_if(|text| Kind::of(text) == Kind::Content)
 }
 
-/// Whether a line holds a whole table.
+/// Whether a line holds a whole table. A slash after a capital letter is part of a word, as in `N/A`.
 pub(crate) fn is_whole_table(line: &Line) -> bool {
-    line.text().contains('/')
+    let mut slashes = line.text().match_indices('/').peekable();
+    slashes.peek().is_some()
+        && slashes.all(|(at, _)| !line.text()[..at].ends_with(char::is_uppercase))
 }

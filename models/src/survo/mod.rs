@@ -108,12 +108,15 @@ impl Survo {
             .with_line(line)
     }
 
-    /// The totals of the sums in words, unless they are those of the numbers.
+    /// The totals of the row sums, of the column sums and of the numbers.
+    fn totals(&self) -> [u64; 3] {
+        let total = |sums: &[u32]| sums.iter().map(|&sum| u64::from(sum)).sum();
+        [total(&self.row_sums), total(&self.column_sums), total_up_to(self.cells())]
+    }
+
+    /// Those in words, unless they agree.
     fn wrong_totals(&self) -> Option<String> {
-        let total = |sums: &[u32]| sums.iter().map(|&sum| u64::from(sum)).sum::<u64>();
-        let (rows, columns, cells) =
-            (total(&self.row_sums), total(&self.column_sums), self.cells());
-        let numbers = (cells * (cells + 1) / 2) as u64;
+        let ([rows, columns, numbers], cells) = (self.totals(), self.cells());
         (rows != numbers || columns != numbers).then(|| {
             format!("the row sums total {rows} and the column sums {columns}, but the numbers 1 to {cells} total {numbers}")
         })
@@ -122,6 +125,10 @@ impl Survo {
     fn cells(&self) -> usize {
         self.givens.values().len()
     }
+}
+
+fn total_up_to(last: usize) -> u64 {
+    (last * (last + 1) / 2) as u64
 }
 
 fn spaced(values: &[impl ToString]) -> String {

@@ -64,7 +64,14 @@ impl Sweep {
         let columns = (side != side.across()).then(|| Tiles::new(side.across(), tile));
         let mut inequalities = facets(side);
         inequalities.shuffle(&mut ChaCha8Rng::seed_from_u64(seed));
-        Self { side, rows: Tiles::new(side, tile), columns, inequalities, seed, spare: Mutex::default() }
+        Self {
+            side,
+            rows: Tiles::new(side, tile),
+            columns,
+            inequalities,
+            seed,
+            spare: Mutex::default(),
+        }
     }
 
     fn block(&self, piece: usize) -> Block {
@@ -190,10 +197,14 @@ mod tests {
     /// No square with a published value has more than one tile of the usual size.
     #[test]
     fn small_tiles_give_the_published_values() {
-        for (lines, length, tile, published) in [(3, 3, 1, 38), (3, 3, 7, 38), (3, 4, 9, 583), (4, 4, 150, 5327)] {
+        for (lines, length, tile, published) in
+            [(3, 3, 1, 38), (3, 3, 7, 38), (3, 4, 9, 583), (4, 4, 150, 5327)]
+        {
             let (sweep, mut count) = (Sweep::new(Side { lines, length }, tile, 0), 0);
             for piece in 0..sweep.pieces() {
-                sweep.unique(piece, &|_| Ok(()), &mut |it| count += 1 + u32::from(it.has_twin)).unwrap();
+                sweep
+                    .unique(piece, &|_| Ok(()), &mut |it| count += 1 + u32::from(it.has_twin))
+                    .unwrap();
             }
             assert!(sweep.pieces() > 10 && count == published, "{lines}x{length}: {count}");
         }

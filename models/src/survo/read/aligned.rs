@@ -16,6 +16,7 @@ pub(super) fn realign<'a>(rows: &[Row<'a>]) -> Option<Vec<Row<'a>>> {
     let (last, above) = rows.split_last()?;
     let is_laid_out = |row: &Row<'_>| {
         !row.line.text().contains(['\t', ',', ';', '/'])
+            && !row.fields.contains(&"")
             && words(row.text)
                 .all(|word| !matches!(Field::of(word), Field::Blank | Field::Number(0)))
     };

@@ -6,14 +6,14 @@ use quadrille_engine::text::ReadError;
 
 use crate::Table;
 use crate::reading::fields::{Field, Row};
-use crate::survo::{Survo, check_size};
+use crate::survo::{Survo, check_size, total_up_to};
 
 /// What a table may have besides cells, sums and labels.
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Form {
     /// The last line starts with a number that is its label.
     pub(super) has_numbered_foot: bool,
-    /// It ends with a grand total.
+    /// It ends with a grand total, or a blank in its place.
     pub(super) has_total: bool,
     /// An empty column stands before the row sums.
     pub(super) has_spacer: bool,
@@ -47,7 +47,7 @@ impl Form {
     /// Reads one row or more.
     pub(super) fn read(self, rows: &[Row<'_>]) -> Result<Reading, ReadError> {
         let Some((last, rows @ [first, ..])) = rows.split_last() else {
-            return Err(no_sums(&rows[0]));
+            return Err(rows[0].error("the table has only this line").with_cure("it needs rows and a line of column sums; write `.` for a blank, since a line with many words is a title"));
         };
         let foot = self.foot(last)?;
         let (columns, width) = (foot.sums.len(), first.fields.len());
@@ -86,8 +86,7 @@ impl Form {
         };
         let (row_sums, cells) =
             (rows.iter().map(sum).collect::<Result<Vec<u32>, _>>()?, rows.len() * columns);
-        let totals =
-            [(cells * (cells + 1) / 2) as u64, row_sums.iter().map(|&sum| u64::from(sum)).sum()];
+        let totals = [total_up_to(cells), row_sums.iter().map(|&sum| u64::from(sum)).sum()];
         if foot.total.is_some_and(|total| !totals.contains(&total.into())) {
             return Err(last
                 .error("the table has no line of column sums, or a wrong grand total")
@@ -106,17 +105,14 @@ impl Form {
     }
 
     fn foot(self, last: &Row<'_>) -> Result<Foot, ReadError> {
-        let indent = last
-            .fields
-            .iter()
-            .take_while(|it| it.is_empty() || Field::of(it) == Field::Word)
-            .count();
-        let fields = (indent..last.fields.len()).map(|field| last.number(field));
-        let mut fields = fields.collect::<Result<VecDeque<_>, _>>()?;
-        let total = self
-            .has_total
-            .then(|| fields.pop_back().flatten().ok_or_else(|| no_sums(last)))
-            .transpose()?;
+        let is_label = |it: &&&str| {
+            it.is_empty() || (Field::of(it) == Field::Word && !it.starts_with(char::is_numeric))
+        };
+        let indent = last.fields.iter().take_while(is_label).count();
+        let fields =
+            (indent..last.fields.len()).map(|field| Ok(last.number(field)?.filter(|&it| it > 0)));
+        let mut fields = fields.collect::<Result<VecDeque<_>, ReadError>>()?;
+        let total = self.has_total.then(|| fields.pop_back()).flatten().flatten();
         let label = self
             .has_numbered_foot
             .then(|| fields.pop_front().flatten().ok_or_else(|| no_sums(last)))
@@ -129,7 +125,8 @@ impl Form {
 }
 
 fn no_sums(last: &Row<'_>) -> ReadError {
-    last.error("the table has no line of column sums").with_cure("end it with one")
+    last.error("the table has no line of column sums")
+        .with_cure("end it with one, in which no sum is blank or 0")
 }
 
 /// Whether the first few fields of the rows include a column that counts them; none unless each of

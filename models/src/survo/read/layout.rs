@@ -5,7 +5,7 @@ use quadrille_engine::text::{Line, ReadError};
 use super::form::{Form, Reading};
 use super::{aligned, rows};
 use crate::reading::fields::{Field, Row};
-use crate::survo::{MAX_SIDE, Survo};
+use crate::survo::{MAX_SIDE, Survo, total_up_to};
 
 /// No row has more fields, with its labels and the empty columns around it.
 const MAX_FIELDS: usize = 4 * MAX_SIDE;
@@ -45,6 +45,11 @@ pub(super) fn read_table(lines: &[Line]) -> Result<Survo, Doubt> {
     Err(match (&sound[..], &unsound[..]) {
         ([_], _) => return Ok(sound.remove(0).puzzle),
         ([one, other, ..], _) => two_ways(one, other),
+        (_, [only]) if only.is_plain && let Some(height) = missing_rows(&only.puzzle) => Doubt::Malformed(
+            lines[0]
+                .blame(format_args!("the column sums are those of {height} rows, and the table that starts here has {}", only.puzzle.row_sums.len()))
+                .with_cure("a row is missing, or has so many words that it was taken for a title"),
+        ),
         (_, [only]) if only.is_plain => Doubt::Unsound(Ok(only.puzzle.clone())),
         (_, [one, other, ..]) if one.is_plain => two_ways(one, other),
         _ => Doubt::Malformed(fault(&all, unsound.first())),
@@ -78,14 +83,21 @@ fn readings(all: &[Row<'_>]) -> Vec<Reading> {
     different
 }
 
-/// Whether a row has a word, or one number, or numbers that count columns.
+/// Whether a row has letters, or one field, or numbers that count columns.
 fn may_be_heading(row: &Row<'_>) -> bool {
     let numbers: Vec<u32> =
         row.fields.iter().filter_map(|field| Field::of(field).number()).collect();
-    row.fields.iter().any(|field| Field::of(field) == Field::Word)
-        || (numbers.first() <= Some(&1)
-            && numbers.windows(2).all(|pair| pair[0].checked_add(1) == Some(pair[1])))
+    let counts = numbers.windows(2).all(|pair| pair[0].checked_add(1) == Some(pair[1]));
+    row.text.contains(|c: char| c.is_alphabetic() || c == '×')
         || row.fields.len() == 1
+        || (counts && numbers.first() <= Some(&1))
+}
+
+/// The rows that a puzzle's column sums call for, if that is more than it has.
+fn missing_rows(puzzle: &Survo) -> Option<usize> {
+    let ([rows, columns, _], width) = (puzzle.totals(), puzzle.column_sums.len());
+    let fits = |height: &usize| rows < columns && columns == total_up_to(height * width);
+    (puzzle.row_sums.len() + 1..=MAX_SIDE).find(fits)
 }
 
 /// What is wrong with rows that have no plain reading.
@@ -95,7 +107,7 @@ fn fault(rows: &[Row<'_>], guess: Option<&Reading>) -> ReadError {
         Ok(_) => rows[0].error("the rows start with numbers that have no column sum"),
         Err(error) => error,
     };
-    match guess.and_then(|guess| guess.puzzle.wrong_totals()) {
+    match guess.filter(|_| error.cure().is_none()).and_then(|guess| guess.puzzle.wrong_totals()) {
         Some(totals) => error.with_cure(format_args!(
             "if the table has labels or empty cells, check its sums: {totals}"
         )),

@@ -38,16 +38,26 @@ fn rows(line: &Line) -> impl Iterator<Item = Row<'_>> {
 }
 
 fn is_prose(line: &Line) -> bool {
-    !rows(line).any(|row| {
+    let has_letters = line.text().contains(char::is_alphabetic);
+    let is_row = |row: Row<'_>| {
         let words = row.fields.iter().filter(|field| Field::of(field) == Field::Word).count();
         let (cells, empty) =
             (row.fields.len() - words, row.fields.iter().filter(|it| it.is_empty()));
-        (cells > empty.count() && cells > words.max(1)) || aligned::may_be_empty_row(&row)
-    })
+        (cells > empty.count() && cells > words.max(1))
+            || (!has_letters && row.fields.len() > 1 && row.text.contains(char::is_numeric))
+            || aligned::may_be_empty_row(&row)
+    };
+    is_narrow_rule(line) || !rows(line).any(is_row)
+}
+
+/// Such as `|-|-|`. Its dashes cannot be blanks, since every row has a sum.
+fn is_narrow_rule(line: &Line) -> bool {
+    line.text().contains(['-', '─'])
+        && !line.text().contains(|c: char| c.is_alphanumeric() || c == '.')
 }
 
 /// Takes the fewest lines that make a sound puzzle; or else, of those before the next empty line, the
-/// fewest that make any; or else all of those.
+/// fewest that nearly do; or else all of those.
 fn take_table(source: &mut Source<'_>) -> Result<Survo, ReadError> {
     let (mut lines, mut fallback, mut block) = (Vec::<Line>::new(), None, None);
     let mut end = 0;
@@ -56,6 +66,7 @@ fn take_table(source: &mut Source<'_>) -> Result<Survo, ReadError> {
         match Kind::of(line.text()) {
             Kind::Name => break,
             Kind::Rule => {}
+            _ if is_narrow_rule(line) => {}
             _ if is_whole && end > 0 => break,
             _ if rows(line).all(|row| row.fields.is_empty()) => {
                 if fallback.is_some() {
@@ -67,11 +78,17 @@ fn take_table(source: &mut Source<'_>) -> Result<Survo, ReadError> {
                 lines.push(line.clone());
                 match read_table(&lines) {
                     // A row of one cell looks like a column sum and a grand total, so more may follow.
-                    Ok(puzzle) if puzzle.column_sums.len() == 1 => {
+                    Ok(puzzle)
+                        if puzzle.column_sums.len() == 1
+                            && !is_whole
+                            && rows(line).any(|row| row.fields.len() > 1) =>
+                    {
                         fallback = Some((end + 1, Ok(puzzle)))
                     }
                     Ok(puzzle) => return source.skip(end + 1, Ok(puzzle)),
-                    Err(Doubt::Unsound(outcome)) if block.is_none() => {
+                    Err(Doubt::Unsound(outcome))
+                        if block.is_none() && outcome.as_ref().is_ok_and(is_nearly_sound) =>
+                    {
                         fallback = fallback.or(Some((end + 1, outcome)));
                     }
                     Err(_) => {}
@@ -88,4 +105,11 @@ fn take_table(source: &mut Source<'_>) -> Result<Survo, ReadError> {
         (end, read_table(&lines[..taken]).or_else(Doubt::outcome))
     });
     source.skip(end, outcome)
+}
+
+/// Whether some two of the totals agree, as they do when one sum is wrong. With one row, that may
+/// well be chance.
+fn is_nearly_sound(puzzle: &Survo) -> bool {
+    let [rows, columns, numbers] = puzzle.totals();
+    puzzle.row_sums.len() > 1 && (rows == numbers || columns == numbers || rows == columns)
 }
