@@ -158,7 +158,7 @@ fn merge_names_the_parts_at_fault() {
     let (unfinished, unsplit) = (make("u", 8, 2, 3, 5), make("v", 8, 2, 3, 0));
     let (foreign, finer) = (make("f", 7, 2, 3, u64::MAX), make("g", 8, 2, 4, u64::MAX));
     assert_eq!(merge([&c, &a, &b]), Ok(92_u8.into()));
-    let cases: [(&[&PathBuf], &str); 8] = [
+    let cases: [(&[&PathBuf], &str); 9] = [
         (&[], "no parts"),
         (&[&a, &c], "part 2/3 is missing"),
         (&[&b], "parts 1/3, 3/3 are missing; finished so far: 1 of 3"),
