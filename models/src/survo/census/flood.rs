@@ -75,6 +75,7 @@ impl Flood {
         (self.row_steps, self.column_steps) = (rows.steps(), columns.steps());
         (self.width, self.cells) = (columns.lists.len() + 1, rows.side.cells());
         self.queues.fill(Vec::new());
+        self.waiting.clear();
         for (row, marks) in self.marks.chunks_mut(self.width).take(rows.lists.len() + 1).enumerate()
         {
             marks.fill(if row < rows.lists.len() { UNSEEN } else { SETTLED });
