@@ -43,7 +43,7 @@ controller=$!
 slurmd -D >"$folder/slurmd.log" 2>&1 &
 daemon=$!
 end() {
-    [ $? = 0 ] || tail -n 20 "$folder"/*.log "$folder"/work/log-* >&2 || true
+    [ $? = 0 ] || tail -n 20 "$folder"/*.log "$folder"/parts/log-* >&2 || true
     timeout 5 scancel --partition=all || true
     kill "$daemon" "$controller"
     wait
@@ -61,10 +61,10 @@ await() {
 is_idle() { [ "$(sinfo --noheader --format=%t)" = idle ]; }
 
 await is_idle
-read -r _ array _ < <("$script" 3 "$folder/work" "$@")
-await test -s "$folder/work/part-1"
+read -r _ array _ < <("$script" 3 "$folder/parts" "$@")
+await test -s "$folder/parts/part-1"
 scontrol requeue "${array}_1"
-await test -s "$folder/work/part-2"
+await test -s "$folder/parts/part-2"
 scancel --batch --signal=USR1 "${array}_2"
-await test -s "$folder/work/count.txt"
-cat "$folder/work/count.txt"
+await test -s "$folder/parts/count.txt"
+cat "$folder/parts/count.txt"

@@ -210,7 +210,7 @@ fn the_script_for_slurm_survives_requeues_and_merges() {
     let run = cluster.args("queens count --size 15 --backend links".split(' ')).output().unwrap();
     assert_eq!(text(&run.stdout), "2279184\n", "{}", text(&run.stderr));
     for task in [1, 2] {
-        let log = fs::read_to_string(folder.path().join(format!("work/log-{task}.txt"))).unwrap();
+        let log = fs::read_to_string(folder.path().join(format!("parts/log-{task}.txt"))).unwrap();
         let parts: Vec<&str> = log.lines().filter(|line| line.starts_with("part")).collect();
         assert!(parts.len() == 2 && parts[0].contains(">=") && !parts[1].contains(">="), "{log}");
     }
