@@ -5,6 +5,7 @@
 //! other modules here only make it faster.
 
 mod attempts;
+mod forager;
 mod forecast;
 mod handover;
 mod journal;
@@ -26,6 +27,7 @@ use crate::bits::Sweep;
 use crate::ledger::{Degree, SETTLED};
 use crate::meter::Meter;
 use crate::problem::{ItemId, OptionId};
+pub(crate) use forager::Forager;
 pub use handover::Backend;
 use handover::{Handover, Size};
 pub(crate) use journal::Entry;

@@ -44,6 +44,9 @@ impl Solver {
     }
 
     fn count_from(&mut self, source: Option<Source<'_>>) -> Count {
+        if let Some(count) = self.count_quickly() {
+            return count;
+        }
         self.run_once(|team, subproblem, budget| {
             let found = count(team, subproblem, budget.settings.solution_limit, source, budget);
             budget.conclude(found)

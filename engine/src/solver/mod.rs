@@ -7,12 +7,14 @@ mod classes;
 mod count;
 mod crew;
 mod estimate;
+mod foraging;
 mod job;
 mod keeper;
 mod long;
 mod marginals;
 mod outcome;
 mod progress;
+mod quick;
 mod race;
 mod rival;
 mod sample;
@@ -23,9 +25,9 @@ mod team;
 use std::fmt;
 use std::ops::ControlFlow;
 
+use crate::bits::Sprint;
 use crate::problem::{NoSuchOption, Problem, Solution, Subproblem};
 use budget::Budget;
-use crew::Visitor;
 pub use estimate::{Estimate, Figure};
 pub use job::Job;
 pub use keeper::LongRun;
@@ -33,6 +35,7 @@ pub use marginals::Marginals;
 use outcome::FirstTwo;
 pub use outcome::{Best, Count, Stats, Stop, Subtotal, Verdict};
 pub use progress::Progress;
+use race::Visit;
 pub use settings::{Cancel, MAX_THREADS, Settings};
 pub use solutions::Solutions;
 use team::Team;
@@ -55,6 +58,8 @@ pub struct Solver {
     settings: Settings,
     subproblem: Subproblem,
     team: Team,
+    /// Made when it is first wanted, if the problem suits one.
+    sprint: Option<Option<Sprint>>,
     stats: Stats,
 }
 
@@ -67,7 +72,7 @@ impl Solver {
     /// A solver with the given settings.
     pub fn with_settings<T>(problem: &Problem<T>, settings: Settings) -> Self {
         let team = Team::new(problem.matrix(), &settings);
-        Self { settings, subproblem: Subproblem::new(), team, stats: Stats::default() }
+        Self { settings, subproblem: Subproblem::new(), team, sprint: None, stats: Stats::default() }
     }
 
     /// Makes later runs search this subproblem, in place of any earlier one.
@@ -79,7 +84,7 @@ impl Solver {
     ///
     /// The calls come from any of the search's threads, one at a time.
     pub fn for_each(&mut self, mut visit: impl FnMut(Solution) -> ControlFlow<()> + Send) -> Count {
-        self.walk(self.settings.solution_limit, &mut |solution| Some(visit(solution)))
+        self.walk(self.settings.solution_limit, &mut visit)
     }
 
     /// The solutions, found on the calling thread as they are asked for.
@@ -95,7 +100,7 @@ impl Solver {
         let mut found = FirstTwo::default();
         let mut keep = |solution| {
             found.keep(solution);
-            Some(ControlFlow::Continue(()))
+            ControlFlow::Continue(())
         };
         let stop = self.walk(Some(2), &mut keep).stop();
         found.verdict(stop)
@@ -106,10 +111,13 @@ impl Solver {
         self.stats
     }
 
-    fn walk(&mut self, solution_limit: Option<u64>, visitor: Visitor<'_>) -> Count {
+    fn walk(&mut self, solution_limit: Option<u64>, visit: Visit<'_>) -> Count {
+        if let Some(count) = self.list_quickly(solution_limit.unwrap_or(u64::MAX), &mut *visit) {
+            return count;
+        }
         self.run_once(|team, subproblem, budget| {
             budget.limit_solutions(solution_limit);
-            race::list(team, subproblem, budget, visitor);
+            race::list(team, subproblem, budget, visit);
             budget.count()
         })
     }

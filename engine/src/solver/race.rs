@@ -3,13 +3,19 @@
 //! Nothing about a problem says for sure which will win. So the memo gets a small share of the time,
 //! and a larger one as it finds more to merge. Nothing here can change an answer.
 
+use std::ops::ControlFlow;
+
+use super::Stop;
 use super::budget::Budget;
 use super::crew::Visitor;
+use super::foraging::Foraging;
 use super::rival::{Form, Rival};
 use super::team::Team;
 use crate::memo::Memo;
 use crate::parts::{self, Part, Parts};
-use crate::problem::Subproblem;
+use crate::problem::{Solution, Subproblem};
+
+pub(super) type Visit<'a> = &'a mut (dyn FnMut(Solution) -> ControlFlow<()> + Send);
 
 /// The ticks of the search's first round, and the further ones for each entry of the problem.
 const FIRST_TICKS: u64 = 250_000;
@@ -155,16 +161,31 @@ pub(super) fn list_or_count(
 }
 
 /// Lists a subproblem's solutions. While they are fewer than two the memo counts them too, since it
-/// may show far sooner that there are no more.
+/// may show far sooner that there are no more. If no more than two are wanted, a forager seeks them.
 pub(super) fn list(
     team: &mut Team,
     subproblem: &Subproblem,
     budget: &mut Budget,
-    visitor: Visitor<'_>,
+    visit: Visit<'_>,
 ) {
     let mut race = Race { stake: 1.0 / LEAD, ..Race::start(team, subproblem, true) };
     let (mut rival, mut may_join) = (None, budget.settings.memo != Memo::Off);
-    while !race.search(budget, Some(&mut *visitor)) {
+    let (mut foraging, mut first) = (Foraging::new(subproblem, budget), None);
+    loop {
+        let mut visitor = |solution: Solution| {
+            first.get_or_insert_with(|| solution.clone());
+            Some(visit(solution))
+        };
+        if race.search(budget, Some(&mut visitor)) {
+            return;
+        }
+        if let Some(found) = foraging.turn(&race.team.matrix, race.searched, first.as_ref(), budget) {
+            let _ = found.into_iter().try_for_each(|solution| {
+                budget.add_solutions(1);
+                visit(solution)
+            });
+            return budget.halt(Stop::Cancelled);
+        }
         if budget.solutions() > 1 {
             rival = None;
         } else if may_join && race.affords(parts::ENTRY_TICKS, budget) {

@@ -100,4 +100,20 @@ impl Vector for Register {
         // SAFETY: a register exists, so the CPU has AVX2. No memory is touched.
         Self(unsafe { _mm256_sad_epu8(self.0, _mm256_setzero_si256()) }).store().0.into_iter().sum()
     }
+
+    #[inline(always)]
+    fn drop_lowest_in_lanes(self) -> Self {
+        // SAFETY: a register exists, so the CPU has AVX2. No memory is touched.
+        self & Self(unsafe { _mm256_sub_epi16(self.0, _mm256_set1_epi16(1)) })
+    }
+
+    #[inline(always)]
+    fn zero_lanes(self) -> u16 {
+        // SAFETY: a register exists, so the CPU has AVX2. No memory is touched.
+        unsafe {
+            let zeros = _mm256_cmpeq_epi16(self.0, _mm256_setzero_si256());
+            let (low, high) = (_mm256_castsi256_si128(zeros), _mm256_extracti128_si256::<1>(zeros));
+            _mm_movemask_epi8(_mm_packs_epi16(low, high)) as u16
+        }
+    }
 }

@@ -26,6 +26,8 @@ pub enum Instructions {
 /// The number of words in a vector, and of bits.
 pub(super) const WORDS: usize = 4;
 pub(super) const BITS: usize = 64 * WORDS;
+/// The number of lanes of 16 bits in a vector.
+pub(super) const LANES: usize = 4 * WORDS;
 
 /// A vector in memory.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -51,6 +53,10 @@ pub(super) trait Vector:
     /// The number of set bits, in a form that can be added up and that only [`Self::total`] reads.
     fn tally(self) -> Self;
     fn total(self) -> u64;
+    /// Clears the lowest set bit of each lane.
+    fn drop_lowest_in_lanes(self) -> Self;
+    /// A bit for each lane that is zero.
+    fn zero_lanes(self) -> u16;
 }
 
 /// An instruction set. A value is proof that the CPU has it, and the only source of its vectors.
@@ -142,11 +148,11 @@ mod tests {
         a: &Chunk,
         b: &Chunk,
         shift: u32,
-    ) -> ([Chunk; 7], bool, u64) {
+    ) -> ([Chunk; 8], bool, u64, u16) {
         let (a, b) = (simd.load(a), simd.load(b));
         let tally = (1..MAX_TALLIED).fold(b.tally(), |tally, _| tally + a.tally());
-        let results = [a & b, a | b, a ^ b, !a, a + b, a << shift, a >> shift];
-        (results.map(Vector::store), a.is_zero(), tally.total())
+        let results = [a & b, a | b, a ^ b, !a, a + b, a << shift, a >> shift, (a << shift).drop_lowest_in_lanes()];
+        (results.map(Vector::store), a.is_zero(), tally.total(), (a >> shift).zero_lanes())
     }
 
     proptest! {

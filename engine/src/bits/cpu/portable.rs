@@ -4,6 +4,9 @@ use std::ops::{Add, BitAnd, BitOr, BitXor, Not, Shl, Shr};
 
 use super::{Chunk, Simd, Vector};
 
+/// The top bit of each lane.
+const TOPS: u64 = 0x8000_8000_8000_8000;
+
 /// What every CPU has.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Portable;
@@ -65,5 +68,19 @@ impl Vector for Chunk {
     #[inline(always)]
     fn total(self) -> u64 {
         self.0.into_iter().sum()
+    }
+
+    #[inline(always)]
+    fn drop_lowest_in_lanes(self) -> Self {
+        // With its top bit set, no lane borrows from the next.
+        Self(self.0.map(|word| word & (((word | TOPS) - (TOPS >> 15)) ^ (!word & TOPS))))
+    }
+
+    #[inline(always)]
+    fn zero_lanes(self) -> u16 {
+        let zeros = self.0.map(|word| !(((word & !TOPS) + !TOPS) | word) & TOPS);
+        // The product gathers the four top bits.
+        let gather = |word: u64| (word.wrapping_mul(0x2000_4000_8001) >> 60) as u16;
+        zeros.into_iter().rev().fold(0, |lanes, word| lanes << 4 | gather(word))
     }
 }
