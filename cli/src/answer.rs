@@ -1,6 +1,5 @@
 //! The verbs that every model has: from one puzzle to the parts of its answer.
 
-use std::convert::Infallible;
 use std::ops::ControlFlow;
 use std::path::Path;
 
@@ -9,27 +8,44 @@ use quadrille_models::{Error, Model, Runner};
 
 use crate::args::{Request, Target, Task};
 use crate::inputs::Job;
-use crate::output::{Emit, Export, Part};
+use crate::output::{Emit, Export, Format, Part};
 
-/// Answers one job, and breaks if `emit` does.
+/// Answers one job's puzzle, and breaks if `emit` does.
 pub fn answer<M: Model>(
     request: &Request,
     runner: &mut Runner<M>,
-    job: &Job<M>,
+    (job, puzzle): (&Job<M>, &M),
     emit: Emit<'_>,
-) -> ControlFlow<()> {
-    let puzzle = match &job.puzzle {
-        Ok(puzzle) => puzzle,
-        Err(error) => return emit(Part::Error(error.clone())),
+) -> Result<ControlFlow<()>, Error> {
+    let mut flow = ControlFlow::Continue(());
+    let mut emit = |part| {
+        flow = flow.continue_value().map_or(flow, |()| emit(part));
+        flow
     };
     if !matches!(request.task, Task::Lint | Task::Explain) {
         let note = puzzle.contradiction().map(Part::no_solution_for);
-        job.warning.clone().map(Part::Warning).into_iter().chain(note).try_for_each(&mut *emit)?;
+        let _ =
+            job.warning.clone().map(Part::Warning).into_iter().chain(note).try_for_each(&mut emit);
     }
-    match ask(request, runner, puzzle, job.certificate.as_deref(), emit) {
-        Ok(rest) => rest.into_iter().chain([Part::Stats(runner.stats())]).try_for_each(emit),
-        Err(error) => emit(Part::error(error)),
-    }
+    let rest = ask(request, runner, puzzle, job.certificate.as_deref(), &mut emit)?;
+    let _ = rest.into_iter().try_for_each(&mut emit);
+    Ok(if request.style.stats { emit(Part::Stats(runner.stats())) } else { flow })
+}
+
+fn verdict<M: Model>(
+    request: &Request,
+    runner: &mut Runner<M>,
+    puzzle: &M,
+    certificate: Option<&Path>,
+) -> Result<Part, Error> {
+    let verdict = match certificate {
+        Some(folder) => runner.certified_verdict(puzzle, folder)?,
+        None => runner.verdict(puzzle)?,
+    };
+    Ok(match request.style.format {
+        Format::Line => Part::Word(verdict.map(drop)),
+        _ => Part::Verdict(Box::new(verdict.map(|solution| puzzle.draw(&solution)))),
+    })
 }
 
 /// Emits the solutions that a task streams, and returns the rest of its answer.
@@ -55,7 +71,10 @@ fn ask<M: Model>(
         }),
         Task::Count { classes: true } => Part::Count(runner.count_classes(puzzle)?),
         Task::Solve { .. } | Task::Sample { .. } => {
-            let show = |solution| emit(Part::Solution(draw(solution)));
+            let show = |solution| match request.style.format {
+                Format::Line => emit(Part::Line(puzzle.line(&solution))),
+                _ => emit(Part::Solution(draw(solution))),
+            };
             return Ok(end_of_listing(&match task {
                 Task::Sample { wanted, seed } => runner.sample(puzzle, wanted, seed, show),
                 Task::Solve { many: true, classes: true } => runner.for_each_class(puzzle, show),
@@ -65,21 +84,18 @@ fn ask<M: Model>(
         Task::Estimate { probes, seed } => match runner.estimate(puzzle, probes, seed)? {
             Ok(estimate) => {
                 let warning = warning_about(&estimate).map(|warning| Part::Warning(warning.into()));
-                return Ok([Part::Estimate(estimate)].into_iter().chain(warning).collect());
+                return Ok([Part::Estimate(Box::new(estimate))]
+                    .into_iter()
+                    .chain(warning)
+                    .collect());
             }
             Err(stop) => Part::Stopped { stop, found_any: false },
         },
-        Task::Marginals => runner
-            .marginals(puzzle)?
-            .map_or_else(|stop| Part::Stopped { stop, found_any: false }, Part::Marginals),
-        Task::Unique => {
-            let verdict = match certificate {
-                Some(folder) => runner.certified_verdict(puzzle, folder)?,
-                None => runner.verdict(puzzle)?,
-            };
-            let Ok(drawn) = verdict.try_map(|solution| Ok::<_, Infallible>(draw(solution)));
-            Part::Verdict(drawn)
-        }
+        Task::Marginals => runner.marginals(puzzle)?.map_or_else(
+            |stop| Part::Stopped { stop, found_any: false },
+            |it| Part::Marginals(Box::new(it)),
+        ),
+        Task::Unique => verdict(request, runner, puzzle, certificate)?,
         Task::Explain => Part::Explanation(Box::new(runner.explain(puzzle)?)),
         Task::Verify => {
             Part::Verification(runner.verify(puzzle, certificate.expect("`verify` requires one"))?)

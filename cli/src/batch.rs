@@ -1,183 +1,251 @@
 //! Answering a stream of puzzles on all cores, in input order and in bounded memory.
 //!
-//! A hard puzzle is best split among the threads, and easy ones are best dealt out whole. So
-//! puzzles are taken in rounds that grow while they go quickly. In a round each gets one thread
-//! and a short trial; one that outlasts it is done again, alone, on all threads.
+//! A hard puzzle is best split among the threads, and easy ones are best dealt out whole. So each
+//! thread reads a round of puzzles, and gives each a short trial. Whoever finishes the round that is
+//! due prints it, and does again, on all threads, any puzzle that outlasted its trial.
 
+use std::collections::BTreeMap;
 use std::ops::ControlFlow;
-use std::path::PathBuf;
-use std::sync::{Mutex, PoisonError};
+use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
+use std::thread;
 use std::time::{Duration, Instant};
 
-use quadrille_engine::text::ReadError;
 use quadrille_engine::{Settings, Stop};
-use quadrille_models::{Error, Model, Runner};
-use rayon::prelude::*;
-use rayon::{ThreadPool, ThreadPoolBuilder};
+use quadrille_models::Error;
 
-use crate::answer::answer;
-use crate::args::{Request, Task};
 use crate::inputs::{Job, Jobs, Origin};
 use crate::interrupt::{self, settle};
-use crate::output::{Emit, Format, Part, Printer, Style};
+use crate::output::{Emit, Part, Printer, Style};
 use crate::status::{Failure, Status};
 
 const TRIAL: Duration = Duration::from_millis(250);
-/// How long a round should take. Answers appear at least at the end of each.
-const ROUND: Duration = Duration::from_millis(50);
-const MAX_ROUND_PER_THREAD: usize = 256;
+/// How long a round should take, and the most puzzles in one.
+const ROUND: Duration = Duration::from_millis(2);
+const MAX_ROUND: usize = 256;
+/// The rounds for each thread that may be read and not yet printed.
+const AHEAD: u64 = 8;
 
-pub fn run<M: Model + 'static>(request: &Request, mut jobs: Jobs<M>) -> Result<Status, Failure> {
-    // Problems that were exported one after another would read back as a single wrong one.
-    if matches!(request.task, Task::Export(_)) && request.style.format != Format::Json {
-        jobs = only_one(
-            jobs,
-            "an exported file holds one; pick it with `file#name`, or use --format json",
-        )?;
-    }
-    owe_count(request, 0, &Origin::default());
-    if request.endurance.checkpoint.is_some() {
-        jobs = only_one(jobs, "a checkpoint holds one; pick it with `file#name`")?;
-    }
-    if let Some(folder) = &request.certificate {
-        jobs = with_certificates(jobs, folder.clone());
-    }
-    let threads = request.settings.thread_count();
-    let mut printer = Printer::new(request.style);
-    let mut runner = runner(request, request.settings.clone());
-    let mut team: Option<Team<M>> = None;
-    let (mut size, mut answered) = (1, 0);
-    loop {
-        let round = take_round(&mut jobs, size);
-        if round.is_empty() {
-            return printer.finish();
-        }
-        let started = Instant::now();
-        let mut trials = Vec::new();
-        if round.len() > 1 && threads > 1 && !request.task.streams() {
-            team = team.or_else(|| Team::new(request, threads));
-            trials = team.as_ref().map(|team| team.try_all(request, &round)).unwrap_or_default();
-        }
-        let mut trials = trials.into_iter();
-        for job in &round {
-            match trials.next().flatten() {
-                Some(parts) => {
-                    printer.answer(&job.origin, |emit| parts.into_iter().try_for_each(emit))?
-                }
-                None => {
-                    owe_count(request, answered, &job.origin);
-                    printer.answer(&job.origin, |emit| {
-                        answer(request, &mut runner, job, &mut |part| settle(part, emit))
-                    })?;
-                }
-            }
-            answered += 1;
-            if interrupt::status().is_some() {
-                return printer.finish();
-            }
-        }
-        printer.flush()?;
-        size = match started.elapsed() < ROUND {
-            true => (2 * size).min(MAX_ROUND_PER_THREAD * threads),
-            false => size.div_ceil(4),
-        };
-    }
+type Answered = Result<ControlFlow<()>, Error>;
+
+/// How to answer puzzles of type `M`, on threads that each keep a `W`.
+pub struct Batch<'a, M, W> {
+    pub style: Style,
+    pub settings: &'a Settings,
+    pub worker: &'a (dyn Fn(Settings) -> W + Sync),
+    pub answer: &'a (dyn Fn(&mut W, (&Job<M>, &M), Emit<'_>) -> Answered + Sync),
+    /// Is told of each puzzle that may take long, after the number of those before it.
+    pub owe: &'a (dyn Fn(u64, &Origin) + Sync),
 }
 
-/// Answers one puzzle after another, for a verb of a model's own.
-pub fn in_turn<M>(
+/// Answers each puzzle, for a verb of a model's own.
+pub fn each<M: Send>(
     jobs: Jobs<M>,
     style: Style,
-    answer: impl Fn(&M, Emit<'_>) -> Result<ControlFlow<()>, Error>,
+    settings: &Settings,
+    answer: impl Fn(&M, &Settings, Emit<'_>) -> Answered + Sync,
 ) -> Result<Status, Failure> {
-    let mut printer = Printer::new(style);
-    for Job { origin, puzzle, .. } in jobs {
-        printer.answer(&origin, |emit| {
-            let flow = puzzle.and_then(|puzzle| answer(&puzzle, emit).map_err(ReadError::new));
-            flow.unwrap_or_else(|error| emit(Part::Error(error)))
-        })?;
-        printer.flush()?;
-        if interrupt::status().is_some() {
-            break;
+    let answer = |settings: &mut Settings, (_, puzzle): (&Job<M>, &M), emit: Emit<'_>| {
+        answer(puzzle, settings, emit)
+    };
+    Batch { style, settings, worker: &|settings| settings, answer: &answer, owe: &|_, _| () }
+        .run(jobs)
+}
+
+/// Jobs after their trials: the parts of all answers, and for each job how many are its own.
+struct Round<M> {
+    jobs: Vec<(Job<M>, Option<usize>)>,
+    parts: Vec<Part>,
+}
+
+/// The printer, and the worker that has all threads.
+struct Desk<W> {
+    printer: Printer,
+    worker: W,
+    answered: u64,
+    failure: Option<Failure>,
+}
+
+/// Invariant: the desk is missing while a thread prints, and it then prints every round that is due.
+struct Queue<M, W> {
+    desk: Option<Desk<W>>,
+    finished: BTreeMap<u64, Round<M>>,
+    due: u64,
+    is_over: bool,
+}
+
+struct Shared<M, W> {
+    /// The jobs, and the number of their next round.
+    intake: Mutex<(Jobs<M>, u64)>,
+    queue: Mutex<Queue<M, W>>,
+    /// Signals that a round has been printed.
+    room: Condvar,
+}
+
+impl<M: Send, W: Send> Batch<'_, M, W> {
+    pub fn run(&self, mut jobs: Jobs<M>) -> Result<Status, Failure> {
+        let (printer, worker) = (Printer::new(self.style), (self.worker)(self.settings.clone()));
+        let mut desk = Desk { printer, worker, answered: 0, failure: None };
+        let is_shared = self.settings.thread_count() > 1 && !self.style.streams;
+        while let Some(job) = jobs.next() {
+            if self.answer_in_full(&mut desk, &job).is_break() {
+                break;
+            }
+            if is_shared && job.more_ready {
+                desk = self.share(jobs, desk);
+                break;
+            }
+        }
+        desk.failure.map_or_else(|| desk.printer.finish(), Err)
+    }
+
+    fn answer(&self, worker: &mut W, job: &Job<M>, emit: Emit<'_>) -> ControlFlow<()> {
+        match &job.puzzle {
+            Ok(puzzle) => (self.answer)(worker, (job, puzzle), emit)
+                .unwrap_or_else(|it| emit(Part::error(it))),
+            Err(error) => emit(Part::Error(error.clone())),
         }
     }
-    printer.finish()
-}
 
-fn runner<M: Model>(request: &Request, settings: Settings) -> Runner<M> {
-    Runner::new(settings).restricted(request.restriction.clone())
-}
-
-/// Up to `size` jobs, without waiting for input once there is one.
-fn take_round<M>(jobs: &mut Jobs<M>, size: usize) -> Vec<Job<M>> {
-    let mut round: Vec<Job<M>> = Vec::new();
-    while round.len() < size
-        && round.last().is_none_or(|last| last.more_ready)
-        && let Some(job) = jobs.next()
-    {
-        round.push(job);
-    }
-    round
-}
-
-fn owe_count(request: &Request, answered: u64, origin: &Origin) {
-    if matches!(request.task, Task::Count { .. }) {
-        interrupt::owe_count(request.style, &request.endurance, answered, origin);
-    }
-}
-
-fn only_one<M: 'static>(mut jobs: Jobs<M>, why: &str) -> Result<Jobs<M>, Failure> {
-    let first = jobs.next();
-    match jobs.next() {
-        None => Ok(Box::new(first.into_iter())),
-        Some(second) => Err(Failure::usage(format_args!(
-            "{}this is a second problem, and {why}",
-            second.origin
-        ))),
-    }
-}
-
-/// The only puzzle's certificate is the folder itself; of several, the nth has the folder `n` in it.
-fn with_certificates<M: 'static>(mut jobs: Jobs<M>, folder: PathBuf) -> Jobs<M> {
-    let first: Vec<Job<M>> = jobs.by_ref().take(2).collect();
-    let is_alone = first.len() == 1;
-    Box::new(first.into_iter().chain(jobs).zip(1_u64..).map(move |(job, number)| Job {
-        certificate: Some(if is_alone { folder.clone() } else { folder.join(number.to_string()) }),
-        ..job
-    }))
-}
-
-/// Threads that each keep a runner for trials.
-struct Team<M: Model> {
-    pool: ThreadPool,
-    runners: Vec<Mutex<Runner<M>>>,
-}
-
-impl<M: Model> Team<M> {
-    /// None if the system grants no threads.
-    fn new(request: &Request, threads: usize) -> Option<Self> {
-        let time = request.settings.max_time().map_or(TRIAL, |limit| limit.min(TRIAL));
-        let settings = request.settings.clone().threads(1).time_limit(time).progress(|_| ());
-        Some(Self {
-            pool: ThreadPoolBuilder::new().num_threads(threads).build().ok()?,
-            runners: (0..threads).map(|_| Mutex::new(runner(request, settings.clone()))).collect(),
-        })
+    fn answer_in_full(&self, desk: &mut Desk<W>, job: &Job<M>) -> ControlFlow<()> {
+        (self.owe)(desk.answered, &job.origin);
+        let outcome = desk.printer.answer(&job.origin, |emit| {
+            self.answer(&mut desk.worker, job, &mut |part| settle(part, emit))
+        });
+        desk.note(outcome, job)
     }
 
-    /// The answer to each job that a trial was enough for.
-    fn try_all(&self, request: &Request, round: &[Job<M>]) -> Vec<Option<Vec<Part>>> {
-        let trial_is_final = request.settings.max_time().is_some_and(|limit| limit <= TRIAL);
-        let try_one = |job| {
-            let thread = rayon::current_thread_index().unwrap_or(0);
-            let runner = &mut self.runners[thread].lock().unwrap_or_else(PoisonError::into_inner);
-            let mut parts = Vec::new();
-            let _ = answer(request, runner, job, &mut |part| {
+    /// Answers the rest on all threads that the system grants.
+    fn share(&self, jobs: Jobs<M>, desk: Desk<W>) -> Desk<W> {
+        let queue = Queue { desk: Some(desk), finished: BTreeMap::new(), due: 0, is_over: false };
+        let shared = Shared {
+            intake: Mutex::new((jobs, 0)),
+            queue: Mutex::new(queue),
+            room: Condvar::new(),
+        };
+        thread::scope(|scope| {
+            for _ in 1..self.settings.thread_count() {
+                let _ = thread::Builder::new().spawn_scoped(scope, || self.work(&shared));
+            }
+            self.work(&shared);
+        });
+        lock(&shared.queue).desk.take().expect("no thread is printing")
+    }
+
+    fn work(&self, shared: &Shared<M, W>) {
+        let _alarm = Alarm(shared);
+        let time = self.settings.max_time().map_or(TRIAL, |limit| limit.min(TRIAL));
+        let mut worker =
+            (self.worker)(self.settings.clone().threads(1).time_limit(time).progress(|_| ()));
+        let mut size = 1;
+        while let Some((number, mut round)) = self.take_round(shared, size) {
+            let started = Instant::now();
+            self.try_all(&mut worker, &mut round, started);
+            size = if started.elapsed() < ROUND {
+                (2 * size).min(MAX_ROUND)
+            } else {
+                size.div_ceil(2)
+            };
+
+            let mut queue = lock(&shared.queue);
+            queue.finished.insert(number, round);
+            let Some(mut desk) = queue.desk.take() else { continue };
+            while let Some(round) = queue.take_due() {
+                drop(queue);
+                let flow = self.print(&mut desk, round);
+                queue = lock(&shared.queue);
+                (queue.due, queue.is_over) = (queue.due + 1, queue.is_over || flow.is_break());
+                shared.room.notify_all();
+            }
+            queue.desk = Some(desk);
+        }
+    }
+
+    /// Up to `size` jobs, without waiting for input once there is one.
+    fn take_round(&self, shared: &Shared<M, W>, size: usize) -> Option<(u64, Round<M>)> {
+        let (jobs, number) = &mut *lock(&shared.intake);
+        let ahead = AHEAD * self.settings.thread_count() as u64;
+        let is_full = |queue: &mut Queue<M, W>| *number >= queue.due + ahead && !queue.is_over;
+        let queue = shared.room.wait_while(lock(&shared.queue), is_full);
+        queue.is_ok_and(|queue| !queue.is_over).then_some(())?;
+        let mut round = Round { jobs: Vec::with_capacity(size), parts: Vec::with_capacity(size) };
+        while round.jobs.len() < size
+            && round.jobs.last().is_none_or(|(last, _)| last.more_ready)
+            && let Some(job) = jobs.next()
+        {
+            round.jobs.push((job, None));
+        }
+        round.jobs.first()?;
+        *number += 1;
+        Some((*number - 1, round))
+    }
+
+    fn try_all(&self, worker: &mut W, Round { jobs, parts }: &mut Round<M>, started: Instant) {
+        let trial_is_final = self.settings.max_time().is_some_and(|limit| limit <= TRIAL);
+        for (place, (job, count)) in jobs.iter_mut().enumerate() {
+            let before = parts.len();
+            let _ = self.answer(worker, job, &mut |part| {
                 parts.push(part);
                 ControlFlow::Continue(())
             });
-            (trial_is_final || parts.iter().all(|part| part.stop() != Some(Stop::TimeLimit)))
-                .then_some(parts)
-        };
-        self.pool.install(|| round.par_iter().map(try_one).collect())
+            if trial_is_final || parts[before..].iter().all(|it| it.stop() != Some(Stop::TimeLimit))
+            {
+                *count = Some(parts.len() - before);
+                continue;
+            }
+            parts.truncate(before);
+            // The rest of a round that has turned out hard is likely to be hard too.
+            if place > 0 && started.elapsed() > 4 * TRIAL {
+                return;
+            }
+        }
     }
+
+    fn print(&self, desk: &mut Desk<W>, Round { jobs, parts }: Round<M>) -> ControlFlow<()> {
+        let mut parts = parts.into_iter();
+        jobs.iter().try_for_each(|(job, count)| {
+            let Some(count) = *count else { return self.answer_in_full(desk, job) };
+            let outcome = desk
+                .printer
+                .answer(&job.origin, |emit| parts.by_ref().take(count).try_for_each(emit));
+            desk.note(outcome, job)
+        })
+    }
+}
+
+impl<W> Desk<W> {
+    /// Notes that a job's answer has been printed, and says whether the batch goes on.
+    fn note<M>(&mut self, outcome: Result<(), Failure>, job: &Job<M>) -> ControlFlow<()> {
+        self.answered += 1;
+        self.failure = outcome
+            .and_then(|()| {
+                if job.more_ready && self.answered > 1 { Ok(()) } else { self.printer.flush() }
+            })
+            .err();
+        match self.failure.is_some() || interrupt::status().is_some() {
+            true => ControlFlow::Break(()),
+            false => ControlFlow::Continue(()),
+        }
+    }
+}
+
+impl<M, W> Queue<M, W> {
+    fn take_due(&mut self) -> Option<Round<M>> {
+        self.finished.remove(&self.due).filter(|_| !self.is_over)
+    }
+}
+
+/// Ends the batch if its thread panics, so that no other thread waits for it for ever.
+struct Alarm<'a, M, W>(&'a Shared<M, W>);
+
+impl<M, W> Drop for Alarm<'_, M, W> {
+    fn drop(&mut self) {
+        if thread::panicking() {
+            lock(&self.0.queue).is_over = true;
+            self.0.room.notify_all();
+        }
+    }
+}
+
+fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }

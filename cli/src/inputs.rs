@@ -5,7 +5,6 @@ use std::fs::File;
 use std::io::{self, Cursor, IsTerminal, Read};
 use std::iter;
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
 
 use quadrille_engine::Problem;
 use quadrille_engine::text::ReadError;
@@ -15,14 +14,14 @@ use quadrille_models::raw::Raw;
 use crate::output::messages;
 use crate::status::Failure;
 
-pub type Input = Box<dyn Read>;
-pub type Jobs<M> = Box<dyn Iterator<Item = Job<M>>>;
+pub type Input = Box<dyn Read + Send>;
+pub type Jobs<M> = Box<dyn Iterator<Item = Job<M>> + Send>;
 
 /// Where a puzzle came from. It prints as a prefix for a message, such as `file:3: `.
 #[derive(Clone, Debug, Default)]
 pub struct Origin {
-    /// None for a puzzle that flags describe.
-    pub source: Option<Arc<str>>,
+    /// None for a puzzle that flags describe. It is never freed, so threads share no counter for it.
+    pub source: Option<&'static str>,
     pub line: Option<usize>,
     pub name: Option<String>,
     /// Whether other answers may stand beside this one, so that an error must hold its place.
@@ -51,7 +50,7 @@ pub struct Job<M> {
     pub more_ready: bool,
 }
 
-impl<M: 'static> Job<M> {
+impl<M: Send + 'static> Job<M> {
     fn new(origin: Origin, puzzle: Result<M, ReadError>) -> Self {
         Self { origin, puzzle, warning: None, certificate: None, more_ready: false }
     }
@@ -94,9 +93,9 @@ impl Inputs {
     }
 
     /// The puzzles of each input, or those of them that `file#name` picks.
-    pub fn records<M: 'static>(
+    pub fn records<M: Send + 'static>(
         self,
-        read: impl Fn(Input) -> Records<'static, M> + 'static,
+        read: impl Fn(Input) -> Records<'static, M> + Send + 'static,
     ) -> Jobs<M> {
         Box::new(self.arguments.clone().into_iter().flat_map(move |argument| -> Jobs<M> {
             let (path, name) = split_name(&argument);
@@ -131,7 +130,7 @@ impl Inputs {
         };
         (
             Origin {
-                source: Some(source.into()),
+                source: Some(String::from(source).leak()),
                 in_batch: self.arguments.len() > 1,
                 ..Origin::default()
             },
@@ -155,9 +154,13 @@ fn looks_like_grid(text: &str) -> bool {
     let has_extension = text
         .rsplit_once('.')
         .is_some_and(|(_, end)| end.len() >= 3 && end.chars().all(|c| c.is_ascii_lowercase()));
-    !text.contains(['/', '\\'])
-        && text.len() >= 4
-        && (text.len() > 255 || (4 * letters < text.len() && !has_extension))
+    let cells = text.chars().filter(|&c| c.is_ascii_digit() || c == '.').count();
+    text.len() > 255
+        || (cells >= 81 && !has_extension)
+        || (!text.contains(['/', '\\'])
+            && text.len() >= 4
+            && 4 * letters < text.len()
+            && !has_extension)
 }
 
 /// Parts `file#name`, unless the whole is itself a file.
@@ -169,7 +172,7 @@ fn split_name(argument: &Path) -> (&Path, Option<&str>) {
 }
 
 /// The records with the wanted name, or all. A name that no record has is an error.
-fn pick<M: 'static>(
+fn pick<M: Send + 'static>(
     mut records: Records<'static, M>,
     file: Origin,
     wanted: Option<String>,

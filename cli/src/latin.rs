@@ -5,7 +5,7 @@ use quadrille_models::drawing::{Drawing, Square};
 use quadrille_models::latin::{Field, Latin, Pair};
 
 use crate::args::latin::OwnVerb;
-use crate::batch::in_turn;
+use crate::batch;
 use crate::inputs::Inputs;
 use crate::output::{Figure, Part, Printer};
 use crate::status::{Failure, Status};
@@ -14,11 +14,16 @@ pub fn run(verb: OwnVerb) -> Result<Status, Failure> {
     match verb {
         OwnVerb::Mate { inputs, show, search } => {
             let (style, settings) = (search.style(&show), search.settings(None, &show)?);
-            in_turn(Inputs::new(inputs, style.quiet).records(Latin::read), style, |square, emit| {
-                let outcome = square.mate(&settings)?;
-                Ok(Part::of_search(outcome, |mate| vec![Part::Solution(draw(&mate))])
-                    .try_for_each(emit))
-            })
+            batch::each(
+                Inputs::new(inputs, style.quiet).records(Latin::read),
+                style,
+                &settings,
+                |square, settings, emit| {
+                    let outcome = square.mate(settings)?;
+                    Ok(Part::of_search(outcome, |mate| vec![Part::Solution(draw(&mate))])
+                        .try_for_each(emit))
+                },
+            )
         }
         OwnVerb::Pair { order, show, search } => {
             let outcome = Pair::find(order, &search.settings(None, &show)?)?;

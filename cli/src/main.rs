@@ -3,6 +3,7 @@
 mod answer;
 mod args;
 mod batch;
+mod common;
 mod inputs;
 mod interrupt;
 mod latin;
@@ -51,5 +52,5 @@ fn dispatch(command: Command) -> Result<Status, Failure> {
 /// Carries out one of the verbs that every model has.
 fn run<P: Puzzles>(verb: Verb<P>) -> Result<Status, Failure> {
     let (puzzles, request) = verb.request()?;
-    puzzles.jobs(request.style.quiet).and_then(|jobs| batch::run(&request, jobs))
+    puzzles.jobs(request.style.quiet).and_then(|jobs| common::run(&request, jobs))
 }

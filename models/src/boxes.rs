@@ -8,6 +8,16 @@ use crate::drawing::Drawing;
 use crate::model::refuse;
 use crate::{Cell, Error, Table};
 
+/// A bit for each number from 1.
+const BITS: [u64; 64] = {
+    let (mut bits, mut number) = ([0; 64], 1);
+    while number <= BoxShape::MAX_SIDE {
+        bits[number] = 1 << number;
+        number += 1;
+    }
+    bits
+};
+
 /// The rows and columns of one box. The grid's side is their product.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct BoxShape {
@@ -90,9 +100,40 @@ impl BoxShape {
         grid.within(0, most).map_err(Error::Invalid)
     }
 
+    /// Whether no number repeats in a row, a column or a box: the bits of all numbers then have the
+    /// same sum as the unions of the rows, of the columns, and of the boxes.
+    #[inline(always)]
+    fn is_sound(self, numbers: &[u32]) -> bool {
+        let side = self.side();
+        let (mut columns, mut total, mut unions) = ([0_u64; Self::MAX_SIDE], 0, 0);
+        for band in numbers[..side * side].chunks_exact(side * self.rows) {
+            let mut in_band = [0_u64; Self::MAX_SIDE];
+            for row in band.chunks_exact(side) {
+                let mut in_row = 0;
+                for (&number, in_band) in row.iter().zip(&mut in_band) {
+                    let bit = BITS[number as usize % 64];
+                    (total, in_row, *in_band) = (total + bit, in_row | bit, *in_band | bit);
+                }
+                unions += in_row;
+            }
+            let boxes = in_band[..side].chunks_exact(self.columns);
+            unions +=
+                boxes.map(|parts| parts.iter().fold(0, |union, part| union | part)).sum::<u64>();
+            columns.iter_mut().zip(&in_band[..side]).for_each(|(column, part)| *column |= part);
+        }
+        unions + columns[..side].iter().sum::<u64>() == 3 * total
+    }
+
     /// Names two cells that hold the same number in a row, a column or a box.
     pub(crate) fn clash(self, grid: &Table<u32>) -> Option<String> {
         let side = self.side();
+        let is_sound = match (self.rows, self.columns) {
+            (3, 3) => Self { rows: 3, columns: 3 }.is_sound(grid.values()),
+            _ => self.is_sound(grid.values()),
+        };
+        if is_sound {
+            return None;
+        }
         let clash = |house: &str, (first, second): (Cell, Cell)| {
             format!("{first} and {second} hold the same symbol in one {house}")
         };

@@ -3,7 +3,9 @@
 use std::ops::ControlFlow;
 use std::time::{Duration, Instant};
 
-use quadrille_engine::{Problem, Settings, Solution, Solver, Stats, Stop, Subproblem};
+use quadrille_engine::{
+    Instructions, Problem, Settings, Solution, Solver, Stats, Stop, Subproblem,
+};
 
 /// The nodes of the first try of a search that restarts.
 const FIRST_TRY: u64 = 2000;
@@ -18,6 +20,25 @@ pub struct Campaign {
 impl Campaign {
     pub(crate) fn new(settings: &Settings) -> Self {
         Self { settings: settings.clone(), started: Instant::now(), stats: Stats::default() }
+    }
+
+    /// Starts again, for another question.
+    pub(crate) fn restart(&mut self) {
+        (self.started, self.stats) = (Instant::now(), Stats::default());
+    }
+
+    pub(crate) fn instructions(&self) -> Instructions {
+        self.settings.allowed_instructions()
+    }
+
+    /// Why nothing may be searched at all, if that is so. It does not look at the clock.
+    pub(crate) fn reached_at_start(&self) -> Option<Stop> {
+        self.settings.reached(self.stats)
+    }
+
+    /// Counts nodes that were searched without the engine.
+    pub(crate) fn count(&mut self, nodes: u64) {
+        self.stats.nodes += nodes;
     }
 
     pub(crate) fn stats(&self) -> Stats {
@@ -41,9 +62,9 @@ impl Campaign {
         self.stats.threads = self.stats.threads.max(threads);
     }
 
-    /// Counts nodes that were searched without the engine, and checks the limits.
+    /// Counts such nodes, and checks the limits.
     pub(crate) fn spend(&mut self, nodes: u64) -> Result<(), Stop> {
-        self.stats.nodes += nodes;
+        self.count(nodes);
         self.settings.reached(self.stats()).map_or(Ok(()), Err)
     }
 

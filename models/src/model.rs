@@ -33,6 +33,11 @@ pub trait Model: Clone + Send + Sync {
     /// A solution, ready to be shown in any format.
     fn draw(&self, solution: &Self::Solution) -> Drawing;
 
+    /// A solution's [one-line form](Drawing::line). A model may have a quicker way to it.
+    fn line(&self, solution: &Self::Solution) -> String {
+        self.draw(solution).line()
+    }
+
     /// Whether `other` encodes to the same problem, so that a batch can build it once.
     fn shares_problem_with(&self, _other: &Self) -> bool {
         false

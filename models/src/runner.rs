@@ -7,6 +7,7 @@ use quadrille_engine::{
     BigUint, Builder, Count, Problem, Settings, Solution, Solver, Stats, Stop, Subproblem, Verdict,
 };
 
+use crate::campaign::Campaign;
 use crate::shortcut::Few;
 use crate::{Error, Model};
 
@@ -18,6 +19,8 @@ pub struct Runner<M: Model> {
     pub(crate) settings: Settings,
     pub(crate) restriction: Subproblem,
     loaded: Option<Loaded<M>>,
+    /// For a model's own search. Copying the settings for each puzzle would slow a batch down.
+    pub(crate) campaign: Campaign,
     pub(crate) stats: Stats,
 }
 
@@ -37,7 +40,8 @@ impl<M: Model> Default for Runner<M> {
 impl<M: Model> Runner<M> {
     /// A runner whose searches have these settings.
     pub fn new(settings: Settings) -> Self {
-        Self { settings, restriction: Subproblem::new(), loaded: None, stats: Stats::default() }
+        let (campaign, stats) = (Campaign::new(&settings), Stats::default());
+        Self { settings, restriction: Subproblem::new(), loaded: None, campaign, stats }
     }
 
     /// Forces and forbids options in every puzzle, on top of its clues.

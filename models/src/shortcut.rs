@@ -2,7 +2,6 @@
 
 use quadrille_engine::{Count, Stop, Subproblem};
 
-use crate::campaign::Campaign;
 use crate::{Error, Model, Runner};
 
 /// A count or a listing with this many solutions is left to the engine, which has threads, symmetries
@@ -42,11 +41,11 @@ impl<M: Model> Runner<M> {
         if !self.may_bypass_engine() {
             return Ok(None);
         }
-        let mut campaign = Campaign::new(&self.settings);
-        let Some(few) = puzzle.few_solutions(wanted as usize, &mut campaign) else {
+        self.campaign.restart();
+        let Some(few) = puzzle.few_solutions(wanted as usize, &mut self.campaign) else {
             return Ok(None);
         };
-        self.stats = campaign.stats();
+        self.stats = self.campaign.stats();
         few.solutions.iter().try_for_each(|it| puzzle.check(it)).map_err(Error::WrongSolution)?;
         Ok(Some(few))
     }

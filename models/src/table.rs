@@ -54,6 +54,12 @@ impl<T> Table<T> {
         })
     }
 
+    /// A table of whole rows of this length, which is not 0.
+    pub(crate) fn from_values(columns: usize, values: Vec<T>) -> Self {
+        debug_assert!(values.len().is_multiple_of(columns));
+        Self { rows: values.len() / columns, columns, values }
+    }
+
     /// A table of rows, unless they differ in length.
     pub fn from_rows(rows: Vec<Vec<T>>) -> Option<Self> {
         let columns = rows.first().map_or(0, Vec::len);
@@ -134,13 +140,23 @@ impl Table<u32> {
         if (self.rows, self.columns) != (givens.rows, givens.columns) {
             return Err("the grid has the wrong size".into());
         }
+        // A pass without jumps is quick, and nearly always enough.
+        let pairs = self.values.iter().zip(&givens.values);
+        if pairs.fold(true, |all, (&own, &given)| all & ((given == 0) | (given == own))) {
+            return Ok(());
+        }
         let changed = givens.numbers().find(|&(cell, given)| self[cell] != given);
         changed.map_or(Ok(()), |(cell, _)| Err(format!("the given at {cell} has changed")))
     }
 
     /// Checks that every cell has a number from `least` to `most`.
     pub(crate) fn within(&self, least: u32, most: usize) -> Result<(), String> {
-        let stray = self.iter().find(|&(_, &number)| number < least || number as usize > most);
+        let greatest = u32::try_from(most).unwrap_or(u32::MAX);
+        let is_stray = |number: u32| (number < least) | (number > greatest);
+        if !self.values.iter().fold(false, |any, &number| any | is_stray(number)) {
+            return Ok(());
+        }
+        let stray = self.iter().find(|&(_, &number)| is_stray(number));
         stray.map_or(Ok(()), |(cell, number)| {
             Err(format!("{cell} holds {number}, which is not from 1 to {most}"))
         })

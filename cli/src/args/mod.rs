@@ -3,6 +3,7 @@
 mod flags;
 pub mod latin;
 mod puzzles;
+pub mod sudoku;
 pub mod survo;
 mod tiling;
 mod values;
@@ -18,7 +19,8 @@ use flags::{Certify, Listing, Restriction, Search, Show};
 pub use flags::{Endurance, draw_seed};
 use latin::{LatinArgs, LatinVerb};
 pub use puzzles::Puzzles;
-use puzzles::{KingsArgs, ProductSumArgs, QueensArgs, RawArgs, SudokuArgs};
+use puzzles::{KingsArgs, ProductSumArgs, QueensArgs, RawArgs};
+use sudoku::SudokuArgs;
 use survo::{SurvoArgs, SurvoVerb};
 use tiling::TilingArgs;
 
@@ -57,7 +59,7 @@ pub enum Command {
         #[command(flatten)]
         show: Show,
     },
-    /// Model: Sudoku with boxes of any shape, up to 36x36
+    /// Model: Sudoku and its variants, with boxes of any shape, up to 36x36
     #[command(subcommand, after_help = SudokuArgs::EXAMPLES)]
     Sudoku(Verb<SudokuArgs>),
     /// Model: put 1 to mn into a table whose rows and columns have given sums

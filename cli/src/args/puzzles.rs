@@ -8,8 +8,7 @@ use quadrille_models::kings::Kings;
 use quadrille_models::product_sum::ProductSum;
 use quadrille_models::queens::Queens;
 use quadrille_models::raw::Raw;
-use quadrille_models::sudoku::Sudoku;
-use quadrille_models::{BoxShape, Model, Symbols};
+use quadrille_models::{BoxShape, Model};
 
 use super::values;
 use crate::inputs::{Inputs, Job, Jobs};
@@ -68,33 +67,6 @@ Examples:
             Source::Matrix => formats::read_matrix,
             Source::Libexact => formats::read_libexact,
         }))
-    }
-}
-
-#[derive(Debug, Args)]
-pub struct SudokuArgs {
-    /// A file, `file#name`, or a puzzle itself; `-` or nothing for standard input
-    #[arg(value_name = "INPUT")]
-    inputs: Vec<PathBuf>,
-    /// The rows and columns of a box [default: as drawn, or nearest to square]
-    #[arg(long = "box", value_name = "RxC", value_parser = values::box_shape)]
-    shape: Option<BoxShape>,
-    /// The grid's symbols, in order [default: 1-9, A-Z, 0]
-    #[arg(long, value_parser = Symbols::new)]
-    symbols: Option<Symbols>,
-}
-
-impl Puzzles for SudokuArgs {
-    type Model = Sudoku;
-    const EXAMPLES: &str = "\
-Examples:
-  quadrille sudoku unique puzzles.txt
-  quadrille sudoku solve 'puzzles.txt#monday'
-  quadrille sudoku count 1...............";
-
-    fn jobs(self, quiet: bool) -> Result<Jobs<Sudoku>, Failure> {
-        let inputs = Inputs::new(self.inputs, quiet).or_grids();
-        Ok(inputs.records(move |input| Sudoku::read(input, self.shape, self.symbols.clone())))
     }
 }
 

@@ -142,13 +142,14 @@ pub(super) fn write(out: &mut impl Write, place: Place<'_>, part: &Part) -> io::
         Part::Solution(drawing) => Answer::Solution { solution: Some(drawing) },
         Part::NoSolution => Answer::Solution { solution: None },
         Part::Verdict(verdict) => {
-            let solutions = match verdict {
+            let solutions = match &**verdict {
                 Verdict::Unique(only) => vec![only],
                 Verdict::Multiple(one, other) => vec![one, other],
                 Verdict::None | Verdict::Unknown(_) => Vec::new(),
             };
             Answer::Verdict { verdict: part.heading(), solutions }
         }
+        Part::Word(_) => Answer::Verdict { verdict: part.heading(), solutions: Vec::new() },
         Part::Explanation(explanation) => Answer::Explanation {
             verdict: part.heading(),
             sentences: explanation.sentences(),
@@ -183,7 +184,8 @@ pub(super) fn write(out: &mut impl Write, place: Place<'_>, part: &Part) -> io::
                 },
             }
         }
-        Part::Marginals(Usage { problem, marginals, .. }) => {
+        Part::Marginals(usage) => {
+            let Usage { problem, marginals, .. } = &**usage;
             let marginal = |option| Marginal {
                 count: marginals.of(option).to_string(),
                 option: problem.spell(option).to_string(),
@@ -215,6 +217,7 @@ pub(super) fn write(out: &mut impl Write, place: Place<'_>, part: &Part) -> io::
         Part::Export(export) => Answer::Export { text: export.text()? },
         Part::Error(error) => Answer::Error { error: error.to_string() },
         Part::Stopped { .. }
+        | Part::Line(_)
         | Part::Puzzles(_)
         | Part::Warning(_)
         | Part::Note(_)

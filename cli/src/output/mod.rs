@@ -174,7 +174,7 @@ impl Printer {
             (place.origin, matches!(self.style.format, Format::Text | Format::Svg));
         let part = match part {
             Part::Marginals(usage) if is_drawn && !usage.maps.is_empty() => {
-                return Figure::heat_maps(usage).try_for_each(|map| self.print(place, map));
+                return Figure::heat_maps(*usage).try_for_each(|map| self.print(place, map));
             }
             Part::Puzzles(puzzles) => {
                 // Flushing before the buffer fills keeps a run that is killed from leaving half a line.

@@ -29,7 +29,11 @@ pub enum Part {
         stop: Stop,
         found_any: bool,
     },
-    Verdict(Verdict<Drawing>),
+    Verdict(Box<Verdict<Drawing>>),
+    /// A verdict without its solutions.
+    Word(Verdict<()>),
+    /// A solution or a puzzle, where only the `line` format is wanted.
+    Line(String),
     Explanation(Box<Explanation>),
     Verification(Verification),
     /// One of the best solutions; `unproved` has the goal if there may be better ones.
@@ -43,8 +47,8 @@ pub enum Part {
         bound: i64,
         stop: Stop,
     },
-    Estimate(Estimate),
-    Marginals(Usage),
+    Estimate(Box<Estimate>),
+    Marginals(Box<Usage>),
     Figure(Figure),
     Puzzle(Drawing),
     /// Puzzles that must have left the process, whole, once this part is printed.
@@ -146,7 +150,8 @@ impl Part {
             Self::Stopped { stop, .. }
             | Self::Verification(Verification::Stopped(stop))
             | Self::Bound { stop, .. }
-            | Self::Verdict(Verdict::Unknown(stop)) => Some(*stop),
+            | Self::Word(Verdict::Unknown(stop)) => Some(*stop),
+            Self::Verdict(verdict) if let Verdict::Unknown(stop) = **verdict => Some(stop),
             _ => None,
         }
     }
@@ -155,7 +160,8 @@ impl Part {
         match self {
             _ if self.stop().is_some() => Status::Stopped,
             Self::Error(_) | Self::Subtotal(Subtotal { unsaved: Some(_), .. }) => Status::Bad,
-            Self::NoSolution | Self::Verdict(Verdict::None | Verdict::Multiple(..)) => Status::No,
+            Self::NoSolution | Self::Word(Verdict::None | Verdict::Multiple(..)) => Status::No,
+            Self::Verdict(verdict) if !matches!(**verdict, Verdict::Unique(_)) => Status::No,
             Self::Verification(Verification::Rejected(_)) => Status::No,
             Self::Findings(findings) if !findings.is_empty() => Status::No,
             _ => Status::Answered,
@@ -167,6 +173,7 @@ impl Part {
         Some(match self {
             Self::NoSolution => "none".into(),
             Self::Verdict(verdict) => word(verdict).into(),
+            Self::Word(verdict) => word(verdict).into(),
             Self::Explanation(explanation) => word(explanation.verdict()).into(),
             Self::Verification(Verification::Exactly(count)) => format!("verified {count}"),
             Self::Verification(Verification::AtLeast(count)) => format!("verified >={count}"),
@@ -193,20 +200,23 @@ impl Part {
         match self {
             Self::Solution(drawing)
             | Self::Puzzle(drawing)
-            | Self::Verdict(Verdict::Unique(drawing))
             | Self::Ranked { drawing, .. }
             | Self::Figure(Figure { drawing, .. }) => vec![drawing],
-            Self::Verdict(Verdict::Multiple(mut one, mut other)) => {
-                one.mark_differences(&other);
-                other.mark_differences(&one);
-                vec![one, other]
-            }
+            Self::Verdict(verdict) => match *verdict {
+                Verdict::Unique(drawing) => vec![drawing],
+                Verdict::Multiple(mut one, mut other) => {
+                    one.mark_differences(&other);
+                    other.mark_differences(&one);
+                    vec![one, other]
+                }
+                Verdict::None | Verdict::Unknown(_) => Vec::new(),
+            },
             _ => Vec::new(),
         }
     }
 }
 
-fn word<S>(verdict: &Verdict<S>) -> &'static str {
+pub(super) fn word<S>(verdict: &Verdict<S>) -> &'static str {
     match verdict {
         Verdict::None => "none",
         Verdict::Unique(_) => "unique",

@@ -5,6 +5,7 @@ use std::io::{self, Write};
 use quadrille_models::Usage;
 use quadrille_models::drawing::printable;
 
+use super::part::word;
 use super::{Figure, Part, Place, estimate};
 
 #[derive(Debug)]
@@ -26,6 +27,7 @@ impl Plain {
     ) -> io::Result<()> {
         match &part {
             Part::Count(count) => return writeln!(out, "{count}"),
+            Part::Word(verdict) if !self.laid_out => return self.line(out, word(verdict)),
             Part::Subtotal(subtotal) => return writeln!(out, "{subtotal}"),
             Part::Estimate(estimate) if !self.laid_out => {
                 return writeln!(out, "{}", estimate::line(estimate));
@@ -75,7 +77,9 @@ impl Plain {
             Part::Explanation(explanation) => {
                 explanation.sentences().iter().try_for_each(|it| writeln!(out, "{}", printable(it)))
             }
-            Part::Marginals(Usage { problem, marginals, .. }) => {
+            Part::Line(line) => self.line(out, &line),
+            Part::Marginals(usage) => {
+                let Usage { problem, marginals, .. } = *usage;
                 problem.options().try_for_each(|option| {
                     self.line(out, &format!("{}\t{}", marginals.of(option), problem.spell(option)))
                 })
@@ -108,6 +112,7 @@ impl Plain {
 
     /// A line with users' text: exactly as it is for a program, and made harmless for a terminal.
     fn line(&self, out: &mut impl Write, text: &str) -> io::Result<()> {
-        writeln!(out, "{}", if self.terminal { printable(text) } else { text.into() })
+        out.write_all(if self.terminal { printable(text) } else { text.into() }.as_bytes())?;
+        out.write_all(b"\n")
     }
 }

@@ -76,7 +76,8 @@ pub fn report(progress: &Progress) {
 
 pub fn puzzle_done() {
     let mut state = lock(&STATE);
-    *state = State { search: None, puzzles: state.puzzles + 1 };
+    state.search = None;
+    state.puzzles += 1;
 }
 
 /// The current puzzle's solutions, if its search has reported.

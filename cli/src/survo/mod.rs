@@ -11,7 +11,7 @@ use quadrille_models::{Error, Model};
 
 use crate::args::Puzzles;
 use crate::args::survo::{OwnVerb, SumArgs};
-use crate::batch::in_turn;
+use crate::batch;
 use crate::inputs::Origin;
 use crate::output::{Emit, Part, Printer, Style};
 use crate::status::{Failure, Status};
@@ -23,8 +23,8 @@ pub fn run(verb: OwnVerb) -> Result<Status, Failure> {
             search.warn_of_method(&show, "this verb solves by swaps");
             let (style, settings) =
                 (search.style(&show).without_picture()?, search.settings(None, &show)?);
-            in_turn(puzzles.jobs(style.quiet)?, style, |puzzle, emit| {
-                let outcome = puzzle.rate(seed, &settings)?;
+            batch::each(puzzles.jobs(style.quiet)?, style, &settings, |puzzle, settings, emit| {
+                let outcome = puzzle.rate(seed, settings)?;
                 Ok(Part::of_search(outcome, |rating| vec![Part::Rating(rating)])
                     .chain(cause(puzzle))
                     .try_for_each(emit))
@@ -35,8 +35,8 @@ pub fn run(verb: OwnVerb) -> Result<Status, Failure> {
             search.warn_of_method(&show, "this verb solves by swaps");
             let style = Style { streams: true, ..search.style(&show).without_picture()? };
             let settings = search.settings(None, &show)?;
-            in_turn(puzzles.jobs(style.quiet)?, style, |puzzle, emit| {
-                swap(puzzle, swaps.as_deref(), seed, &settings, emit)
+            batch::each(puzzles.jobs(style.quiet)?, style, &settings, |puzzle, settings, emit| {
+                swap(puzzle, swaps.as_deref(), seed, settings, emit)
             })
         }
         OwnVerb::Partitions { puzzles, sum, show } => {
@@ -46,10 +46,15 @@ pub fn run(verb: OwnVerb) -> Result<Status, Failure> {
                 numbers: numbers.map(Vec::from),
             };
             let SumArgs { sum: Some(sum), parts: Some(parts), max: Some(max), except } = sum else {
-                return in_turn(puzzles.jobs(style.quiet)?, style, |puzzle, emit| {
-                    puzzle.for_each_set(|line, numbers| emit(set(Some(line), numbers)))?;
-                    Ok(cause(puzzle).into_iter().try_for_each(emit))
-                });
+                return batch::each(
+                    puzzles.jobs(style.quiet)?,
+                    style,
+                    &Settings::new(),
+                    |puzzle, _, emit| {
+                        puzzle.for_each_set(|line, numbers| emit(set(Some(line), numbers)))?;
+                        Ok(cause(puzzle).into_iter().try_for_each(emit))
+                    },
+                );
             };
             Printer::try_print_one(style, |emit| {
                 let mut is_empty = true;

@@ -136,10 +136,14 @@ impl Sprint {
 
     #[inline(always)]
     fn search(&mut self, simd: impl Simd, matrix: &Matrix, course: Course) -> Option<Finish> {
-        let (mut finish, max_nodes) = (Finish::default(), course.ticks / (50 + 3 * self.width as u64));
+        let (mut finish, max_nodes) =
+            (Finish::default(), course.ticks / (50 + 3 * self.width as u64));
         let mut depth = self.taken.len();
         while finish.nodes <= max_nodes {
-            let choice = self.propagate(simd, matrix).then(#[inline(always)] || self.choose(simd));
+            let choice = self.propagate(simd, matrix).then(
+                #[inline(always)]
+                || self.choose(simd),
+            );
             finish.nodes += (self.taken.len() - depth) as u64;
             depth = self.taken.len();
             if let Some(Some(option)) = choice {

@@ -33,13 +33,18 @@ pub(crate) struct Forager {
 
 impl Forager {
     /// None if forced moves alone settle the subproblem.
-    pub(crate) fn new(matrix: &Arc<Matrix>, subproblem: &Subproblem, method: &Method) -> Option<Self> {
+    pub(crate) fn new(
+        matrix: &Arc<Matrix>,
+        subproblem: &Subproblem,
+        method: &Method,
+    ) -> Option<Self> {
         let (ledger, cpu) = (Ledger::new(matrix), Cpu::detect(method.instructions));
-        let mut position = Position::new(Arc::clone(matrix), ledger, matrix.usable_options(), true, cpu);
+        let mut position =
+            Position::new(Arc::clone(matrix), ledger, matrix.usable_options(), true, cpu);
         let mut ticks = 0;
         position.use_weights(true);
-        let is_open =
-            position.enter(subproblem) && matches!(position.propagate(&mut ticks), Choice::Branch(..));
+        let is_open = position.enter(subproblem)
+            && matches!(position.propagate(&mut ticks), Choice::Branch(..));
         is_open.then(|| Self {
             root: position.save(),
             position,

@@ -72,7 +72,13 @@ impl Solver {
     /// A solver with the given settings.
     pub fn with_settings<T>(problem: &Problem<T>, settings: Settings) -> Self {
         let team = Team::new(problem.matrix(), &settings);
-        Self { settings, subproblem: Subproblem::new(), team, sprint: None, stats: Stats::default() }
+        Self {
+            settings,
+            subproblem: Subproblem::new(),
+            team,
+            sprint: None,
+            stats: Stats::default(),
+        }
     }
 
     /// Makes later runs search this subproblem, in place of any earlier one.

@@ -124,6 +124,13 @@ impl<S> Verdict<S> {
         }
     }
 
+    /// The same verdict with each solution replaced.
+    pub fn map<T>(self, mut replace: impl FnMut(S) -> T) -> Verdict<T> {
+        let Ok(verdict) =
+            self.try_map(|solution| Ok::<_, std::convert::Infallible>(replace(solution)));
+        verdict
+    }
+
     /// The same verdict with each solution replaced, unless that fails.
     pub fn try_map<T, E>(
         self,

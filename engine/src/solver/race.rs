@@ -179,7 +179,8 @@ pub(super) fn list(
         if race.search(budget, Some(&mut visitor)) {
             return;
         }
-        if let Some(found) = foraging.turn(&race.team.matrix, race.searched, first.as_ref(), budget) {
+        if let Some(found) = foraging.turn(&race.team.matrix, race.searched, first.as_ref(), budget)
+        {
             let _ = found.into_iter().try_for_each(|solution| {
                 budget.add_solutions(1);
                 visit(solution)

@@ -168,6 +168,11 @@ impl Settings {
         self.time_limit
     }
 
+    /// The CPU instructions that may be used.
+    pub fn allowed_instructions(&self) -> Instructions {
+        self.method.instructions
+    }
+
     /// The node limit, if there is one.
     pub fn max_nodes(&self) -> Option<u64> {
         self.node_limit

@@ -1,6 +1,7 @@
 //! A solution as something to show. A model says what is in each square; the forms (one line,
 //! text, JSON and SVG) are written here once, for all models.
 
+mod decor;
 mod heat;
 mod json;
 mod picture;
@@ -12,6 +13,7 @@ use std::fmt::Write;
 use quadrille_engine::OptionId;
 
 use crate::{BoxShape, Table};
+pub(crate) use decor::Decor;
 pub use picture::svg_sheet;
 pub use square::Square;
 pub use text::printable;
@@ -41,8 +43,15 @@ struct Listed {
 struct Grids {
     layers: Vec<Table<Square>>,
     boxes: Option<BoxShape>,
+    decor: Option<Box<Decor>>,
     /// For the rows, and for the columns.
     sums: Option<(Vec<u32>, Vec<u32>)>,
+}
+
+impl Grids {
+    fn regions(&self) -> Option<&Table<char>> {
+        self.decor.as_ref()?.regions.as_ref()
+    }
 }
 
 impl Drawing {
@@ -53,7 +62,10 @@ impl Drawing {
 
     /// A solid, a layer at a time.
     pub fn layers(layers: Vec<Table<Square>>) -> Self {
-        Self { body: Body::Grids(Grids { layers, boxes: None, sums: None }), line: None }
+        Self {
+            body: Body::Grids(Grids { layers, boxes: None, decor: None, sums: None }),
+            line: None,
+        }
     }
 
     /// Replaces the one-line form.
@@ -67,6 +79,13 @@ impl Drawing {
     pub fn in_boxes(mut self, shape: BoxShape) -> Self {
         if let Body::Grids(grids) = &mut self.body {
             grids.boxes = Some(shape);
+        }
+        self
+    }
+
+    pub(crate) fn with_decor(mut self, decor: Decor) -> Self {
+        if let Body::Grids(grids) = &mut self.body {
+            grids.decor = Some(Box::new(decor));
         }
         self
     }

@@ -11,7 +11,7 @@ use super::{Body, Drawing, Grids, Square, printable};
 use crate::{Cell, Table};
 
 /// The side of a square, in pixels; a margin is half of it.
-const SIDE: usize = 40;
+pub(super) const SIDE: usize = 40;
 const MARGIN: usize = SIDE / 2;
 /// The height of a line of text, and a generous width for one of its characters.
 const LINE: usize = 24;
@@ -81,7 +81,7 @@ fn lines_of_text(lines: &[String]) -> Figure {
 }
 
 fn grid(grids: &Grids, layer: &Table<Square>) -> Figure {
-    let mut group = Group::new().set("text-anchor", "middle");
+    let (mut group, mut labels) = (Group::new().set("text-anchor", "middle"), Vec::new());
     for (cell, square) in layer.iter().filter(|(_, square)| square.content != Content::Hole) {
         let fill = match square.paint() {
             Some((paint, _)) => &format!("#{paint:06x}"),
@@ -96,13 +96,15 @@ fn grid(grids: &Grids, layer: &Table<Square>) -> Figure {
         if square.content != Content::Empty {
             let mark = if square.marked { "*" } else { "" };
             let text = label(cell, &format!("{}{mark}", printable(&square.to_string())));
-            group.append(if square.given {
+            labels.push(if square.given {
                 text.set("font-weight", "bold")
             } else {
                 text.set("fill", "#333")
             });
         }
     }
+    grids.decor.iter().for_each(|decor| group.append(decor.marks(layer.rows())));
+    labels.into_iter().for_each(|label| group.append(label));
     let pen =
         Path::new().set("stroke", "black").set("stroke-width", 2.5).set("stroke-linecap", "square");
     group.append(pen.set("d", walls(grids, layer)));
@@ -118,7 +120,12 @@ fn grid(grids: &Grids, layer: &Table<Square>) -> Figure {
         }
         (rows, columns) = (rows + 1, columns + 1);
     }
-    Figure { group, width: columns * SIDE, height: rows * SIDE }
+    let notes = grids.decor.iter().filter(|it| !it.notes.is_empty()).map(|it| it.notes.join(", "));
+    let whole = Figure { group, width: columns * SIDE, height: rows * SIDE };
+    match notes.map(|note| lines_of_text(&[note])).next() {
+        Some(note) => flow([whole, note].into_iter(), 0, 4),
+        None => whole,
+    }
 }
 
 /// Text in the middle of a square, as large as fits.
@@ -137,8 +144,9 @@ fn walls(grids: &Grids, layer: &Table<Square>) -> Data {
         let cell = Cell { row: row.checked_sub(1)?, column: column.checked_sub(1)? };
         let square =
             (cell.row < layer.rows() && cell.column < layer.columns()).then(|| &layer[cell])?;
-        (square.content != Content::Hole)
-            .then(|| (square.piece, grids.boxes.map(|shape| shape.box_of(cell))))
+        let region = grids.regions().map(|letters| letters[cell] as usize);
+        let house = region.or(grids.boxes.map(|shape| shape.box_of(cell)));
+        (square.content != Content::Hole).then_some((square.piece, house))
     };
     let mut walls = Data::new();
     for Cell { row, column } in Cell::all(layer.rows() + 1, layer.columns() + 1) {

@@ -7,7 +7,7 @@ use unicode_width::UnicodeWidthStr;
 
 use super::square::Content;
 use super::{Body, Drawing, Grids, Listed, Square};
-use crate::Table;
+use crate::{Cell, Table};
 
 /// A user's text, with whatever a terminal or a picture would obey written out as `\u{1b}`.
 pub fn printable(text: &str) -> Cow<'_, str> {
@@ -72,6 +72,9 @@ impl<'a> Layout<'a> {
     }
 
     fn lines(&self, layer: &Table<Square>) -> Vec<String> {
+        if let Some(regions) = self.grids.regions() {
+            return self.walled_lines(layer, regions);
+        }
         let (band, stack) = self
             .grids
             .boxes
@@ -98,6 +101,30 @@ impl<'a> Layout<'a> {
             lines.push(format!("{rule}+{}", "-".repeat(digits + 1)));
             lines.push(columns.iter().map(|sum| format!("{sum:>0$} ", self.width)).collect());
         }
+        lines
+    }
+
+    /// A grid with a wall wherever two regions meet.
+    fn walled_lines(&self, layer: &Table<Square>, regions: &Table<char>) -> Vec<String> {
+        // Rows and columns count from 1, so that 0 is off the grid.
+        let region = |row: usize, column: usize| {
+            let cell = Cell { row: row.checked_sub(1)?, column: column.checked_sub(1)? };
+            (cell.row < layer.rows() && cell.column < layer.columns()).then(|| regions[cell])
+        };
+        let mut lines = Vec::new();
+        for row in 0..=layer.rows() {
+            let (mut rule, mut line) = (String::new(), String::new());
+            for column in 0..=layer.columns() {
+                let here = region(row + 1, column + 1);
+                let (above, left) = (region(row, column + 1), region(row + 1, column));
+                rule.push(if [above, left, region(row, column)] == [here; 3] { ' ' } else { '+' });
+                rule += &(if above == here { " " } else { "-" }).repeat(self.width + 2);
+                line += if left == here { "  " } else { "| " };
+                line.extend(here.map(|_| self.square(&layer[Cell { row, column }])));
+            }
+            lines.extend([rule, line]);
+        }
+        lines.pop();
         lines
     }
 

@@ -137,9 +137,7 @@ impl Model for Kings {
         let symbols = Symbols::default();
         let square = |cell, &layer: &u32| match layer {
             0 => Square::empty().shaded(self.barred[cell]),
-            _ => Square::symbol(symbols.of(layer))
-                .given(self.givens[cell] != 0)
-                .coloured(layer as usize - 1),
+            _ => symbols.square(layer).given(self.givens[cell] != 0).coloured(layer as usize - 1),
         };
         Drawing::grid(board.map(square)).in_boxes(self.shape)
     }

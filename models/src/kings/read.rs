@@ -5,18 +5,18 @@ use std::io::Read;
 use quadrille_engine::text::ReadError;
 
 use super::Kings;
-use crate::reading::grids::{Grid, Grids, is_blank};
+use crate::reading::grids::{Expected, Grid, Grids, is_blank};
 use crate::{BoxShape, Records, Symbols};
 
 impl Kings {
     /// Reads boards that are laid out as Sudokus are. A cell is `.`, a layer's symbol, or `x` if
     /// it is barred. Without `layers`, a board has as many as its highest given king.
     pub fn read<'a>(
-        input: impl Read + 'a,
+        input: impl Read + Send + 'a,
         shape: Option<BoxShape>,
         layers: Option<u32>,
     ) -> Records<'a, Self> {
-        let mut grids = Grids::new(shape, None);
+        let mut grids = Grids::new(Expected { shape, ..Expected::default() });
         Records::new(input, move |source| {
             Some(grids.next(source)?.and_then(|grid| board(&grid, layers)))
         })
@@ -24,23 +24,23 @@ impl Kings {
 }
 
 fn board(grid: &Grid, layers: Option<u32>) -> Result<Kings, ReadError> {
-    let (symbols, side) = (Symbols::default(), grid.shape().side());
+    let (symbols, side) = (Symbols::default(), grid.shape.side());
     let most = layers.map_or(side, |layers| side.min(layers as usize));
     let mut barred = Vec::new();
-    let givens = grid.interpret(|cell, mark| match symbols.number(mark) {
-        Some(layer) if layer as usize <= most && mark != 'x' => Ok(layer),
-        _ if is_blank(mark) => Ok(0),
-        _ if matches!(mark, 'x' | 'X') => {
+    let givens = grid.interpret(|cell, mark| match symbols.parse(mark) {
+        Some(layer) if layer as usize <= most && mark != "x" => Ok(layer),
+        _ if matches!(mark, "x" | "X") => {
             barred.push(cell);
             Ok(0)
         }
+        _ if is_blank(mark) => Ok(0),
         _ => Err(format!(
             "write `.` for an empty cell, `x` for a barred one, or a layer: {}",
             symbols.first(most)
         )),
     })?;
     let layers = layers.unwrap_or_else(|| givens.values().iter().copied().fold(1, u32::max));
-    Kings::new(grid.shape(), layers)
+    Kings::new(grid.shape, layers)
         .and_then(|kings| kings.with_clues(givens, &barred))
         .map_err(|error| grid.error(error))
 }

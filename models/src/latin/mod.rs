@@ -10,7 +10,7 @@ use quadrille_engine::{Builder, Problem};
 use crate::drawing::Drawing;
 use crate::model::refuse;
 use crate::names;
-use crate::symmetry::{Lines, line_symmetries};
+use crate::symmetry::{LineGraph, Lines};
 use crate::{Cell, CellClues, Error, Footprint, Model, Symmetry, Table};
 pub use field::{Field, MAX_FIELD_ORDER};
 pub use mate::MAX_TRANSVERSALS;
@@ -107,7 +107,7 @@ impl Model for Latin {
     }
 
     fn symmetries(&self) -> Result<Vec<Symmetry<'_, (Cell, u32)>>, Error> {
-        line_symmetries(&self.givens, Lines { bands: [1, 1], transposes: false })
+        Ok(LineGraph::new(&self.givens, Lines { bands: [1, 1], transposes: false }).symmetries()?.0)
     }
 
     fn board(&self) -> Option<Drawing> {

@@ -12,7 +12,7 @@ use crate::{Records, Table};
 impl Latin {
     /// Reads tables of numbers and blanks, a line a row or with ` / ` between the rows. An empty
     /// line ends a rectangle. Up to order 9, the cells need no spaces between them.
-    pub fn read<'a>(input: impl Read + 'a) -> Records<'a, Self> {
+    pub fn read<'a>(input: impl Read + Send + 'a) -> Records<'a, Self> {
         Records::new(input, |source| source.record(|source| parse(&take_table(source))))
     }
 }

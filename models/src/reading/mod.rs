@@ -27,7 +27,7 @@ impl<M> Record<M> {
     }
 }
 
-type Parser<'a, M> = Box<dyn FnMut(&mut Source<'_>) -> Option<Record<M>> + 'a>;
+type Parser<'a, M> = Box<dyn FnMut(&mut Source<'_>) -> Option<Record<M>> + Send + 'a>;
 
 /// The puzzles of an input, read as they are asked for.
 ///
@@ -41,8 +41,8 @@ pub struct Records<'a, M> {
 
 impl<'a, M> Records<'a, M> {
     pub(crate) fn new(
-        input: impl Read + 'a,
-        parse: impl FnMut(&mut Source<'_>) -> Option<Record<M>> + 'a,
+        input: impl Read + Send + 'a,
+        parse: impl FnMut(&mut Source<'_>) -> Option<Record<M>> + Send + 'a,
     ) -> Self {
         let source =
             Source { lines: Lines::new(Box::new(input)), ahead: VecDeque::new(), fault: None };
@@ -83,7 +83,7 @@ impl<M> fmt::Debug for Records<'_, M> {
 
 /// Lines with look-ahead. A fault in the input looks like its end.
 pub(crate) struct Source<'a> {
-    lines: Lines<Box<dyn Read + 'a>>,
+    lines: Lines<Box<dyn Read + Send + 'a>>,
     ahead: VecDeque<Line>,
     fault: Option<ReadError>,
 }

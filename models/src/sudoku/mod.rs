@@ -1,37 +1,86 @@
 //! Sudoku: fill a grid so that each row, column and box has each number once.
 
+mod check;
+mod draw;
+mod encode;
+mod kernel;
 mod read;
+mod rules;
+mod symmetry;
+mod variant;
+mod words;
 
-use quadrille_engine::{Builder, OptionId, Problem, Subproblem};
+use std::sync::Arc;
 
-use crate::boxes::Houses;
-use crate::drawing::{Drawing, Square};
+use quadrille_engine::{OptionId, Problem, Subproblem};
+
+use crate::campaign::Campaign;
+use crate::drawing::Drawing;
 use crate::model::refuse;
-use crate::names;
-use crate::symmetry::{Lines, line_symmetries};
+use crate::shortcut::Few;
 use crate::{BoxShape, Cell, CellClues, Error, Footprint, Model, Symbols, Symmetry, Table};
+pub use read::Reader;
+pub use rules::{Cage, Rules};
+use variant::Variant;
 
-/// A Sudoku with boxes of any shape.
+/// A Sudoku with boxes of any shape, perhaps with [further rules](Rules) and pencil marks.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Sudoku {
     shape: BoxShape,
     givens: Table<u32>,
+    /// For each cell, a bit for each number that it may have, from the lowest.
+    candidates: Option<Box<Table<u64>>>,
+    /// None for the classic rules.
+    variant: Option<Arc<Variant>>,
     symbols: Symbols,
+}
+
+/// What choosing an option means.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Move {
+    /// A number in a cell.
+    Place(Cell, u32),
+    /// A cage, numbered from 0, has the numbers whose bits are set; the lowest bit is for 1.
+    Cage(usize, u64),
 }
 
 impl Sudoku {
     /// A puzzle with these givens; 0 is an empty cell.
     pub fn new(shape: BoxShape, givens: Table<u32>) -> Result<Self, Error> {
         shape.fits(&givens, shape.side())?;
-        Ok(Self { shape, givens, symbols: Symbols::default() })
+        Ok(Self::plain(shape, givens))
+    }
+
+    /// A grid without givens.
+    pub fn empty(shape: BoxShape) -> Self {
+        Self::plain(shape, Table::filled(shape.side(), shape.side(), []))
+    }
+
+    fn plain(shape: BoxShape, givens: Table<u32>) -> Self {
+        Self { shape, givens, candidates: None, variant: None, symbols: Symbols::default() }
     }
 
     /// Draws solutions in other symbols.
     pub fn with_symbols(self, symbols: Symbols) -> Result<Self, Error> {
-        if symbols.len() < self.shape.side() {
-            refuse!("the grid needs {} symbols, not {}", self.shape.side(), symbols.len());
+        if symbols.len() < self.side() {
+            refuse!("the grid needs {} symbols, not {}", self.side(), symbols.len());
         }
         Ok(Self { symbols, ..self })
+    }
+
+    /// Makes it a variant, in place of any that it was.
+    pub fn with_rules(self, rules: &Rules) -> Result<Self, Error> {
+        Ok(Self { variant: Variant::new(self.shape, rules)?, ..self })
+    }
+
+    /// Allows a cell only the numbers that pass a test, as pencil marks do.
+    #[must_use]
+    pub fn with_candidates(self, is_allowed: impl Fn(Cell, u32) -> bool) -> Self {
+        let allowed = |cell| self.numbers().filter(|&it| is_allowed(cell, it)).map(bit).sum();
+        let candidates = self.givens.map(|cell, _| allowed(cell));
+        let is_narrower = candidates.values().iter().any(|&own| own != self.all_numbers());
+        Self { candidates: is_narrower.then(|| Box::new(candidates)), ..self }
     }
 
     /// The shape of the boxes.
@@ -43,85 +92,132 @@ impl Sudoku {
     pub fn givens(&self) -> &Table<u32> {
         &self.givens
     }
+
+    fn with_givens(&self, givens: Table<u32>) -> Self {
+        let Self { shape, candidates, variant, symbols, .. } = self;
+        let (candidates, variant) = (candidates.clone(), variant.clone());
+        Self { shape: *shape, givens, candidates, variant, symbols: symbols.clone() }
+    }
+
+    fn side(&self) -> usize {
+        self.shape.side()
+    }
+
+    fn numbers(&self) -> impl Iterator<Item = u32> + Clone + use<> {
+        1..=self.side() as u32
+    }
+
+    fn all_numbers(&self) -> u64 {
+        (1 << self.side()) - 1
+    }
+
+    /// The numbers in cells that the pencil marks rule out.
+    fn struck(&self) -> impl Iterator<Item = (Cell, u32)> {
+        let cells = self.candidates.iter().flat_map(|candidates| candidates.iter());
+        cells.flat_map(|(cell, own)| {
+            self.numbers().filter(move |&it| own & bit(it) == 0).map(move |it| (cell, it))
+        })
+    }
+
+    /// A cell's place in reading order.
+    fn index(&self, cell: Cell) -> usize {
+        cell.row * self.side() + cell.column
+    }
+
+    fn option(&self, (cell, number): (Cell, u32)) -> OptionId {
+        OptionId::new((self.index(cell) * self.side()) as u32 + number - 1)
+    }
+}
+
+/// A number's bit in a set of numbers; none for 0.
+#[inline(always)]
+fn bit(number: u32) -> u64 {
+    1 << number >> 1
+}
+
+impl Move {
+    fn placed(self) -> Option<(Cell, u32)> {
+        if let Self::Place(cell, number) = self { Some((cell, number)) } else { None }
+    }
 }
 
 impl Model for Sudoku {
-    /// A number in a cell.
-    type Move = (Cell, u32);
+    type Move = Move;
     type Solution = Table<u32>;
 
-    fn encode(&self) -> Result<Problem<(Cell, u32)>, Error> {
-        let (mut builder, side) = (Builder::new(), self.shape.side());
-        let cells = Table::try_from_fn(side, side, |cell| builder.primary(cell.to_string()))?;
-        let houses = Houses::declare(&mut builder, self.shape, side)?;
-        for (cell, &filled) in cells.iter() {
-            for number in 1..=side as u32 {
-                let [row, column, in_box] = houses.of(cell, number);
-                builder.option((cell, number), [filled, row, column, in_box])?;
-            }
-        }
-        Ok(builder.build())
+    fn encode(&self) -> Result<Problem<Move>, Error> {
+        encode::problem(self)
     }
 
     fn shares_problem_with(&self, other: &Self) -> bool {
-        self.shape == other.shape
+        self.shape == other.shape && self.variant == other.variant
     }
 
     fn clues(&self) -> Subproblem {
-        let side = self.shape.side();
-        let option = |(cell, number): (Cell, u32)| {
-            ((cell.row * side + cell.column) * side) as u32 + number - 1
-        };
-        Subproblem::new().force(self.givens.numbers().map(option).map(OptionId::new))
+        let (side, mut forced) =
+            (self.side() as u32, Vec::with_capacity(self.givens.values().len()));
+        for (place, &given) in (0..).zip(self.givens.values()) {
+            // Pushing and popping spares a jump that no processor could predict.
+            forced.push(OptionId::new((place * side + given).wrapping_sub(1)));
+            forced.truncate(forced.len() - usize::from(given == 0));
+        }
+        Subproblem::new().force(forced).forbid(self.struck().map(|it| self.option(it)))
     }
 
     fn contradiction(&self) -> Option<String> {
-        self.shape.clash(&self.givens)
+        self.fault(&self.givens).or_else(|| self.hopeless_rule())
     }
 
-    fn symmetries(&self) -> Result<Vec<Symmetry<'_, (Cell, u32)>>, Error> {
-        let bands = [self.shape.rows(), self.shape.columns()];
-        line_symmetries(&self.givens, Lines { bands, transposes: bands[0] == bands[1] })
+    fn few_solutions(&self, wanted: usize, campaign: &mut Campaign) -> Option<Few<Table<u32>>> {
+        Some(kernel::few(kernel::Board::of(self)?, wanted, campaign))
+    }
+
+    fn symmetries(&self) -> Result<Vec<Symmetry<'_, Move>>, Error> {
+        self.symmetry_generators()
     }
 
     fn board(&self) -> Option<Drawing> {
-        Some(self.shape.blank())
+        Some(self.decorated(Drawing::blank(self.side(), self.side())))
     }
 
-    fn footprint(&self, placed: &(Cell, u32)) -> Option<Footprint> {
-        Footprint::of_number(placed, format!("digit {}", self.symbols.of(placed.1)))
+    fn footprint(&self, step: &Move) -> Option<Footprint> {
+        let placed = step.placed()?;
+        Footprint::of_number(&placed, format!("digit {}", self.symbols.of(placed.1)))
     }
 
     fn cell_clues(&self) -> Option<CellClues<Self>> {
-        let clues = CellClues::new(self.givens.clone(), |own: &Self, givens| Self {
-            givens,
-            ..own.clone()
-        });
-        Some(CellClues { symbols: Some(self.symbols.clone()), ..clues })
+        Some(CellClues {
+            givens: self.givens.clone(),
+            with_givens: Self::with_givens,
+            numbers: |grid| grid,
+            witness: |step, placed| (step.placed() == Some(placed)).then_some(0),
+            symbols: Some(self.symbols.clone()),
+        })
     }
 
-    fn name_move(&self, &(cell, number): &(Cell, u32)) -> Option<String> {
-        Some(format!("{cell}={}", self.symbols.of(number)))
+    fn name_move(&self, &step: &Move) -> Option<String> {
+        Some(self.word_move(step))
     }
 
     fn name_items(&self, names: &[&str]) -> Option<String> {
-        names::of_grid(names, |number| format!("digit {}", self.symbols.of(number)))
+        self.word_items(names)
     }
 
-    fn decode(&self, moves: Vec<(Cell, u32)>) -> Table<u32> {
-        Table::filled(self.shape.side(), self.shape.side(), moves)
+    fn decode(&self, moves: Vec<Move>) -> Table<u32> {
+        Table::filled(self.side(), self.side(), moves.into_iter().filter_map(Move::placed))
     }
 
     fn check(&self, grid: &Table<u32>) -> Result<(), String> {
         grid.keeps(&self.givens)?;
-        grid.within(1, self.shape.side())?;
-        self.shape.clash(grid).map_or(Ok(()), Err)
+        grid.within(1, self.side())?;
+        self.fault(grid).map_or(Ok(()), Err)
     }
 
     fn draw(&self, grid: &Table<u32>) -> Drawing {
-        let square = |cell, &number: &u32| {
-            Square::symbol(self.symbols.of(number)).given(self.givens[cell] != 0)
-        };
-        Drawing::grid(grid.map(square)).in_boxes(self.shape)
+        self.drawn(grid)
+    }
+
+    fn line(&self, grid: &Table<u32>) -> String {
+        self.symbols.line(grid.values())
     }
 }

@@ -8,6 +8,8 @@
 use std::cell::Cell;
 use std::collections::HashMap;
 
+use quadrille_engine::BigUint;
+
 use crate::Error;
 use crate::model::refuse;
 
@@ -43,13 +45,14 @@ impl Graph {
         vertex
     }
 
-    /// Generators of the group, as each vertex's image. They move as few vertices as come easily.
-    pub(super) fn automorphisms(&self) -> Result<Vec<Vec<usize>>, Error> {
+    /// Generators of the group, as each vertex's image, and its order. They move as few vertices as
+    /// come easily.
+    pub(super) fn automorphisms(&self) -> Result<(Vec<Vec<usize>>, BigUint), Error> {
         let mut path = vec![Level::new(self.refined(self.colours.clone())?)];
         while let Some(Level { colours, vertex: Some(vertex) }) = path.last() {
             path.push(Level::new(self.singled(colours, *vertex)?));
         }
-        let mut generators: Vec<Vec<usize>> = Vec::new();
+        let (mut generators, mut order): (Vec<Vec<usize>>, BigUint) = (Vec::new(), 1_u8.into());
         for (depth, Level { colours, vertex }) in path.iter().enumerate().rev() {
             let Some(vertex) = *vertex else { continue };
             let mut tried = vec![vertex];
@@ -61,8 +64,11 @@ impl Graph {
                         .extend(self.matching(&path[depth + 1..], &self.singled(colours, other)?)?);
                 }
             }
+            let mut orbit = vec![vertex];
+            close(&mut orbit, &generators);
+            order *= orbit.len();
         }
-        Ok(generators)
+        Ok((generators, order))
     }
 
     /// An automorphism that takes the colours at the start of a path to other colours.

@@ -151,7 +151,16 @@ mod tests {
     ) -> ([Chunk; 8], bool, u64, u16) {
         let (a, b) = (simd.load(a), simd.load(b));
         let tally = (1..MAX_TALLIED).fold(b.tally(), |tally, _| tally + a.tally());
-        let results = [a & b, a | b, a ^ b, !a, a + b, a << shift, a >> shift, (a << shift).drop_lowest_in_lanes()];
+        let results = [
+            a & b,
+            a | b,
+            a ^ b,
+            !a,
+            a + b,
+            a << shift,
+            a >> shift,
+            (a << shift).drop_lowest_in_lanes(),
+        ];
         (results.map(Vector::store), a.is_zero(), tally.total(), (a >> shift).zero_lanes())
     }
 

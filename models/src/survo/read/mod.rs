@@ -24,7 +24,7 @@ impl Survo {
     /// Reads tables: each row's cells and then its sum, and last a line of column sums. A table
     /// may also stand on one line, with ` / ` between its rows. Titles, labels, rules and a grand
     /// total are passed over.
-    pub fn read<'a>(input: impl Read + 'a) -> Records<'a, Self> {
+    pub fn read<'a>(input: impl Read + Send + 'a) -> Records<'a, Self> {
         Records::new(input, |source| source.record_past(is_prose, take_table))
     }
 }

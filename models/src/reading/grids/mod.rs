@@ -1,0 +1,169 @@
+//! Finding square grids in any text, whatever their cells mean.
+//!
+//! The text is taken in [pieces](piece). A piece has [whole grids](whole), or starts a [run](run) of
+//! rows, or is prose. Anything else is an error: what looks like cells is never passed over.
+
+mod cutting;
+mod grid;
+mod piece;
+mod pieces;
+mod run;
+mod signs;
+mod whole;
+
+use std::collections::VecDeque;
+use std::sync::Arc;
+
+use quadrille_engine::text::{Line, ReadError};
+
+use super::{Record, Source};
+use crate::{BoxShape, Symbols};
+pub(crate) use grid::Grid;
+use piece::{Piece, Role};
+use pieces::Pieces;
+use run::Run;
+pub(crate) use signs::is_blank;
+
+/// What is known of the grids beforehand.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Expected {
+    pub(crate) shape: Option<BoxShape>,
+    pub(crate) side: Option<usize>,
+    pub(crate) symbols: Option<Symbols>,
+    /// Whether any character may be a cell.
+    pub(crate) is_free: bool,
+}
+
+/// Reads one grid after another.
+#[derive(Debug, Default)]
+pub(crate) struct Grids {
+    expected: Expected,
+    pieces: Pieces,
+    ready: VecDeque<Record<Grid>>,
+    name: Option<String>,
+    /// Whether the latest words announce a solution.
+    is_announced: bool,
+    /// Whether the latest section is the puzzle, once there has been such a section.
+    in_puzzle: Option<bool>,
+    previous: Previous,
+    /// The last line that was one of a list of small grids.
+    listed: Option<usize>,
+}
+
+/// The last puzzle, which a full grid after it may be the solution of.
+#[derive(Debug, Default)]
+enum Previous {
+    #[default]
+    Nothing,
+    Plain(Line),
+    Grid(Grid),
+}
+
+impl Grids {
+    pub(crate) fn new(expected: Expected) -> Self {
+        let side = expected.shape.map(BoxShape::side).or(expected.side);
+        Self { expected: Expected { side, ..expected }, ..Self::default() }
+    }
+
+    /// A quick way past [`Self::next`] for the commonest line: `read` gets the 81 digits and dots that
+    /// it starts with, if they are its only puzzle.
+    #[inline]
+    pub(crate) fn next_plain<M>(
+        &mut self,
+        source: &mut Source<'_>,
+        read: impl FnOnce(&[u8; 81]) -> M,
+    ) -> Option<Record<M>> {
+        if !(self.ready.is_empty() && self.pieces.is_empty() && self.in_puzzle != Some(false)) {
+            return None;
+        }
+        let line = source.next_if(whole::is_plain)?;
+        let (puzzle, number) = (Ok(read(line.text().as_bytes().first_chunk()?)), line.number());
+        (self.previous, self.is_announced) = (Previous::Plain(line), false);
+        Some(Record { name: self.name.take(), line: number, puzzle })
+    }
+
+    pub(crate) fn next(&mut self, source: &mut Source<'_>) -> Option<Record<Grid>> {
+        while self.ready.is_empty() {
+            let piece = self.pieces.peek(source, 0)?;
+            let used = match &piece.role {
+                Role::Section(name) => {
+                    let is_puzzle = name.eq_ignore_ascii_case("puzzle");
+                    self.in_puzzle = (is_puzzle || self.in_puzzle.is_some()).then_some(is_puzzle);
+                    self.is_announced = piece.announces_solution();
+                    1
+                }
+                _ if self.in_puzzle == Some(false) => 1,
+                Role::Comment(name) => {
+                    self.name = name.clone();
+                    self.is_announced = piece.announces_solution();
+                    1
+                }
+                Role::Empty | Role::Rule => 1,
+                Role::Text => self.read(&piece, source),
+            };
+            self.pieces.skip(used);
+        }
+        self.ready.pop_front()
+    }
+
+    /// Reads what starts at a piece, and says how many pieces that has used.
+    fn read(&mut self, piece: &Arc<Piece>, source: &mut Source<'_>) -> usize {
+        let number = piece.line.number();
+        if piece.may_be_frame() && self.listed != Some(number - 1) && self.is_frame(piece, source) {
+            return 1;
+        }
+        let words = whole::words(piece, &self.expected);
+        if !words.is_empty() {
+            let is_announced = words.len() == 1 && piece.announces_solution();
+            words.into_iter().for_each(|grid| self.accept(grid, number, is_announced));
+            return 1;
+        }
+        let in_list = self.listed == Some(number - 1) && whole::may_be_small(piece, &self.expected);
+        let run = (!in_list).then(|| Run::best(&mut self.pieces, source, 0, &self.expected));
+        match run.flatten() {
+            Some(run) if !run.is_list => {
+                let (length, is_announced) = (run.length, self.is_announced);
+                for (line, grid) in run.grids(&self.expected) {
+                    self.accept(grid, line, is_announced);
+                }
+                return length;
+            }
+            run => self.listed = (in_list || run.is_some()).then_some(number),
+        }
+        match whole::spaced(piece, &self.expected) {
+            Some(grid) => {
+                let is_announced = piece.is_list && self.is_announced || piece.announces_solution();
+                self.accept(grid, number, is_announced);
+            }
+            None if piece.has_letters() => self.is_announced = piece.announces_solution(),
+            None => {}
+        }
+        1
+    }
+
+    /// Whether a line of one kind of blank is the top of the frame around the next grid.
+    fn is_frame(&mut self, piece: &Piece, source: &mut Source<'_>) -> bool {
+        Run::best(&mut self.pieces, source, 1, &self.expected)
+            .is_some_and(|run| !run.is_list && !run.admits(piece))
+    }
+
+    /// Keeps a grid, unless it is the solution of the last: so announced, or in rows as that was.
+    fn accept(&mut self, grid: Result<Grid, ReadError>, line: usize, is_announced: bool) {
+        let name = self.name.take();
+        self.is_announced = false;
+        let previous = match std::mem::take(&mut self.previous) {
+            Previous::Plain(line) if is_announced => whole::plain(line),
+            Previous::Grid(grid) => Some(grid),
+            _ => None,
+        };
+        if let Ok(grid) = &grid {
+            let follows =
+                |puzzle: &Grid| puzzle.is_in_rows() && grid.is_in_rows() && name.is_none();
+            if previous.is_some_and(|it| (is_announced || follows(&it)) && grid.solves(&it)) {
+                return;
+            }
+            self.previous = Previous::Grid(grid.clone());
+        }
+        self.ready.push_back(Record { name, line, puzzle: grid });
+    }
+}

@@ -1,0 +1,171 @@
+//! A line, or a list in brackets, and what can be told of it alone.
+
+use std::fmt;
+use std::ops::Range;
+use std::sync::Arc;
+
+use quadrille_engine::text::{Line, ReadError};
+
+use super::signs::{are_labels, is_blank, is_cell_character, is_dot, is_gap, is_number};
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(super) enum Role {
+    Empty,
+    /// With the name that it gives to the next puzzle.
+    Comment(Option<String>),
+    /// A name in square brackets.
+    Section(String),
+    /// A part of a frame, or the end of a list of lists.
+    Rule,
+    Text,
+}
+
+#[derive(Debug)]
+pub(super) struct Piece {
+    pub(super) line: Arc<Line>,
+    /// Where the text starts in the line; none if it is put together from several.
+    offset: Option<usize>,
+    /// Without a comment at its end.
+    pub(super) text: String,
+    /// The part that may be a row: without a label before it, or words after it.
+    pub(super) body: Range<usize>,
+    pub(super) role: Role,
+    pub(super) is_list: bool,
+}
+
+impl Piece {
+    pub(super) fn new(line: Arc<Line>, offset: Option<usize>, text: &str, is_list: bool) -> Self {
+        let role = if is_list { Role::Text } else { Role::of(text) };
+        let start = text.len() - text.trim_start().len() + 1;
+        let comment = ["#", " //"].iter().filter_map(|mark| text.get(start..)?.find(mark)).min();
+        // A number sign before a long word is that of an id.
+        let end = comment.map(|at| start + at).filter(|&end| {
+            role == Role::Text && (has_long_word(&text[..end]) || !has_long_word(&text[end..]))
+        });
+        let text = &text[..end.unwrap_or(text.len())];
+        let body = if is_list { 0..text.len() } else { body(text) };
+        Self { line, offset, text: text.into(), body, role, is_list }
+    }
+
+    pub(super) fn body(&self) -> &str {
+        &self.text[self.body.clone()]
+    }
+
+    /// Where a slice of the text lies in it.
+    pub(super) fn span(&self, part: &str) -> Range<usize> {
+        let start = part.as_ptr().addr() - self.text.as_ptr().addr();
+        start..start + part.len()
+    }
+
+    pub(super) fn error(&self, span: Range<usize>, cause: impl fmt::Display) -> ReadError {
+        match self.offset {
+            Some(at) => self.line.error(&self.line.text()[at + span.start..at + span.end], cause),
+            None => self.line.blame(cause),
+        }
+    }
+
+    pub(super) fn blame(&self, cause: impl fmt::Display) -> ReadError {
+        self.error(self.span(self.text.trim()), cause)
+    }
+
+    pub(super) fn has_letters(&self) -> bool {
+        !self.is_list && self.text.contains(|c: char| c.is_alphabetic() && !matches!(c, 'x' | 'X'))
+    }
+
+    pub(super) fn announces_solution(&self) -> bool {
+        let text = self.text.to_lowercase();
+        let is_said = |words: &[&str]| words.iter().any(|word| text.contains(word));
+        is_said(&["solution", "solved", "answer"]) && !is_said(&["puzzle"])
+    }
+
+    /// Whether it has one kind of blank and nothing else, as an empty row has, or a dotted line.
+    pub(super) fn is_uniform(&self) -> bool {
+        let mut marks = self.body().chars().filter(|&c| !is_gap(c));
+        let first = marks.next();
+        first.is_none_or(|first| is_blank(first.encode_utf8(&mut [0; 4])))
+            && marks.all(|mark| Some(mark) == first)
+    }
+
+    /// Whether it is uniform, and not the usual line for an empty 9x9 grid.
+    pub(super) fn may_be_frame(&self) -> bool {
+        self.is_uniform() && !self.is_list && (self.marks() != 81 || self.text.contains('-'))
+    }
+
+    /// The characters of the body that do not part cells.
+    pub(super) fn marks(&self) -> usize {
+        self.body().chars().filter(|&c| !is_gap(c)).count()
+    }
+
+    /// Whether it may be passed over if it is not part of a grid.
+    pub(super) fn is_prose(&self) -> bool {
+        let count = |wanted: fn(char) -> bool| self.body().chars().filter(|&c| wanted(c)).count();
+        let (dots, digits) = (count(is_dot), count(|c| c.is_ascii_digit()));
+        let words = || self.body().split(is_gap).filter(|word| !word.is_empty());
+        let is_heading = are_labels(words()) || are_labels(self.body().matches(is_cell_character));
+        if self.has_letters() || self.body().contains(|c| !is_gap(c) && !is_cell_character(c)) {
+            let is_row = dots >= 3 && self.marks() >= 8 && !words().any(is_natural_word);
+            let is_mostly_cells =
+                dots + digits >= 60 && dots + digits > 2 * count(char::is_alphabetic);
+            return is_heading
+                || !(is_row && self.marks() <= 6 * dots || is_mostly_cells && digits > 8);
+        }
+        is_heading || is_number(self.body()) || (self.is_list && words().count() < 8)
+    }
+}
+
+impl Role {
+    fn of(text: &str) -> Self {
+        let (tabs, text) = (text.matches('\t').count(), text.trim());
+        let section = text.strip_prefix('[').and_then(|text| text.strip_suffix(']'));
+        let is_joint = |c: char| matches!(c, '+' | '=' | '~' | '#' | '—' | '\u{2500}'..='\u{257f}');
+        let mut strokes = text.chars().filter(|&c| !is_gap(c));
+        if let Some(name) = text.strip_prefix('#') {
+            let id = name.split_once(is_gap).filter(|(id, _)| id.parse::<u64>().is_ok());
+            let name = Some(name.trim()).filter(|name| name.contains(char::is_alphanumeric));
+            let has_puzzle = id.is_some_and(|(_, rest)| has_long_word(rest));
+            if has_puzzle { Self::Text } else { Self::Comment(name.map(String::from)) }
+        } else if text.starts_with("//") {
+            Self::Comment(None)
+        } else if let Some(name) = section.filter(|name| is_natural_word(name)) {
+            Self::Section(name.into())
+        } else if let Some(first) = strokes.next() {
+            let is_drawn = strokes.clone().chain([first]).all(|c| is_dot(c) || is_joint(c));
+            let is_rule = is_drawn && (is_joint(first) || strokes.any(|c| c != first));
+            if is_rule { Self::Rule } else { Self::Text }
+        } else if tabs >= 3 || text.matches(|c| is_gap(c) && !" []{}".contains(c)).count() >= 3 {
+            Self::Text
+        } else if text.is_empty() {
+            Self::Empty
+        } else {
+            Self::Rule
+        }
+    }
+}
+
+fn has_long_word(text: &str) -> bool {
+    let is_long = |word: &str| word.len() >= 15 && word.contains(|c: char| c.is_ascii_digit());
+    text.split(|c| !is_cell_character(c)).any(is_long)
+}
+
+/// Three letters or more, some of them small, perhaps with punctuation around them.
+fn is_natural_word(word: &str) -> bool {
+    let word = word.trim_matches(|c: char| !c.is_alphanumeric());
+    word.chars().nth(2).is_some()
+        && word.chars().all(char::is_alphabetic)
+        && word.contains(|c: char| c.is_lowercase() && c != 'x')
+        && !is_blank(word)
+}
+
+fn body(text: &str) -> Range<usize> {
+    let is_label = |label: &str| {
+        let label = label.trim_start_matches(is_gap);
+        label.starts_with(char::is_alphabetic) && !label.ends_with(' ') && !label.contains('.')
+    };
+    let start = text.find([':', '=']).filter(|&at| is_label(&text[..at])).map_or(0, |at| at + 1);
+    let word = text[start..]
+        .split_whitespace()
+        .find(|word| word.contains(char::is_alphabetic) && !word.contains(['x', 'X']));
+    let end = word.filter(|word| is_natural_word(word) && !word.contains([',', ';']));
+    let end = end.map(|word| word.as_ptr().addr() - text.as_ptr().addr());
+    start..end.filter(|&end| !text[start..end].trim().is_empty()).unwrap_or(text.len())
+}

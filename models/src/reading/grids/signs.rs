@@ -1,0 +1,78 @@
+//! What characters and short texts can be in a grid.
+
+use super::Expected;
+use crate::reading::is_bar;
+
+/// Whether a cell's text says that it is empty, where it is not a symbol.
+pub(crate) fn is_blank(text: &str) -> bool {
+    matches!(text, "" | "0" | "00" | "0.0" | "x" | "X" | "null" | "None" | "NA" | "NaN" | "nan")
+        || (text.chars().count() <= 3 && text.chars().all(is_dot))
+}
+
+/// The characters that are blanks and never symbols.
+pub(super) fn is_dot(c: char) -> bool {
+    matches!(c, '.' | '_' | '*' | '-' | '?' | '·' | '•' | '□' | '–')
+}
+
+pub(super) fn is_cell_character(c: char) -> bool {
+    c.is_alphanumeric() || is_dot(c)
+}
+
+/// What may stand between cells.
+pub(super) fn is_gap(c: char) -> bool {
+    c.is_whitespace() || is_bar(c) || "\"'`,;:/[]{}()".contains(c)
+}
+
+/// Whether a text looks like a number, a date, a time, a rating or a size.
+pub(super) fn is_number(text: &str) -> bool {
+    let text = text.trim_matches(is_gap);
+    let text = text.strip_suffix('.').unwrap_or(text);
+    let groups: Vec<&str> = text.split(['.', ',', ':', '/', '-', 'x']).collect();
+    let longest = if groups.len() == 1 && !text.starts_with('0') { 7 } else { 4 };
+    let is_group = |group: &&str| {
+        (1..=longest).contains(&group.len()) && group.bytes().all(|byte| byte.is_ascii_digit())
+    };
+    groups.len() <= 6 && groups.iter().all(is_group)
+}
+
+/// Whether some texts count up as the labels of rows or columns do: `1 2 3`, `A B C`, `r1 r2 r3`.
+pub(super) fn are_labels<'a>(texts: impl IntoIterator<Item = &'a str>) -> bool {
+    let rank = |text: &str| match text.as_bytes() {
+        [letter] if letter.is_ascii_alphabetic() => Some(u32::from(letter & 31)),
+        _ => text.trim_start_matches(['r', 'R', 'c', 'C']).parse().ok(),
+    };
+    let Some(ranks) = texts.into_iter().map(rank).collect::<Option<Vec<u32>>>() else {
+        return false;
+    };
+    // Some leave out the letter I.
+    let follows = |pair: &[u32]| pair[0].checked_add(1) == Some(pair[1]) || pair == [8, 10];
+    ranks.len() >= 4 && ranks[0] <= 1 && ranks.windows(2).all(follows)
+}
+
+impl Expected {
+    /// How many of some texts could be cells of a grid with this side. Small grids have digits or
+    /// letters, not both.
+    pub(super) fn plausible<'a>(
+        &self,
+        texts: impl Iterator<Item = &'a str> + Clone,
+        side: usize,
+    ) -> usize {
+        let has_digits = texts.clone().any(|text| text.contains(|c| matches!(c, '1'..='9')));
+        let letters = if side <= 9 && has_digits { 0 } else { side.min(26) as u32 };
+        let is_symbol = |c: char| match &self.symbols {
+            _ if self.is_free || c.is_ascii_digit() => true,
+            Some(symbols) => symbols.number(c).is_some(),
+            None => c.is_ascii_alphabetic() && c as u32 & 31 <= letters,
+        };
+        let is_cell = |text: &&str| {
+            let text = text.strip_suffix(".0").unwrap_or(text);
+            let mut marks = text.strip_prefix('u').unwrap_or(text).chars().filter(|&c| !is_gap(c));
+            let is_decimal = side > 9 && text.parse().is_ok_and(|number: usize| number <= side);
+            let is_candidates = text.len() > 1
+                && (side > 9 || marks.clone().is_sorted_by(|one, other| one < other))
+                && marks.all(|c| is_symbol(c) && (c != '0' || side > 9));
+            is_blank(text) || is_decimal || is_candidates || text.parse().is_ok_and(is_symbol)
+        };
+        texts.filter(is_cell).count()
+    }
+}

@@ -1,0 +1,65 @@
+//! The rules, applied to a grid that is full or partly filled.
+
+use super::encode::can_total;
+use super::{Sudoku, bit};
+use crate::{Cell, Table};
+
+impl Sudoku {
+    /// Names a rule that the numbers of a grid break. None of them may be above the side.
+    pub(super) fn fault(&self, grid: &Table<u32>) -> Option<String> {
+        let unmarked = self.candidates.as_ref().and_then(|candidates| {
+            grid.numbers().find(|&(cell, number)| candidates[cell] & bit(number) == 0)
+        });
+        if let Some((cell, number)) = unmarked {
+            return Some(format!("{} is not a candidate of {cell}", self.symbols.of(number)));
+        }
+        let Some(variant) = &self.variant else { return self.shape.clash(grid) };
+        for house in &variant.houses {
+            if let Some((first, second)) = repeat(grid, &house.cells) {
+                return Some(format!("{first} and {second} hold the same symbol in {house}"));
+            }
+        }
+        if let Some([one, other]) = variant.pairs.iter().find(|pair| repeat(grid, *pair).is_some())
+        {
+            let piece = if one.row.abs_diff(other.row) == one.column.abs_diff(other.column) {
+                "king"
+            } else {
+                "knight"
+            };
+            return Some(format!("{one} and {other} hold the same symbol a {piece}'s move apart"));
+        }
+        (1..).zip(self.cages()).find_map(|(number, cage)| {
+            if let Some((first, second)) = repeat(grid, &cage.cells) {
+                return Some(format!("{first} and {second} hold the same symbol in cage {number}"));
+            }
+            let total: u32 = cage.cells.iter().map(|&cell| grid[cell]).sum();
+            let is_full = cage.cells.iter().all(|&cell| grid[cell] != 0);
+            (if is_full { total != cage.sum } else { total >= cage.sum }).then(|| {
+                format!("cage {number} needs the sum {}, and its numbers total {total}", cage.sum)
+            })
+        })
+    }
+
+    /// Names a cell or a cage that nothing could satisfy.
+    pub(super) fn hopeless_rule(&self) -> Option<String> {
+        let bare = self.candidates.as_ref().and_then(|all| all.iter().find(|&(_, &own)| own == 0));
+        bare.map(|(cell, _)| format!("{cell} has no candidate")).or_else(|| {
+            let mut cages =
+                (1..).zip(self.cages()).map(|(it, cage)| (it, cage.cells.len(), cage.sum));
+            let (number, cells, sum) =
+                cages.find(|&(_, cells, sum)| !can_total(cells as u32, sum, self.side() as u32))?;
+            Some(format!("no {cells} different numbers have the sum {sum} of cage {number}"))
+        })
+    }
+}
+
+/// The first two of some cells that have the same number.
+fn repeat(grid: &Table<u32>, cells: &[Cell]) -> Option<(Cell, Cell)> {
+    let mut seen = 0;
+    let &second = cells.iter().find(|&&cell| {
+        let (own, before) = (bit(grid[cell]), seen);
+        seen |= own;
+        before & own != 0
+    })?;
+    Some((*cells.iter().find(|&&cell| grid[cell] == grid[second])?, second))
+}

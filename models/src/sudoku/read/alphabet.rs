@@ -1,0 +1,69 @@
+//! Which symbols a grid is written in, if nobody has said.
+
+use crate::Symbols;
+use crate::reading::grids::{Grid, is_blank};
+
+/// The usual symbols that fit a grid. Where several do, those of the puzzle before it are kept.
+pub(super) fn of(grid: &Grid, before: Option<&Symbols>) -> Symbols {
+    let side = grid.shape.side();
+    let marks = || grid.texts().filter(|text| !is_blank(text)).flat_map(str::chars);
+    let has_letters = marks().any(|c| c.is_alphabetic() && (c != 'u' || side > 20));
+    let has_digits = marks().any(|c| c.is_ascii_digit());
+    let is_small = has_letters && !marks().any(|c| c.is_ascii_uppercase());
+    let has_zero = side > 9 && grid.texts().any(is_zero) && !has_blank_zeros(grid);
+    let is_number =
+        |text: &str| text.split(['|', ',']).all(|part| part.trim_end_matches(".0").len() <= 2);
+    let has_numbers = side > 9
+        && !has_letters
+        && !grid.has_all_places
+        && grid.texts().any(|text| text.len() > 1 && !is_blank(text));
+    if has_numbers && grid.texts().all(|text| is_blank(text) || is_number(text)) {
+        return Symbols::decimal(u32::from(!has_zero));
+    }
+    let fits = |symbols: &&Symbols| {
+        let is_symbol = |c| symbols.number(c).is_some_and(|number| number as usize <= side);
+        symbols.len() >= side
+            && marks().all(is_symbol)
+            && (symbols.number('0') == Some(1)) == has_zero
+    };
+    match before {
+        Some(before)
+            if side > 9
+                && !before.are_decimal()
+                && marks().all(|c| c != '0')
+                && (fits(&before) || keeps_zero(grid, before)) =>
+        {
+            before.clone()
+        }
+        _ if has_letters && !has_digits && side <= 26 && !has_zero => Symbols::letters(is_small),
+        _ if has_zero => Symbols::from_zero(is_small),
+        _ => Symbols::from_one(is_small),
+    }
+}
+
+/// Whether a grid without any `0` fits symbols that start at it.
+fn keeps_zero(grid: &Grid, symbols: &Symbols) -> bool {
+    let is_symbol = |text| symbols.parse(text).is_some_and(|it| it as usize <= grid.shape.side());
+    grid.texts().all(|text| !is_zero(text) && (is_blank(text) || is_symbol(text)))
+}
+
+fn is_zero(text: &str) -> bool {
+    matches!(text, "0" | "00")
+}
+
+/// Whether `0` is the blank. In a large grid it is a symbol if there is another blank, or if the grid
+/// could be full.
+pub(super) fn has_blank_zeros(grid: &Grid) -> bool {
+    let side = grid.shape.side();
+    let is_other = |text: &str| {
+        is_blank(text) && !is_zero(text) && (side < 24 || !text.eq_ignore_ascii_case("x"))
+    };
+    let is_last = |text: &str| {
+        [Symbols::default(), Symbols::decimal(1)]
+            .iter()
+            .any(|it| it.parse(text) == Some(side as u32))
+    };
+    let is_full = grid.texts().filter(|text| is_zero(text)).count() == side
+        && (side == crate::BoxShape::MAX_SIDE || !grid.texts().any(is_last));
+    side <= 9 || !(grid.texts().any(is_other) || is_full)
+}

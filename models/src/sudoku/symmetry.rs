@@ -1,0 +1,55 @@
+//! The permutations of lines and numbers that keep a puzzle, with its rules.
+
+use super::variant::Kind;
+use super::{Move, Sudoku};
+use crate::symmetry::{LineGraph, Lines};
+use crate::{Cell, Error, Symmetry};
+
+/// The colours of houses and of pairs. Those of cages follow.
+const HOUSE: u64 = 0;
+const PAIR: u64 = 1;
+
+impl Sudoku {
+    pub(super) fn line_graph(&self) -> LineGraph {
+        let has_regions = self.variant.as_ref().is_some_and(|it| it.rules.regions.is_some());
+        let bands =
+            if has_regions { [self.side(); 2] } else { [self.shape.rows(), self.shape.columns()] };
+        let mut graph =
+            LineGraph::new(&self.givens, Lines { bands, transposes: bands[0] == bands[1] });
+        self.struck().for_each(|struck| graph.forbid(struck));
+        for house in self.variant.iter().flat_map(|variant| &variant.houses) {
+            if !matches!(house.kind, Kind::Row | Kind::Column | Kind::Box) {
+                graph.group(HOUSE, &house.cells);
+            }
+        }
+        self.pairs().iter().for_each(|pair| graph.group(PAIR, pair));
+        self.cages()
+            .iter()
+            .for_each(|cage| graph.group(PAIR + 1 + u64::from(cage.sum), &cage.cells));
+        if !self.cages().is_empty() {
+            graph.fix_numbers();
+        }
+        graph
+    }
+
+    pub(super) fn symmetry_generators(&self) -> Result<Vec<Symmetry<'_, Move>>, Error> {
+        let on_moves = |map: Symmetry<'static, (Cell, u32)>| -> Symmetry<'_, Move> {
+            let mut cages: Vec<usize> = Vec::new();
+            for cage in self.cages() {
+                let image =
+                    super::Cage::new(cage.sum, cage.cells.iter().map(|&it| map(&(it, 1)).0));
+                let is_image =
+                    |place: &usize| self.cages()[*place] == image && !cages.contains(place);
+                cages.push((0..self.cages().len()).find(is_image).expect("cages map to cages"));
+            }
+            Box::new(move |&step| match step {
+                Move::Place(cell, number) => {
+                    let (cell, number) = map(&(cell, number));
+                    Move::Place(cell, number)
+                }
+                Move::Cage(cage, set) => Move::Cage(cages[cage], set),
+            })
+        };
+        Ok(self.line_graph().symmetries()?.0.into_iter().map(on_moves).collect())
+    }
+}
