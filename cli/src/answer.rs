@@ -3,7 +3,7 @@
 use std::ops::ControlFlow;
 use std::path::Path;
 
-use quadrille_engine::{Best, Count, Estimate, Goal, Mistake, Stop};
+use quadrille_engine::{Best, Count, Estimate, Goal, Mistake, Stop, Verdict};
 use quadrille_models::{Error, Model, Runner};
 
 use crate::args::{Request, Target, Task};
@@ -17,18 +17,21 @@ pub fn answer<M: Model>(
     (job, puzzle): (&Job<M>, &M),
     emit: Emit<'_>,
 ) -> Result<ControlFlow<()>, Error> {
-    let mut flow = ControlFlow::Continue(());
-    let mut emit = |part| {
-        flow = flow.continue_value().map_or(flow, |()| emit(part));
-        flow
-    };
-    if !matches!(request.task, Task::Lint | Task::Explain) {
-        let note = puzzle.contradiction().map(Part::no_solution_for);
-        let _ =
-            job.warning.clone().map(Part::Warning).into_iter().chain(note).try_for_each(&mut emit);
+    let is_remarked = !matches!(request.task, Task::Lint | Task::Explain);
+    if let Some(warning) = job.warning.as_ref().filter(|_| is_remarked) {
+        // If this fails, so does the next part.
+        let _ = emit(Part::Warning(warning.clone()));
     }
-    let rest = ask(request, runner, puzzle, job.certificate.as_deref(), &mut emit)?;
-    let _ = rest.into_iter().try_for_each(&mut emit);
+    let mut is_solved = false;
+    let rest = ask(request, runner, puzzle, job.certificate.as_deref(), &mut |part| {
+        is_solved = true;
+        emit(part)
+    })?;
+    is_solved |= matches!(rest[..], [Part::Word(Verdict::Unique(()))]);
+    if let Some(cause) = (is_remarked && !is_solved).then(|| puzzle.contradiction()).flatten() {
+        let _ = emit(Part::no_solution_for(cause));
+    }
+    let flow = rest.into_iter().try_for_each(&mut *emit);
     Ok(if request.style.stats { emit(Part::Stats(runner.stats())) } else { flow })
 }
 

@@ -8,6 +8,7 @@ mod compare;
 mod instances;
 mod long_runs;
 mod process;
+mod sudoku;
 mod survo;
 mod tasks;
 
@@ -40,6 +41,15 @@ struct Arguments {
     /// Time checkpoints and progress, and weigh shards, in place of counts
     #[arg(long, conflicts_with_all = ["inputs", "checker"])]
     long_runs: bool,
+    /// Time Sudokus in place of counts: the files given have one on each line
+    #[arg(long, requires = "inputs", conflicts_with_all = ["checker", "long_runs"])]
+    sudoku: bool,
+    /// A program that counts each Sudoku's solutions up to its argument, as tdoku's example does
+    #[arg(long, value_name = "PATH", requires = "sudoku")]
+    tdoku: Option<PathBuf>,
+    /// Do one task with the `sudoku` crate: how the benchmark runs that peer
+    #[arg(long, hide = true)]
+    sudoku_crate: Option<String>,
     /// Only the instances and tasks whose name has this text
     #[arg(long, default_value = "")]
     only: String,
@@ -74,9 +84,10 @@ enum Variant {
 
 fn main() -> ExitCode {
     let arguments = Arguments::parse();
-    let outcome = match &arguments.baseline {
-        Some(file) => baseline::count(file),
-        None => run(&arguments),
+    let outcome = match (&arguments.baseline, &arguments.sudoku_crate) {
+        (Some(file), _) => baseline::count(file),
+        (_, Some(task)) => sudoku::peer(task),
+        _ => run(&arguments),
     };
     outcome.map_or_else(
         |error| {
@@ -89,6 +100,9 @@ fn main() -> ExitCode {
 
 fn run(arguments: &Arguments) -> Outcome {
     let scratch = tempfile::tempdir()?;
+    if arguments.sudoku {
+        return sudoku::tables(arguments, scratch.path());
+    }
     if arguments.long_runs {
         return long_runs::tables(arguments, scratch.path());
     }

@@ -6,7 +6,9 @@
 //!
 //! Invariant: an option is struck in all its lanes or in none. A taken option is not struck.
 
-use super::cpu::{Chunk, Cpu, LANES, Simd, Vector, WORDS, dispatch};
+use fixedbitset::FixedBitSet;
+
+use super::cpu::{Chunk, Cpu, LANES, Simd, Vector, WORDS, dispatch, members};
 use crate::problem::{Bounds, Matrix, OptionId, Solution, Subproblem, Tint};
 
 /// The most chunks in all rows: 16 MB.
@@ -59,6 +61,10 @@ pub(crate) struct Sprint {
     saved: Vec<Chunk>,
     depths: Vec<usize>,
     taken: Vec<OptionId>,
+    /// How often each lane has been the dead end.
+    failures: Vec<u32>,
+    /// Room to sort options in.
+    sorter: FixedBitSet,
 }
 
 impl Sprint {
@@ -105,6 +111,8 @@ impl Sprint {
             saved: Vec::new(),
             depths: Vec::new(),
             taken: Vec::new(),
+            failures: vec![0; lanes],
+            sorter: FixedBitSet::with_capacity(matrix.option_count()),
         })
     }
 
@@ -119,6 +127,7 @@ impl Sprint {
         self.saved.clear();
         self.depths.clear();
         self.taken.clear();
+        self.failures.fill(0);
         for &option in &subproblem.forbidden {
             slots_of(&self.slots, &self.starts, option).for_each(|it| it.strike(&mut self.node));
         }
@@ -159,7 +168,7 @@ impl Sprint {
                 finish.count += 1;
                 if let Some(kept) = course.kept {
                     (finish.solutions.len() < kept).then_some(())?;
-                    finish.solutions.push(Solution::new(self.taken.iter().copied()));
+                    finish.solutions.push(self.solution());
                 }
             }
             let Some(back) = self.depths.pop().filter(|_| finish.count < course.limit) else {
@@ -174,6 +183,15 @@ impl Sprint {
         None
     }
 
+    #[inline(always)]
+    fn solution(&mut self) -> Solution {
+        self.sorter.clear();
+        self.taken.iter().for_each(|option| self.sorter.insert(option.index()));
+        let mut options = Vec::with_capacity(self.taken.len());
+        options.extend(self.sorter.ones().map(|index| OptionId(index as u32)));
+        Solution::new(options)
+    }
+
     /// Takes forced options until there is none. False at a dead end.
     #[inline(always)]
     fn propagate(&mut self, simd: impl Simd, matrix: &Matrix) -> bool {
@@ -185,7 +203,10 @@ impl Sprint {
             calm = if forced == 0 { calm + 1 } else { 0 };
             while forced != 0 {
                 let lane = 64 * group + forced.trailing_zeros() as usize;
-                let Some(option) = self.first(lane) else { return false };
+                let Some(option) = self.first(lane) else {
+                    self.failures[lane] += 1;
+                    return false;
+                };
                 self.take(simd, matrix, option);
                 forced &= !*flags(&mut self.node[self.width..], group);
             }
@@ -194,7 +215,8 @@ impl Sprint {
         true
     }
 
-    /// The first option of the item that has the fewest, or none if all items are covered.
+    /// The first option of the item that has the fewest, and of those has failed most; or none if all
+    /// items are covered.
     #[inline(always)]
     fn choose(&mut self, simd: impl Simd) -> Option<OptionId> {
         let groups = self.width.div_ceil(GROUP);
@@ -202,11 +224,16 @@ impl Sprint {
             return None;
         }
         for most in 2.. {
+            let mut best = 0;
             for group in 0..groups {
-                let lanes = self.open_lanes(simd, group, most);
-                if lanes != 0 {
-                    return self.first(64 * group + lanes.trailing_zeros() as usize);
+                for lane in members([self.open_lanes(simd, group, most)]).map(|at| 64 * group + at)
+                {
+                    best =
+                        best.max(u64::from(self.failures[lane]) << 32 | u64::from(!(lane as u32)));
                 }
+            }
+            if best != 0 {
+                return self.first(!(best as u32) as usize);
             }
         }
         unreachable!("an open item has at most 16 options")

@@ -169,7 +169,7 @@ impl Model for Sudoku {
     }
 
     fn few_solutions(&self, wanted: usize, campaign: &mut Campaign) -> Option<Few<Table<u32>>> {
-        Some(kernel::few(kernel::Board::of(self)?, wanted, campaign))
+        Some(kernel::few(&kernel::Board::of(self)?, wanted, campaign))
     }
 
     fn symmetries(&self) -> Result<Vec<Symmetry<'_, Move>>, Error> {

@@ -7,7 +7,7 @@
 
 use fearless_simd::{prelude::*, u16x16};
 
-use super::{ALL, Board};
+use super::{ALL, Board, for_each_cell};
 
 type Vector<S> = u16x16<S>;
 
@@ -39,6 +39,17 @@ impl<S: Simd> Vectors<S> {
             *lanes = vector.to_array();
         }
         board
+    }
+
+    /// The numbers of a solved board, in reading order.
+    #[inline(always)]
+    pub(super) fn numbers(mut self) -> [u32; 81] {
+        for vector in &mut self.0 {
+            *vector = (*vector - 1).count_ones() + 1;
+        }
+        let (board, mut numbers) = (self.store(), [0; 81]);
+        for_each_cell(|cell, vector, lane| numbers[cell] = board.0[vector][lane].into());
+        numbers
     }
 
     /// Fills the lanes that repeat others.

@@ -11,41 +11,44 @@ use std::sync::LazyLock;
 
 use fearless_simd::{Level, dispatch, prelude::*, u16x16};
 use quadrille_engine::{Instructions, Stop};
-use smallvec::SmallVec;
 
-use super::{Sudoku, bit};
-use crate::Table;
+use super::Sudoku;
 use crate::campaign::Campaign;
 use crate::shortcut::Few;
+use crate::{Cell, Table};
 use inference::{Outcome, Vectors};
 
 /// The nodes between two looks at the limits.
 const BATCH: u64 = 1 << 12;
 const ALL: u16 = 0x1ff;
+/// The candidates of a cell with some given, or with 0 for none.
+const SETS: [u16; 16] = [ALL, 1, 2, 4, 8, 16, 32, 64, 128, 256, 0, 0, 0, 0, 0, 0];
 
 static BEST: LazyLock<Level> = LazyLock::new(Level::new);
 
 /// The lane of the box in band `b` and stack `s` is `4 * b + s`. The fourth of each four repeats the
 /// first, and so do the last four.
 #[derive(Clone, Copy, Debug)]
-#[repr(align(32))]
 pub(super) struct Board([[u16; 16]; 9]);
 
-/// The vector and the lane of a cell, by its place in reading order.
+/// Visits each cell's place in reading order, with its vector and its lane. The loops are short
+/// enough to be unrolled, which makes all three constants.
 #[inline(always)]
-const fn locate(cell: usize) -> (usize, usize) {
-    let (row, column) = (cell / 9, cell % 9);
-    (row % 3 * 3 + column % 3, row / 3 * 4 + column / 3)
-}
-
-const PLACES: [(u8, u8); 81] = {
-    let (mut places, mut cell) = ([(0, 0); 81], 0);
-    while cell < 81 {
-        places[cell] = (locate(cell).0 as u8, locate(cell).1 as u8);
-        cell += 1;
+fn for_each_cell(mut visit: impl FnMut(usize, usize, usize)) {
+    for band in 0..3 {
+        for row in 0..3 {
+            for stack in 0..3 {
+                for column in 0..3 {
+                    visit(
+                        27 * band + 9 * row + 3 * stack + column,
+                        3 * row + column,
+                        4 * band + stack,
+                    );
+                }
+            }
+        }
     }
-    places
-};
+}
 
 impl Board {
     /// None unless the puzzle is a classic 9x9.
@@ -55,40 +58,32 @@ impl Board {
             puzzle.shape.rows() == 3 && puzzle.shape.columns() == 3 && puzzle.variant.is_none();
         let givens: &[u32; 81] = puzzle.givens.values().try_into().ok().filter(|_| is_classic)?;
         let mut board = Self([[0; 16]; 9]);
-        for (cell, &given) in givens.iter().enumerate() {
-            const CANDIDATES: [u16; 16] = [ALL, 1, 2, 4, 8, 16, 32, 64, 128, 256, 0, 0, 0, 0, 0, 0];
-            *board.cell(cell) = CANDIDATES[given as usize % 16];
-        }
-        for (cell, &own) in puzzle.candidates.iter().flat_map(|it| it.values()).enumerate() {
-            *board.cell(cell) &= own as u16;
+        for_each_cell(|cell, vector, lane| {
+            board.0[vector][lane] = SETS[givens[cell] as usize % 16]
+        });
+        if let Some(marks) = puzzle.candidates.as_deref().map(Table::values) {
+            for_each_cell(|cell, vector, lane| board.0[vector][lane] &= marks[cell] as u16);
         }
         Some(board)
     }
 
-    /// The candidates of a cell, by its place in reading order.
-    #[inline(always)]
-    pub(super) fn cell(&mut self, cell: usize) -> &mut u16 {
-        let (vector, lane) = PLACES[cell];
-        &mut self.0[usize::from(vector)][usize::from(lane)]
+    /// Allows a cell only a given number, or for 0 any; or with `is_denied`, only the others.
+    #[inline]
+    pub(super) fn set(&mut self, Cell { row, column }: Cell, given: u32, is_denied: bool) {
+        let set = SETS[given as usize] ^ if is_denied { ALL } else { 0 };
+        self.0[row % 3 * 3 + column % 3][row / 3 * 4 + column / 3] = set;
     }
 
-    /// The numbers of a solved board.
-    #[inline(always)]
-    fn numbers(mut self) -> Table<u32> {
-        let numbers = (0..81).map(|cell| (u32::from(*self.cell(cell)) << 1).trailing_zeros());
-        Table::from_values(9, numbers.collect())
-    }
-
-    /// Visits solved boards until `visit` breaks. `spend` gets the nodes, and may stop the search.
+    /// Visits solutions until `visit` breaks. `spend` gets the nodes, and may stop the search.
     #[inline(always)]
     fn search<S: Simd>(
-        self,
+        &self,
         simd: S,
         spend: &mut dyn FnMut(u64) -> Result<(), Stop>,
-        mut visit: impl FnMut(Self) -> ControlFlow<()>,
+        mut visit: impl FnMut(&[u32; 81]) -> ControlFlow<()>,
     ) -> (u64, Option<Stop>) {
-        let mut saved: SmallVec<[Self; 8]> = SmallVec::new();
-        let (mut board, mut nodes) = (Vectors::load(simd, &self).with_repeats(), 0);
+        let mut saved: Vec<Self> = Vec::new();
+        let (mut board, mut nodes) = (Vectors::load(simd, self).with_repeats(), 0);
         loop {
             nodes += 1;
             if nodes == BATCH
@@ -103,7 +98,7 @@ impl Board {
                     board = Vectors::load(simd, &first);
                     continue;
                 }
-                Outcome::Solved if visit(board.store()).is_break() => return (nodes, None),
+                Outcome::Solved if visit(&board.numbers()).is_break() => return (nodes, None),
                 Outcome::Solved | Outcome::Dead => {}
             }
             let Some(next) = saved.pop() else { return (nodes, None) };
@@ -128,12 +123,12 @@ fn level(campaign: &Campaign) -> Level {
 }
 
 /// Up to `wanted` solutions.
-pub(super) fn few(board: Board, wanted: usize, campaign: &mut Campaign) -> Few<Table<u32>> {
-    let mut solutions = Vec::new();
+pub(super) fn few(board: &Board, wanted: usize, campaign: &mut Campaign) -> Few<Table<u32>> {
+    let mut solutions = Vec::with_capacity(2);
     let mut stop = campaign.reached_at_start();
     if stop.is_none() && wanted > 0 {
         stop = visit_all(board, campaign, &mut |solved| {
-            solutions.push(solved.numbers());
+            solutions.push(Table::from_values(9, solved.to_vec()));
             if solutions.len() < wanted {
                 ControlFlow::Continue(())
             } else {
@@ -145,7 +140,7 @@ pub(super) fn few(board: Board, wanted: usize, campaign: &mut Campaign) -> Few<T
 }
 
 /// Whether there is a solution.
-pub(super) fn is_solvable(board: Board, campaign: &mut Campaign) -> Result<bool, Stop> {
+pub(super) fn is_solvable(board: &Board, campaign: &mut Campaign) -> Result<bool, Stop> {
     let mut is_solvable = false;
     let stop = visit_all(board, campaign, &mut |_| {
         is_solvable = true;
@@ -155,18 +150,13 @@ pub(super) fn is_solvable(board: Board, campaign: &mut Campaign) -> Result<bool,
 }
 
 fn visit_all(
-    board: Board,
+    board: &Board,
     campaign: &mut Campaign,
-    visit: &mut dyn FnMut(Board) -> ControlFlow<()>,
+    visit: &mut dyn FnMut(&[u32; 81]) -> ControlFlow<()>,
 ) -> Option<Stop> {
     let level = level(campaign);
     let mut spend = |nodes| campaign.spend(nodes);
     let (nodes, stop) = dispatch!(level, simd => board.search(simd, &mut spend, visit));
     campaign.count(nodes);
     stop
-}
-
-/// The set of one number, or of all for 0.
-pub(super) fn candidates(given: u32) -> u16 {
-    if given == 0 { ALL } else { bit(given) as u16 }
 }

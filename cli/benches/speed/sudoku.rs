@@ -1,0 +1,124 @@
+//! Verdicts on files of Sudokus, beside the `sudoku` crate and tdoku.
+
+use std::fs::{self, File};
+use std::io::{self, BufRead, BufWriter, Write};
+use std::path::Path;
+use std::process::Command;
+use std::time::Duration;
+
+use crate::process::{Run, quadrille};
+use crate::{Arguments, Outcome};
+
+/// The puzzles in the long file.
+const LONG: usize = 1_000_000;
+const LARGE_LIMIT: &str = "10";
+
+/// Does a task with the `sudoku` crate, as a lean program would.
+pub fn peer(task: &str) -> Outcome {
+    let (mut input, mut out) = (io::stdin().lock(), BufWriter::new(io::stdout().lock()));
+    let mut line = String::new();
+    while task == "unique" && input.read_line(&mut line)? > 0 {
+        let puzzle = sudoku::Sudoku::from_str_line(line.trim_end()).map_err(|it| it.to_string())?;
+        out.write_all(if puzzle.is_uniquely_solvable() { b"unique\n" } else { b"other\n" })?;
+        line.clear();
+    }
+    Ok(out.flush()?)
+}
+
+fn the_crate(task: &str) -> Outcome<Command> {
+    let mut command = Command::new(std::env::current_exe()?);
+    command.args(["--sudoku-crate", task]);
+    Ok(command)
+}
+
+/// The quickest run of each program. They take turns.
+fn race(programs: &mut [Command], file: &Path, runs: u32, scratch: &Path) -> Outcome<Vec<Run>> {
+    let mut best = vec![None; programs.len()];
+    for _ in 0..runs {
+        for (program, best) in programs.iter_mut().zip(&mut best) {
+            Run::improve(best, Run::of(program, file, Duration::MAX, scratch)?);
+        }
+    }
+    Ok(best.into_iter().flatten().collect())
+}
+
+/// Whether each puzzle was found unique, in our words or in tdoku's.
+fn verdicts(run: &Run) -> impl Iterator<Item = bool> {
+    run.output.iter().flat_map(|it| it.lines()).map(|line| line == "unique" || line.contains(":1:"))
+}
+
+pub fn tables(arguments: &Arguments, scratch: &Path) -> Outcome {
+    let is_classic = |file: &&std::path::PathBuf| {
+        fs::read_to_string(file).is_ok_and(|text| text.lines().all(|line| line.len() == 81))
+    };
+    let (classic, large): (Vec<_>, Vec<_>) = arguments.inputs.iter().partition(is_classic);
+    println!(
+        "| set | puzzles a second | `sudoku` crate | tdoku | the engine's rate, of the crate's | portable |"
+    );
+    println!("|---|--:|--:|--:|--:|--:|");
+    let mut product = 1.0;
+    for file in &classic {
+        let own = |more: &str| {
+            quadrille("sudoku unique --threads 1".split(' ').chain(more.split_whitespace()))
+        };
+        let mut programs = vec![own(""), the_crate("unique")?, own("--backend bits"), own("")];
+        programs[3].env("QUADRILLE_CPU", "portable");
+        programs.extend(arguments.tdoku.as_ref().map(Command::new));
+        programs.iter_mut().skip(4).for_each(|tdoku| _ = tdoku.arg("2"));
+        let runs = race(&mut programs, file, arguments.runs, scratch)?;
+        if runs.iter().any(|run| !verdicts(run).eq(verdicts(&runs[0]))) {
+            return Err(format!("{}: the verdicts differ", file.display()).into());
+        }
+        let rate = |place: usize| verdicts(&runs[0]).count() as f64 / runs[place].seconds;
+        let tdoku = runs.get(4).map_or(String::new(), |_| format!("{:.2}x", rate(0) / rate(4)));
+        let (name, lead) = (file.file_stem().unwrap_or_default().display(), rate(0) / rate(1));
+        println!(
+            "| {name} | {:.0} | {lead:.2}x | {tdoku} | {:.2} | {:.0} |",
+            rate(0),
+            rate(2) / rate(1),
+            rate(3)
+        );
+        product *= lead;
+    }
+    println!(
+        "| **geometric mean** | | **{:.2}x** | | | |",
+        product.powf(1.0 / classic.len() as f64)
+    );
+
+    println!(
+        "\n| a million puzzles, from | one thread | two threads | speed-up | MB |\n|---|--:|--:|--:|--:|"
+    );
+    for file in classic.iter().take(2) {
+        let (long, text) = (scratch.join("long"), fs::read_to_string(file)?);
+        let mut out = BufWriter::new(File::create(&long)?);
+        text.lines().cycle().take(LONG).try_for_each(|line| writeln!(out, "{line}"))?;
+        out.flush()?;
+        let mut programs =
+            ["1", "2"].map(|threads| quadrille(["sudoku", "unique", "--threads", threads]));
+        let runs = race(&mut programs, &long, arguments.runs, scratch)?;
+        if !verdicts(&runs[0]).eq(verdicts(&runs[1])) || verdicts(&runs[0]).count() != LONG {
+            return Err("the verdicts on the long file differ".into());
+        }
+        let (name, one, two) =
+            (file.file_stem().unwrap_or_default().display(), runs[0].seconds, runs[1].seconds);
+        println!(
+            "| {name} | {one:.3} | {two:.3} | {:.2}x | {:.0} |",
+            one / two,
+            runs[0].megabytes.max(runs[1].megabytes)
+        );
+    }
+
+    for file in large {
+        let words = ["sudoku", "solve", "--threads", "1", "--quiet", "--time-limit", LARGE_LIMIT];
+        let run = Run::of(&mut quadrille(words), file, Duration::MAX, scratch)?;
+        let answers = || run.output.iter().flat_map(|it| it.lines());
+        let solved = answers().filter(|line| line.len() > 81 && !line.contains('.')).count();
+        println!(
+            "\n{}: {solved} of {} solved in {LARGE_LIMIT} s each, and {:.1} s in all",
+            file.display(),
+            answers().count(),
+            run.seconds
+        );
+    }
+    Ok(())
+}
