@@ -3,18 +3,22 @@
 mod answer;
 mod args;
 mod batch;
+mod census;
 mod common;
+mod generate;
 mod inputs;
 mod interrupt;
 mod latin;
 mod merge;
 mod output;
 mod status;
+mod sudoku;
 mod survo;
 
 use clap::Parser;
 
 use args::latin::LatinVerb;
+use args::sudoku::SudokuVerb;
 use args::survo::SurvoVerb;
 use args::{Cli, Command, Puzzles, Verb};
 use status::{Failure, Status};
@@ -37,7 +41,8 @@ fn dispatch(command: Command) -> Result<Status, Failure> {
     match command {
         Command::Raw(verb) => run(verb),
         Command::Merge { files, show } => merge::run(&files, show.style()),
-        Command::Sudoku(verb) => run(verb),
+        Command::Sudoku(SudokuVerb::Common(verb)) => run(verb),
+        Command::Sudoku(SudokuVerb::Own(verb)) => sudoku::run(verb),
         Command::Survo(SurvoVerb::Common(verb)) => run(verb),
         Command::Survo(SurvoVerb::Own(verb)) => survo::run(verb),
         Command::Kings(verb) => run(verb),

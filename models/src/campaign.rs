@@ -139,6 +139,28 @@ impl Campaign {
         Err(Stop::NodeLimit)
     }
 
+    /// A solution that depends on a seed. None if there is none, or so many nodes find none.
+    pub(crate) fn random<T>(
+        &mut self,
+        problem: &Problem<T>,
+        subproblem: &Subproblem,
+        seed: u64,
+        nodes: Option<u64>,
+    ) -> Result<Option<Solution>, Stop> {
+        let (settings, mut found) = (self.settings_left().seed(seed).solution_limit(1), None);
+        let nodes = nodes.into_iter().chain(settings.max_nodes()).min();
+        self.run(
+            problem,
+            subproblem,
+            nodes.into_iter().fold(settings, Settings::node_limit),
+            |solution| {
+                found = Some(solution);
+                ControlFlow::Continue(())
+            },
+        );
+        self.spend(0).map(|()| found)
+    }
+
     fn first_with<T>(
         &mut self,
         problem: &Problem<T>,

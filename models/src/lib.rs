@@ -17,6 +17,7 @@ mod boxes;
 mod campaign;
 mod clues;
 mod counting;
+mod deduction;
 pub mod drawing;
 mod evidence;
 mod explain;

@@ -76,7 +76,8 @@ impl Symbols {
         matches!(self.0, Alphabet::Decimal(_))
     }
 
-    pub(crate) fn len(&self) -> usize {
+    /// How many there are.
+    pub fn count(&self) -> usize {
         match &self.0 {
             Alphabet::Ascii(symbols) => symbols.len(),
             Alphabet::Own(symbols) => symbols.len(),
@@ -141,7 +142,7 @@ impl Symbols {
     pub(crate) fn first(&self, count: usize) -> String {
         match self.0 {
             Alphabet::Decimal(first) => format!("{first} to {}", self.of(count as u32)),
-            _ => self.line(&Vec::from_iter(1..=count.min(self.len()) as u32)),
+            _ => self.line(&Vec::from_iter(1..=count.min(self.count()) as u32)),
         }
     }
 }

@@ -20,7 +20,7 @@ pub use flags::{Endurance, draw_seed};
 use latin::{LatinArgs, LatinVerb};
 pub use puzzles::Puzzles;
 use puzzles::{KingsArgs, ProductSumArgs, QueensArgs, RawArgs};
-use sudoku::SudokuArgs;
+use sudoku::{SudokuArgs, SudokuVerb};
 use survo::{SurvoArgs, SurvoVerb};
 use tiling::TilingArgs;
 
@@ -47,7 +47,9 @@ pub struct Cli {
     pub command: Command,
 }
 
+// Deferring builds only the arguments of the verb that is named, which saves milliseconds.
 #[derive(Debug, Subcommand)]
+#[command(defer = true)]
 pub enum Command {
     #[command(flatten)]
     Raw(Verb<RawArgs>),
@@ -61,7 +63,7 @@ pub enum Command {
     },
     /// Model: Sudoku and its variants, with boxes of any shape, up to 36x36
     #[command(subcommand, after_help = SudokuArgs::EXAMPLES)]
-    Sudoku(Verb<SudokuArgs>),
+    Sudoku(SudokuVerb),
     /// Model: put 1 to mn into a table whose rows and columns have given sums
     #[command(subcommand, after_help = SurvoArgs::EXAMPLES)]
     Survo(SurvoVerb),
@@ -84,6 +86,7 @@ pub enum Command {
 
 /// The verbs that every model has.
 #[derive(Debug, Subcommand)]
+#[command(defer = true)]
 pub enum Verb<P: Puzzles> {
     /// Count the solutions
     #[command(after_help = P::EXAMPLES)]
@@ -204,7 +207,7 @@ pub enum Target {
     Cnf,
 }
 
-/// The arguments of every verb that searches.
+// The arguments of every verb that searches.
 #[derive(Debug, Args)]
 pub struct Asked<P: Args> {
     #[command(flatten)]

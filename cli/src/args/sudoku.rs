@@ -1,14 +1,165 @@
-//! The arguments of the Sudoku model.
+//! The arguments of the Sudoku model, and its own verbs.
 
 use std::path::PathBuf;
 
-use clap::Args;
-use quadrille_models::sudoku::{Reader, Rules, Sudoku};
+use clap::{Args, Subcommand, ValueEnum};
+use quadrille_models::sudoku::{Generator, Level, Pattern, Reader, Rules, Sudoku};
 use quadrille_models::{BoxShape, Symbols};
 
-use super::{Puzzles, values};
+use super::flags::{Search, Show};
+use super::{Endurance, Puzzles, Verb, values};
 use crate::inputs::{Inputs, Jobs};
 use crate::status::Failure;
+
+#[derive(Debug, Subcommand)]
+pub enum SudokuVerb {
+    #[command(flatten)]
+    Common(Verb<SudokuArgs>),
+    #[command(flatten)]
+    Own(OwnVerb),
+}
+
+#[derive(Debug, Subcommand)]
+#[command(defer = true)]
+pub enum OwnVerb {
+    /// Print a state grid: what the givens alone leave open
+    State {
+        #[command(flatten)]
+        shown: Shown,
+        /// The kind of grid
+        #[arg(long = "grid", value_enum, default_value_t)]
+        view: ViewName,
+        /// The digit that the grid is about [default: each in turn]
+        #[arg(long, value_name = "V")]
+        value: Option<String>,
+    },
+    /// Solve step by step, with a reason for each step
+    Steps {
+        #[command(flatten)]
+        searched: Searched,
+        /// Stop where more is needed than singles, locked, subsets, fish, linear or trials
+        #[arg(long, value_name = "LEVEL")]
+        up_to: Option<Level>,
+        /// Stop where more than N guesses would be open at once
+        #[arg(long, value_name = "N", conflicts_with = "up_to")]
+        depth: Option<usize>,
+    },
+    /// Print the hardest technique needed: singles, locked, subsets, fish, linear, trials or guesses
+    Rate(Searched),
+    /// Print new minimal puzzles that have exactly one solution
+    Generate(GenerateArgs),
+    /// Drop the givens that are not needed, in reading order or as --seed shuffles them
+    Minimize(Searched),
+    /// Relabel a full grid and sort its rows; equivalent grids may still differ
+    Normalize(Shown),
+    /// Print the least equivalent puzzle (minlex), where a blank sorts first
+    Canon(Shown),
+    /// Print a map of one puzzle onto another, or `no`
+    Equivalent {
+        /// The first puzzle: a file, `file#name`, `-`, or the puzzle itself
+        #[arg(value_name = "A")]
+        one: PathBuf,
+        /// The second
+        #[arg(value_name = "B")]
+        other: PathBuf,
+        #[command(flatten)]
+        grid: GridArgs,
+        #[command(flatten)]
+        show: Show,
+    },
+    /// Print the number of maps that keep a puzzle, then the size of its class
+    Automorphisms(Shown),
+    /// Count all full grids
+    Census {
+        /// The rows and columns of a box
+        #[arg(long = "box", value_name = "RxC", default_value = "3x3", value_parser = values::box_shape)]
+        shape: BoxShape,
+        /// Count equivalent grids as one
+        #[arg(long)]
+        classes: bool,
+        #[command(flatten)]
+        endurance: Endurance,
+        #[command(flatten)]
+        show: Show,
+        #[command(flatten)]
+        search: Search,
+    },
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, ValueEnum)]
+pub enum ViewName {
+    /// Each cell's candidates
+    #[default]
+    Cells,
+    /// Where a digit can go
+    Number,
+    /// For each cell that can take a digit, how many of its peers cannot
+    Neighbour,
+    /// A digit's equations, in reduced row echelon form
+    Linear,
+}
+
+#[derive(Debug, Args)]
+pub struct Shown {
+    #[command(flatten)]
+    pub puzzles: SudokuArgs,
+    #[command(flatten)]
+    pub show: Show,
+    /// Work on this many threads [default: all cores]
+    #[arg(long, value_name = "N", value_parser = values::threads)]
+    pub threads: Option<usize>,
+}
+
+#[derive(Debug, Args)]
+pub struct Searched {
+    #[command(flatten)]
+    pub puzzles: SudokuArgs,
+    #[command(flatten)]
+    pub show: Show,
+    #[command(flatten)]
+    pub search: Search,
+}
+
+#[derive(Debug, Args)]
+pub struct GenerateArgs {
+    /// The number of puzzles
+    #[arg(short = 'n', value_name = "N", default_value_t = 1, value_parser = values::positive)]
+    pub wanted: u64,
+    /// The level, as `rate` gives it: singles, locked, subsets, fish, linear, trials or guesses
+    #[arg(long, conflicts_with = "full")]
+    level: Option<Level>,
+    /// Place the givens in a symmetry: half-turn, quarter-turn, mirror, flip, diagonal or all
+    #[arg(long, conflicts_with = "full")]
+    symmetry: Option<Pattern>,
+    /// Print full grids in place of puzzles
+    #[arg(long)]
+    pub full: bool,
+    /// Build each grid from random layers of Chinese kings
+    #[arg(long)]
+    from_kings: bool,
+    #[command(flatten)]
+    grid: GridArgs,
+    #[command(flatten)]
+    pub show: Show,
+    #[command(flatten)]
+    pub search: Search,
+}
+
+impl GenerateArgs {
+    pub fn generator(&self, quiet: bool) -> Result<Generator, Failure> {
+        let (GridArgs { shape, symbols, .. }, rules) = (&self.grid, self.grid.rules(quiet)?);
+        let side = rules.side().or(symbols.as_ref().map(Symbols::count)).unwrap_or(9);
+        let blank = Sudoku::empty(shape.map_or_else(|| BoxShape::for_side(side), Ok)?);
+        let blank = symbols
+            .clone()
+            .into_iter()
+            .try_fold(blank.with_rules(&rules)?, Sudoku::with_symbols)?;
+        let mut generator = Generator::new(&blank).pattern(self.symmetry.unwrap_or_default());
+        generator = self.level.into_iter().fold(generator, Generator::level);
+        generator = if self.full { generator.full() } else { generator };
+        Ok(if self.from_kings { generator.from_kings() } else { generator })
+    }
+}
 
 #[derive(Debug, Args)]
 pub struct SudokuArgs {
@@ -16,10 +167,10 @@ pub struct SudokuArgs {
     #[arg(value_name = "INPUT")]
     inputs: Vec<PathBuf>,
     #[command(flatten)]
-    pub grid: GridArgs,
+    grid: GridArgs,
 }
 
-/// What a grid is like, apart from its givens.
+// What a grid is like, apart from its givens.
 #[derive(Debug, Args)]
 pub struct GridArgs {
     /// The rows and columns of a box [default: as drawn, or nearest to square]
@@ -81,7 +232,8 @@ impl Puzzles for SudokuArgs {
 Examples:
   quadrille sudoku unique puzzles.txt
   quadrille sudoku solve 'puzzles.txt#monday'
-  quadrille sudoku count 1............... --diagonal";
+  quadrille sudoku count 1............... --diagonal
+  quadrille sudoku generate -n 6 --level subsets --symmetry half-turn --format svg > sheet.svg";
 
     fn jobs(self, quiet: bool) -> Result<Jobs<Sudoku>, Failure> {
         self.grid.jobs(self.inputs, quiet)

@@ -104,7 +104,15 @@ enum Answer<'a> {
     Error {
         error: String,
     },
+    Report(#[serde(serialize_with = "in_order")] &'a [(&'static str, serde_json::Value)]),
     Nothing {},
+}
+
+fn in_order<S: serde::Serializer>(
+    pairs: &[(&str, serde_json::Value)],
+    out: S,
+) -> Result<S::Ok, S::Error> {
+    out.collect_map(pairs.iter().map(|(key, value)| (key, value)))
 }
 
 #[derive(Serialize)]
@@ -198,6 +206,7 @@ pub(super) fn write(out: &mut impl Write, place: Place<'_>, part: &Part) -> io::
         Part::Figure(figure) if figure.is_extra => return Ok(()),
         Part::Figure(figure) => Answer::Figure { square: &figure.name, solution: &figure.drawing },
         Part::Puzzle(puzzle) => Answer::Puzzle { puzzle },
+        Part::Report(report) => Answer::Report(&report.json),
         Part::Rating(rating) => {
             Answer::Rating { md: rating.mean(), stars: rating.stars(), runs: rating.runs }
         }

@@ -19,7 +19,7 @@ use quadrille_models::Error;
 
 use crate::inputs::Origin;
 use crate::status::{Failure, Status};
-pub use part::{Emit, Export, Figure, Part};
+pub use part::{Emit, Export, Figure, Part, Report};
 use plain::Plain;
 use sheet::Sheet;
 pub use stdout::sync;

@@ -53,6 +53,7 @@ pub enum Part {
     Puzzle(Drawing),
     /// Puzzles that must have left the process, whole, once this part is printed.
     Puzzles(Vec<Drawing>),
+    Report(Box<Report>),
     Rating(Rating),
     Stage(Stage),
     /// Numbers with a sum, perhaps for a line of a puzzle; or none, if that line has no set.
@@ -78,6 +79,32 @@ pub struct Figure {
     /// Whether it follows from the others, and so is shown to people only.
     pub is_extra: bool,
     pub drawing: Drawing,
+}
+
+/// A finding that brings its own forms.
+#[derive(Debug)]
+pub struct Report {
+    pub line: String,
+    /// Whole lines.
+    pub text: String,
+    /// Keys and their values, in order.
+    pub json: Vec<(&'static str, serde_json::Value)>,
+    pub status: Status,
+}
+
+impl Report {
+    pub fn part(
+        line: String,
+        text: String,
+        json: impl IntoIterator<Item = (&'static str, serde_json::Value)>,
+    ) -> Part {
+        Part::Report(Box::new(Self {
+            line,
+            text,
+            json: json.into_iter().collect(),
+            status: Status::Answered,
+        }))
+    }
 }
 
 #[derive(Debug)]
@@ -163,6 +190,7 @@ impl Part {
             Self::NoSolution | Self::Word(Verdict::None | Verdict::Multiple(..)) => Status::No,
             Self::Verdict(verdict) if !matches!(**verdict, Verdict::Unique(_)) => Status::No,
             Self::Verification(Verification::Rejected(_)) => Status::No,
+            Self::Report(report) => report.status,
             Self::Findings(findings) if !findings.is_empty() => Status::No,
             _ => Status::Answered,
         }

@@ -63,7 +63,8 @@ impl Plain {
             _ => {}
         }
         let new_problem = place.first && place.problem > 1;
-        if (new_problem && (self.many || self.laid_out)) || (self.laid_out && !place.first) {
+        let is_set_off = self.laid_out && !place.first && !matches!(part, Part::Report(_));
+        if (new_problem && (self.many || self.laid_out)) || is_set_off {
             writeln!(out)?;
         }
         if let Some(name) = place.origin.name.as_ref().filter(|_| self.laid_out && place.first) {
@@ -77,6 +78,8 @@ impl Plain {
             Part::Explanation(explanation) => {
                 explanation.sentences().iter().try_for_each(|it| writeln!(out, "{}", printable(it)))
             }
+            Part::Report(report) if self.laid_out => out.write_all(report.text.as_bytes()),
+            Part::Report(report) => self.line(out, &report.line),
             Part::Line(line) => self.line(out, &line),
             Part::Marginals(usage) => {
                 let Usage { problem, marginals, .. } = *usage;

@@ -6,7 +6,6 @@ use std::sync::{Mutex, PoisonError};
 use quadrille_models::survo::{Census, Survo};
 
 use crate::args::survo::CensusArgs;
-use crate::inputs::Origin;
 use crate::interrupt;
 use crate::output::{self, Format, Part, Printer};
 use crate::status::{Failure, Status};
@@ -22,14 +21,7 @@ pub fn run(
     let (run, has_checkpoint) =
         (endurance.long_run().unwrap_or_default(), endurance.checkpoint.is_some());
     if !list {
-        interrupt::owe_count(style.without_picture()?, &endurance, 0, &Origin::default());
-        return Printer::try_print_one(style, |emit| {
-            let (total, stats) = census.count(&run, &settings)?;
-            let advice = endurance.advice(&total);
-            let mut parts =
-                [Part::Subtotal(total)].into_iter().chain(advice).chain([Part::Stats(stats)]);
-            Ok(parts.try_for_each(|part| interrupt::settle(part, emit)))
-        });
+        return crate::census::print(style, &endurance, |run| census.count(run, &settings));
     }
     if has_checkpoint && style.format == Format::Svg {
         return Err(Failure::usage(

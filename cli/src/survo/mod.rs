@@ -11,10 +11,9 @@ use quadrille_models::{Error, Model};
 
 use crate::args::Puzzles;
 use crate::args::survo::{OwnVerb, SumArgs};
-use crate::batch;
-use crate::inputs::Origin;
 use crate::output::{Emit, Part, Printer, Style};
 use crate::status::{Failure, Status};
+use crate::{batch, generate};
 
 pub fn run(verb: OwnVerb) -> Result<Status, Failure> {
     match verb {
@@ -72,23 +71,11 @@ pub fn run(verb: OwnVerb) -> Result<Status, Failure> {
             let (generator, seed) = (recipe.generator(size)?, search.take_seed(&show));
             search.warn_of_method(&show, "`generate` has its own search");
             let settings = search.settings(None, &show)?;
-            let (mut printer, mut outcome, mut names) =
-                (Printer::new(search.style(&show)), Ok(()), 1_u64..);
-            let end = generator.generate(wanted, seed, &settings, |puzzle| {
-                let origin =
-                    Origin { name: names.next().map(|it| it.to_string()), ..Origin::default() };
-                outcome =
-                    printer.answer(&origin, |emit| emit(Part::Puzzles(vec![puzzle.drawing()])));
-                if outcome.is_ok() { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
-            });
-            outcome?;
-            printer.answer(&Origin::default(), |emit| match end {
-                Ok((count, stats)) => {
-                    Part::end_of_list(&count).chain([Part::Stats(stats)]).try_for_each(emit)
-                }
-                Err(error) => emit(Part::error(error)),
-            })?;
-            printer.finish()
+            generate::print(search.style(&show), |print| {
+                generator.generate(wanted, seed, &settings, |puzzle| {
+                    print(Part::Puzzle(puzzle.drawing()))
+                })
+            })
         }
         OwnVerb::Play { size, recipe, seed } => play::run(size, recipe, seed),
         OwnVerb::Census(arguments) => census::run(arguments),

@@ -52,6 +52,16 @@ impl<T> Problem<T> {
         self.matrix.name(item)
     }
 
+    /// Whether an item must be covered.
+    pub fn is_primary(&self, item: ItemId) -> bool {
+        self.matrix.is_primary(item)
+    }
+
+    /// The items that an option names.
+    pub fn items_of(&self, option: OptionId) -> impl ExactSizeIterator<Item = ItemId> {
+        self.matrix.entries(option).iter().map(|entry| entry.item)
+    }
+
     /// Every option, in the order of addition.
     pub fn options(&self) -> impl ExactSizeIterator<Item = OptionId> + use<T> {
         self.matrix.options()

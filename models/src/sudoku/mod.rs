@@ -1,11 +1,17 @@
 //! Sudoku: fill a grid so that each row, column and box has each number once.
 
+mod census;
 mod check;
 mod draw;
+mod echelon;
 mod encode;
+mod equivalence;
+mod generate;
 mod kernel;
 mod read;
 mod rules;
+mod state;
+mod steps;
 mod symmetry;
 mod variant;
 mod words;
@@ -19,8 +25,13 @@ use crate::drawing::Drawing;
 use crate::model::refuse;
 use crate::shortcut::Few;
 use crate::{BoxShape, Cell, CellClues, Error, Footprint, Model, Symbols, Symmetry, Table};
+pub use census::Census;
+pub use equivalence::{Automorphisms, Mapping};
+pub use generate::{Generator, Pattern};
 pub use read::Reader;
 pub use rules::{Cage, Rules};
+pub use state::{State, View};
+pub use steps::{Analyst, Ending, Level, Step};
 use variant::Variant;
 
 /// A Sudoku with boxes of any shape, perhaps with [further rules](Rules) and pencil marks.
@@ -63,8 +74,8 @@ impl Sudoku {
 
     /// Draws solutions in other symbols.
     pub fn with_symbols(self, symbols: Symbols) -> Result<Self, Error> {
-        if symbols.len() < self.side() {
-            refuse!("the grid needs {} symbols, not {}", self.side(), symbols.len());
+        if symbols.count() < self.side() {
+            refuse!("the grid needs {} symbols, not {}", self.side(), symbols.count());
         }
         Ok(Self { symbols, ..self })
     }
@@ -97,6 +108,14 @@ impl Sudoku {
         let Self { shape, candidates, variant, symbols, .. } = self;
         let (candidates, variant) = (candidates.clone(), variant.clone());
         Self { shape: *shape, givens, candidates, variant, symbols: symbols.clone() }
+    }
+
+    /// Refuses pencil marks, which a result would lose. `lack` says what a puzzle with them lacks.
+    fn without_pencil_marks(&self, lack: &str) -> Result<(), Error> {
+        match self.candidates {
+            Some(_) => refuse!("a puzzle with pencil marks {lack}; write `.` in its open cells"),
+            None => Ok(()),
+        }
     }
 
     fn side(&self) -> usize {

@@ -1,5 +1,6 @@
 //! The rules as they fall on a grid of some shape: its houses, and the other cells that must differ.
 
+use std::collections::BTreeSet;
 use std::fmt;
 use std::sync::Arc;
 
@@ -136,6 +137,21 @@ impl Sudoku {
 
     pub(super) fn pairs(&self) -> &[[Cell; 2]] {
         self.variant.as_ref().map_or(&[], |variant| &variant.pairs)
+    }
+
+    /// For each cell, the others that may not have its number.
+    pub(super) fn peers(&self) -> Table<Vec<Cell>> {
+        let (houses, mut peers) = (self.houses(), self.givens.map(|_, _| Vec::new()));
+        let groups = houses
+            .iter()
+            .map(|house| &house.cells[..])
+            .chain(self.pairs().iter().map(|it| &it[..]));
+        for cells in groups.chain(self.cages().iter().map(|cage| &cage.cells[..])) {
+            cells
+                .iter()
+                .for_each(|&cell| peers[cell].extend(cells.iter().filter(|&&it| it != cell)));
+        }
+        peers.map(|_, own| BTreeSet::from_iter(own).into_iter().copied().collect())
     }
 
     pub(super) fn cages(&self) -> &[Cage] {

@@ -115,7 +115,8 @@ impl Run {
         let is_doubled = self.breaks.last() == Some(&count);
         let goes_on = match piece.role {
             Role::Empty => {
-                !count.is_multiple_of(side)
+                (band > 1 || self.breaks.len() + 1 >= count)
+                    && !count.is_multiple_of(side)
                     && side.is_multiple_of(band)
                     && count.is_multiple_of(band)
                     && !is_doubled

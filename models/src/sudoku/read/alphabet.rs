@@ -22,7 +22,7 @@ pub(super) fn of(grid: &Grid, before: Option<&Symbols>) -> Symbols {
     }
     let fits = |symbols: &&Symbols| {
         let is_symbol = |c| symbols.number(c).is_some_and(|number| number as usize <= side);
-        symbols.len() >= side
+        symbols.count() >= side
             && marks().all(is_symbol)
             && (symbols.number('0') == Some(1)) == has_zero
     };

@@ -1,0 +1,193 @@
+//! Puzzles that differ only by relabelling, by the order of bands, stacks and the lines in them, and
+//! with square boxes by transposing.
+
+mod minlex;
+mod opening;
+
+use std::cell::RefCell;
+
+use quadrille_engine::BigUint;
+
+use super::Sudoku;
+use crate::model::refuse;
+use crate::{BoxShape, Cell, Error, Table};
+use minlex::{Faces, Frame, MAX_FRAMES, MAX_SIDE, NEW, Search};
+
+/// The most orders of the rows, or of the columns, of a grid that has a canonical form.
+const MAX_ORDERS: u64 = 100_000;
+
+thread_local! {
+    /// Its buffers serve one puzzle after another.
+    static SEARCH: RefCell<Search> = RefCell::default();
+}
+
+/// A map of one puzzle onto another. All indices count from 0.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Mapping {
+    /// Whether the first is transposed before the rest is done.
+    pub transposes: bool,
+    /// For each row of the second, the row of the first that it comes from.
+    pub rows: Vec<usize>,
+    /// The same for the columns.
+    pub columns: Vec<usize>,
+    /// For each number of the first, the number that it becomes.
+    pub numbers: Vec<usize>,
+}
+
+/// The maps that keep a puzzle.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Automorphisms {
+    /// How many they are, with the one that changes nothing.
+    pub count: BigUint,
+    /// How many different puzzles all maps make of it.
+    pub class_size: BigUint,
+}
+
+impl Sudoku {
+    /// A full grid, relabelled so that its first row is in order, with the rows of each band and then the
+    /// bands sorted by their first cells. Equivalent grids may still differ.
+    pub fn normalized(&self) -> Result<Self, Error> {
+        self.classic_and_sound()?;
+        if let Some((cell, _)) = self.givens.iter().find(|&(_, &given)| given == 0) {
+            refuse!(
+                "only a full grid can be normalised, and {cell} is empty; `canon` takes any puzzle"
+            );
+        }
+        let mut labels = vec![0; self.side() + 1];
+        (1..).zip(self.givens.row(0)).for_each(|(label, &number)| labels[number as usize] = label);
+        let row = |row: &[u32]| Vec::from_iter(row.iter().map(|&number| labels[number as usize]));
+        let rows: Vec<Vec<u32>> = self.givens.values().chunks(self.side()).map(row).collect();
+        let mut bands: Vec<Vec<Vec<u32>>> = rows.chunks(self.shape.rows()).map(Vec::from).collect();
+        bands.iter_mut().for_each(|band| band.sort());
+        bands.sort();
+        Ok(self.with_givens(Table::from_values(self.side(), bands.concat().concat())))
+    }
+
+    /// The equivalent puzzle whose cells make the least string, where a blank sorts first.
+    pub fn canonical(&self) -> Result<Self, Error> {
+        let (side, faces) = (self.side(), self.faces()?);
+        let frame = self.frames(&faces, |search| search.frames[0])?;
+        let mut values = Vec::with_capacity(side * side);
+        for &row in &frame.rows[..side] {
+            let numbers = &faces[usize::from(frame.face)][usize::from(row)];
+            let label = |&column: &u8| {
+                u32::from(frame.labels[usize::from(numbers[usize::from(column & 15)] & 15)])
+            };
+            values.extend(frame.columns[..side].iter().map(label));
+        }
+        Ok(self.with_givens(Table::from_values(side, values)))
+    }
+
+    /// A map of this puzzle onto another, if they are equivalent.
+    pub fn mapping_to(&self, other: &Self) -> Result<Option<Mapping>, Error> {
+        if self.shape != other.shape || self.canonical()?.givens != other.canonical()?.givens {
+            return Ok(None);
+        }
+        let frame = |puzzle: &Self| {
+            puzzle.frames(&puzzle.faces()?, |search| {
+                let (mut frame, mut unused) = (search.frames[0], search.labels + 1..);
+                let new = frame.labels[1..=self.side()].iter_mut().filter(|label| **label == NEW);
+                new.zip(&mut unused).for_each(|(label, next)| *label = next);
+                frame
+            })
+        };
+        let (from, to): (Frame, Frame) = (frame(self)?, frame(other)?);
+        let matched = |from: &[u8], to: &[u8]| -> Vec<usize> {
+            let place = |line| {
+                to.iter().position(|&it| usize::from(it) == line).expect("it is a permutation")
+            };
+            (0..self.side()).map(|line| from[place(line)].into()).collect()
+        };
+        let mut lines = [matched(&from.rows, &to.rows), matched(&from.columns, &to.columns)];
+        lines.rotate_left(to.face.into());
+        let [rows, columns] = lines;
+        let number = |label: &u8| {
+            to.labels[1..].iter().position(|it| it == label).expect("each has a label")
+        };
+        let numbers = from.labels[1..=self.side()].iter().map(number).collect();
+        Ok(Some(Mapping { transposes: from.face != to.face, rows, columns, numbers }))
+    }
+
+    /// The maps that keep the puzzle, among those that keep its rules.
+    pub fn automorphisms(&self) -> Result<Automorphisms, Error> {
+        let (shape, side) = (self.shape, self.side());
+        let by_frames = self.faces().and_then(|faces| {
+            self.frames(&faces, |search| {
+                let ties = search.tied[..shape.rows()].iter().copied();
+                let free = ties.chain([search.tied_stacks, side - usize::from(search.labels)]);
+                free.map(factorial).product::<BigUint>() * search.frames.len()
+            })
+        });
+        let count =
+            by_frames.or_else(|_| self.line_graph().symmetries().map(|(_, order)| order))?;
+        let all = match self.variant {
+            None => cell_maps(shape) * factorial(side),
+            Some(_) => {
+                Self { variant: self.variant.clone(), ..Self::empty(shape) }
+                    .line_graph()
+                    .symmetries()?
+                    .1
+            }
+        };
+        Ok(Automorphisms { class_size: all / &count, count })
+    }
+
+    fn classic_and_sound(&self) -> Result<(), Error> {
+        if self.variant.is_some() {
+            refuse!(
+                "moving rows and columns breaks the rules of a variant, so this takes classic puzzles only"
+            );
+        }
+        self.without_pencil_marks("has no such form")?;
+        self.shape
+            .clash(&self.givens)
+            .map_or(Ok(()), |clash| refuse!("this is not a Sudoku: {clash}"))
+    }
+
+    fn faces(&self) -> Result<Faces, Error> {
+        self.classic_and_sound()?;
+        let (side, rows, columns) = (self.side(), self.shape.rows(), self.shape.columns());
+        let is_small = |size, count| line_orders(size, count) <= MAX_ORDERS.into();
+        if (rows, columns) != (3, 3)
+            && !(side <= MAX_SIDE && is_small(rows, columns) && is_small(columns, rows))
+        {
+            refuse!(
+                "boxes of {} are too large for a canonical form: the limits are 3x4, 2x5 and 1x8",
+                self.shape
+            );
+        }
+        let mut faces = [[[0; 16]; MAX_SIDE]; 2];
+        for (Cell { row, column }, &given) in self.givens.iter() {
+            (faces[0][row][column], faces[1][column][row]) = (given as u8, given as u8);
+        }
+        Ok(faces)
+    }
+
+    fn frames<T>(&self, faces: &Faces, read: impl FnOnce(&Search) -> T) -> Result<T, Error> {
+        SEARCH.with_borrow_mut(|search| {
+            if !search.run(self.shape, faces, !self.givens.values().contains(&0)) {
+                refuse!(
+                    "the puzzle has more than {MAX_FRAMES} equally good starts, which is the limit"
+                );
+            }
+            Ok(read(search))
+        })
+    }
+}
+
+pub(super) fn factorial(number: usize) -> BigUint {
+    (1..=number).product()
+}
+
+/// The orders of so many bands of lines.
+fn line_orders(size: usize, bands: usize) -> BigUint {
+    factorial(size).pow(bands as u32) * factorial(bands)
+}
+
+/// The number of maps that move cells and keep the rules.
+pub(super) fn cell_maps(shape: BoxShape) -> BigUint {
+    let (rows, columns) = (shape.rows(), shape.columns());
+    line_orders(rows, columns) * line_orders(columns, rows) * (1 + usize::from(rows == columns))
+}

@@ -1,0 +1,145 @@
+//! Making grids, and minimal puzzles that have exactly one solution.
+
+mod filling;
+mod pattern;
+mod thinning;
+
+use std::ops::ControlFlow;
+use std::sync::atomic::{AtomicBool, Ordering};
+
+use quadrille_engine::{Count, Settings, Stats};
+use rand::seq::SliceRandom;
+use rand_chacha::ChaCha8Rng;
+
+use super::steps::Toolkit;
+use super::{Level, Sudoku};
+use crate::campaign::Campaign;
+use crate::model::refuse;
+use crate::{Cell, Error, Model, Table, attempts};
+pub use pattern::Pattern;
+use thinning::Prover;
+
+/// The longest side of a puzzle that is proved minimal. In a larger one, each given gets so many nodes.
+const MAX_MINIMAL_SIDE: usize = 16;
+const NODES: u64 = 20_000;
+
+/// A recipe for puzzles that have exactly one solution.
+///
+/// ```
+/// use quadrille_models::BoxShape;
+/// use quadrille_models::engine::Settings;
+/// use quadrille_models::sudoku::{Generator, Level, Pattern, Sudoku};
+///
+/// let recipe = Generator::new(&Sudoku::empty(BoxShape::new(3, 3)?));
+/// let mut sheet = Vec::new();
+/// recipe.level(Level::Locked).pattern(Pattern::HalfTurn).generate(3, 2026, &Settings::new(), |puzzle| {
+///     sheet.push(puzzle.drawing().line());
+///     std::ops::ControlFlow::Continue(())
+/// })?;
+/// assert_eq!(sheet.len(), 3);
+/// # Ok::<(), quadrille_models::Error>(())
+/// ```
+#[derive(Clone, Debug)]
+#[must_use]
+pub struct Generator {
+    blank: Sudoku,
+    level: Option<Level>,
+    pattern: Pattern,
+    is_full: bool,
+    uses_kings: bool,
+}
+
+impl Generator {
+    /// Minimal puzzles with the shape, rules and symbols of another, whose clues do not matter.
+    pub fn new(like: &Sudoku) -> Self {
+        let blank = Sudoku { candidates: None, ..like.with_givens(like.givens.map(|_, _| 0)) };
+        Self { blank, level: None, pattern: Pattern::None, is_full: false, uses_kings: false }
+    }
+
+    /// Asks for a level, as [`Analyst::rate`](super::Analyst::rate) gives it.
+    pub fn level(self, level: Level) -> Self {
+        Self { level: Some(level), ..self }
+    }
+
+    /// Places the givens symmetrically. No set of them that the pattern ties together can be dropped.
+    pub fn pattern(self, pattern: Pattern) -> Self {
+        Self { pattern, ..self }
+    }
+
+    /// Asks for full grids, to which no level or pattern applies.
+    pub fn full(self) -> Self {
+        Self { is_full: true, ..self }
+    }
+
+    /// Builds each grid from random layers of Chinese kings, and solves for the last three.
+    pub fn from_kings(self) -> Self {
+        Self { uses_kings: true, ..self }
+    }
+
+    /// Whether the puzzles are proved minimal. Past 16x16, a given stays unless a short search shows
+    /// that it is not needed.
+    pub fn is_minimal(&self) -> bool {
+        self.blank.side() <= MAX_MINIMAL_SIDE
+    }
+
+    /// Passes `wanted` different puzzles to `visit`, the same for a seed on any number of threads. It
+    /// fails, perhaps after some, if many attempts bring no new one.
+    pub fn generate(
+        &self,
+        wanted: u64,
+        seed: u64,
+        settings: &Settings,
+        mut visit: impl FnMut(Sudoku) -> ControlFlow<()>,
+    ) -> Result<(Count, Stats), Error> {
+        let blank = &self.blank;
+        if let Some(cause) = blank.contradiction() {
+            refuse!("no grid keeps these rules: {cause}");
+        }
+        if self.uses_kings && blank.variant.is_some() {
+            refuse!("layers of kings keep only the classic rules, so they cannot make a variant");
+        }
+        let (problem, orbits) = (blank.encode()?, self.pattern.orbits(blank.shape));
+        let toolkit = self.level.map(|_| Toolkit::new(blank)).transpose()?;
+        let is_impossible = AtomicBool::new(false);
+        let attempt = |rng: &mut ChaCha8Rng, campaign: &mut Campaign| {
+            let grid = match self.uses_kings {
+                _ if is_impossible.load(Ordering::Relaxed) => None,
+                true => filling::from_kings(blank, &problem, rng, campaign)?,
+                false => filling::any(blank, &problem, rng, campaign)?,
+            };
+            is_impossible.fetch_or(grid.is_none() && !self.uses_kings, Ordering::Relaxed);
+            let Some(mut puzzle) = grid.map(|grid| blank.with_givens(grid)) else {
+                return Ok(None);
+            };
+            if !self.is_full {
+                let mut prover =
+                    Prover::new(&puzzle, &problem, (!self.is_minimal()).then_some(NODES), campaign);
+                let mut order: Vec<&[Cell]> = orbits.iter().map(Vec::as_slice).collect();
+                order.shuffle(rng);
+                order
+                    .into_iter()
+                    .try_for_each(|cells| prover.drop(&mut puzzle, cells, campaign))?;
+                if let Some((toolkit, level)) = toolkit.as_ref().zip(self.level)
+                    && toolkit.level(&puzzle, level, campaign)? != level
+                {
+                    return Ok(None);
+                }
+            }
+            Ok(Some(Box::from_iter(puzzle.givens.values().iter().map(|&number| number as u8))))
+        };
+        let (count, stats) =
+            attempts::gather(wanted, seed, settings, attempt, |givens: Box<[u8]>| {
+                visit(blank.with_givens(Table::from_values(
+                    blank.side(),
+                    givens.into_iter().map(u32::from).collect(),
+                )))
+            });
+        match count.exact().filter(|&found| *found < wanted.into()) {
+            Some(_) if is_impossible.into_inner() => refuse!("no grid keeps these rules"),
+            Some(found) => refuse!(
+                "only {found} of {wanted} were found, and there may be no more; try another level, symmetry or size"
+            ),
+            None => Ok((count, stats)),
+        }
+    }
+}

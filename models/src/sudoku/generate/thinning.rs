@@ -1,0 +1,113 @@
+//! Dropping the givens that a puzzle can do without.
+
+use quadrille_engine::{Problem, Settings, Solver, Stats, Stop, Verdict};
+use rand::SeedableRng;
+use rand::seq::SliceRandom;
+use rand_chacha::ChaCha8Rng;
+
+use crate::campaign::Campaign;
+use crate::sudoku::kernel::{self, Board};
+use crate::sudoku::{Move, Sudoku};
+use crate::{Cell, Error, Model, Runner};
+
+/// Tells whether a puzzle's solution stays its only one without some givens.
+pub(super) enum Prover {
+    Kernel(Box<Board>),
+    Engine(Box<Solver>),
+}
+
+impl Prover {
+    /// With `nodes`, a given stays if it takes longer than that to show that it is not needed.
+    pub(super) fn new(
+        puzzle: &Sudoku,
+        problem: &Problem<Move>,
+        nodes: Option<u64>,
+        campaign: &Campaign,
+    ) -> Self {
+        let settings = campaign.settings_left().solution_limit(1);
+        match Board::of(puzzle).filter(|_| settings.is_default_method()) {
+            Some(board) => Self::Kernel(Box::new(board)),
+            None => {
+                let settings = nodes.into_iter().fold(settings, Settings::node_limit);
+                Self::Engine(Box::new(Solver::with_settings(problem, settings)))
+            }
+        }
+    }
+
+    /// Drops some givens of a puzzle that has one solution, unless it may then have another.
+    pub(super) fn drop(
+        &mut self,
+        puzzle: &mut Sudoku,
+        cells: &[Cell],
+        campaign: &mut Campaign,
+    ) -> Result<(), Stop> {
+        let mut givens = smallvec::SmallVec::<[(Cell, u32); 8]>::new();
+        for &cell in cells {
+            // Any other solution differs in a last one of the cells, and has the givens after that.
+            givens.push((cell, std::mem::take(&mut puzzle.givens[cell])));
+            if self.may_differ(puzzle, givens[givens.len() - 1], campaign)? {
+                givens.into_iter().for_each(|given| self.restore(puzzle, given));
+                break;
+            }
+        }
+        Ok(())
+    }
+
+    fn may_differ(
+        &mut self,
+        puzzle: &Sudoku,
+        (cell, number): (Cell, u32),
+        campaign: &mut Campaign,
+    ) -> Result<bool, Stop> {
+        match self {
+            Self::Kernel(board) => {
+                board.set(cell, number, true);
+                let differs = kernel::is_solvable(board, campaign);
+                board.set(cell, 0, false);
+                differs
+            }
+            Self::Engine(solver) => {
+                let others = puzzle.clues().forbid([puzzle.option((cell, number))]);
+                solver.restrict(&others).expect("the options are the problem's");
+                let count = solver.count();
+                campaign.add(solver.stats());
+                campaign.spend(0).map(|()| count.stop().is_some())
+            }
+        }
+    }
+
+    fn restore(&mut self, puzzle: &mut Sudoku, (cell, number): (Cell, u32)) {
+        puzzle.givens[cell] = number;
+        if let Self::Kernel(board) = self {
+            board.set(cell, number, false);
+        }
+    }
+}
+
+impl Sudoku {
+    /// Drops one given after another while the solution stays unique: in reading order, or as a seed
+    /// shuffles them. The verdict has the minimal puzzle, or else two solutions as puzzles.
+    pub fn minimize(
+        &self,
+        seed: Option<u64>,
+        settings: &Settings,
+    ) -> Result<(Verdict<Self>, Stats), Error> {
+        self.without_pencil_marks("cannot be minimised")?;
+        let (mut campaign, mut runner) = (Campaign::new(settings), Runner::new(settings.clone()));
+        let verdict = runner.verdict(self)?.map(|grid| self.with_givens(grid));
+        campaign.add(runner.stats());
+        if !matches!(verdict, Verdict::Unique(_)) {
+            return Ok((verdict, campaign.stats()));
+        }
+        let mut cells: Vec<Cell> = self.givens.numbers().map(|(cell, _)| cell).collect();
+        seed.into_iter().for_each(|seed| cells.shuffle(&mut ChaCha8Rng::seed_from_u64(seed)));
+        let mut prover = match Board::of(self).filter(|_| settings.is_default_method()) {
+            Some(board) => Prover::Kernel(Box::new(board)),
+            None => Prover::new(self, &self.encode()?, None, &campaign),
+        };
+        let mut puzzle = self.clone();
+        let outcome =
+            cells.iter().try_for_each(|&cell| prover.drop(&mut puzzle, &[cell], &mut campaign));
+        Ok((outcome.map_or_else(Verdict::Unknown, |()| Verdict::Unique(puzzle)), campaign.stats()))
+    }
+}

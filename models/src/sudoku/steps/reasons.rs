@@ -1,0 +1,139 @@
+//! Deductions in plain words.
+
+use super::toolkit::{Deduction, Toolkit};
+use crate::deduction::{Combination, Confinement, Position, Single, Trial};
+use crate::sudoku::{Move, Sudoku};
+
+pub(super) struct Narrator<'a> {
+    toolkit: &'a Toolkit,
+    puzzle: &'a Sudoku,
+    /// Each item's name in the problem.
+    names: Vec<&'a str>,
+}
+
+impl<'a> Narrator<'a> {
+    pub(super) fn new(toolkit: &'a Toolkit, puzzle: &'a Sudoku) -> Self {
+        let names = toolkit.problem.items().map(|item| toolkit.problem.name(item)).collect();
+        Self { toolkit, puzzle, names }
+    }
+
+    pub(super) fn option(&self, option: usize) -> String {
+        self.puzzle.word_move(self.toolkit.step(option))
+    }
+
+    fn item(&self, item: usize) -> String {
+        self.puzzle.word_items(&[self.names[item]]).unwrap_or_default()
+    }
+
+    /// The digit and the house of an item that has them, or else nothing and the item.
+    fn parts(&self, item: usize) -> (String, String) {
+        let words = self.item(item);
+        match words.strip_prefix("digit ").and_then(|rest| rest.split_once(" in ")) {
+            Some((digit, house)) => (digit.into(), house.into()),
+            None => (String::new(), words.trim_start_matches("cell ").into()),
+        }
+    }
+
+    fn options(&self, options: impl IntoIterator<Item = usize>, last: &str) -> String {
+        list(options.into_iter().map(|option| self.option(option)), last)
+    }
+
+    pub(super) fn dead_end(&self, item: usize) -> String {
+        match self.parts(item) {
+            (digit, cell) if digit.is_empty() => format!("{cell} has no candidate left"),
+            (digit, house) => format!("{digit} has no place left in {house}"),
+        }
+    }
+
+    pub(super) fn reason(&self, deduction: &Deduction, position: &Position<'_>) -> String {
+        let cause = match deduction {
+            Deduction::Single(single) => return self.single(*single),
+            Deduction::Lock(item, _) => {
+                let options = self.options(position.options(*item), "or");
+                format!("{} needs {options}, and each of those rules it out", self.item(*item))
+            }
+            Deduction::Subset(found) => self.subset(found),
+            Deduction::Fish(found) => self.fish(found),
+            Deduction::Linear(found) => self.linear(found),
+            Deduction::Trial(found) => self.trial(found),
+        };
+        let struck = deduction.effect().1;
+        let cause = if struck.len() > 1 { cause.replace("rules it", "rules them") } else { cause };
+        format!("not {}: {cause}", self.options(struck.iter().copied(), "or"))
+    }
+
+    fn single(&self, Single { item, option }: Single) -> String {
+        let cause = match (self.parts(item), self.toolkit.step(option)) {
+            ((digit, _), Move::Place(..)) if digit.is_empty() => {
+                "the cell has no other candidate".into()
+            }
+            ((digit, house), Move::Place(..)) => format!("{digit} has no other place in {house}"),
+            ((digit, _), _) if digit.is_empty() => {
+                "no other digits that are left have its sum".into()
+            }
+            ((digit, _), _) => {
+                format!("{digit} has no place in it, and only this set lacks {digit}")
+            }
+        };
+        format!("{}: {cause}", self.option(option))
+    }
+
+    fn subset(&self, Confinement { bases, targets, .. }: &Confinement) -> String {
+        let is_naked = self.parts(bases[0]).0.is_empty();
+        let (cells, digits) = if is_naked { (bases, targets) } else { (targets, bases) };
+        let house = self.parts(digits[0]).1;
+        let cells = list(cells.iter().map(|&item| self.parts(item).1), "and");
+        let digits = list(digits.iter().map(|&item| self.parts(item).0), "and");
+        match is_naked {
+            true => format!("{cells} can hold only {digits}, which uses those up in {house}"),
+            false => format!("in {house}, {digits} fit only in {cells}, which fills those cells"),
+        }
+    }
+
+    fn fish(&self, Confinement { bases, targets, .. }: &Confinement) -> String {
+        let houses = |items: &[usize]| list(items.iter().map(|&item| self.parts(item).1), "and");
+        let name = ["an X-wing", "a swordfish", "a jellyfish"][bases.len() - 2];
+        let digit = self.parts(bases[0]).0;
+        format!(
+            "in {}, {digit} fits only in {}, which uses it up there ({name})",
+            houses(bases),
+            houses(targets)
+        )
+    }
+
+    fn linear(&self, Combination { weights, terms, total, .. }: &Combination) -> String {
+        let times = |(name, weight): (String, i64)| match weight.abs() {
+            1 => name,
+            weight => format!("{weight} x {name}"),
+        };
+        let side = |sign: i64| {
+            let own = weights.iter().filter(move |(_, weight)| weight.signum() == sign);
+            own.map(|&(item, weight)| times((self.parts(item).1, weight)))
+        };
+        let houses = [side(1).collect::<Vec<_>>().join(" + ")].into_iter().chain(side(-1));
+        let cell = |option| self.toolkit.step(option).placed().map(|(cell, _)| cell.to_string());
+        let cells: Vec<String> =
+            terms.iter().filter_map(|&(it, own)| Some(times((cell(it)?, own)))).collect();
+        format!(
+            "each house has one {digit}, so {} has {total}; and that is just the {digit}s in {}",
+            houses.collect::<Vec<_>>().join(" - "),
+            if cells.is_empty() { "no cell".into() } else { cells.join(" + ") },
+            digit = self.parts(weights[0].0).0,
+        )
+    }
+
+    fn trial(&self, Trial { chain, dead_end, .. }: &Trial) -> String {
+        let forced = self.options(chain.iter().map(|single| single.option), "and");
+        let forced =
+            if chain.is_empty() { String::new() } else { format!("it forces {forced}, and ") };
+        format!("{forced}then {}", self.dead_end(*dead_end))
+    }
+}
+
+/// Words between commas, with another word before the last.
+fn list(words: impl Iterator<Item = String>, last: &str) -> String {
+    match Vec::from_iter(words).as_slice() {
+        [most @ .., end] if !most.is_empty() => format!("{} {last} {end}", most.join(", ")),
+        few => few.concat(),
+    }
+}
