@@ -1,8 +1,8 @@
-//! Verdicts on files of Sudokus, beside the `sudoku` crate and tdoku.
+//! Verdicts on files of Sudokus and the work of a setter, beside the `sudoku` crate and tdoku.
 
 use std::fs::{self, File};
 use std::io::{self, BufRead, BufWriter, Write};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::time::Duration;
 
@@ -11,6 +11,7 @@ use crate::{Arguments, Outcome};
 
 /// The puzzles in the long file.
 const LONG: usize = 1_000_000;
+const GENERATED: usize = 20_000;
 const LARGE_LIMIT: &str = "10";
 
 /// Does a task with the `sudoku` crate, as a lean program would.
@@ -21,6 +22,9 @@ pub fn peer(task: &str) -> Outcome {
         let puzzle = sudoku::Sudoku::from_str_line(line.trim_end()).map_err(|it| it.to_string())?;
         out.write_all(if puzzle.is_uniquely_solvable() { b"unique\n" } else { b"other\n" })?;
         line.clear();
+    }
+    for _ in 0..if task == "generate" { GENERATED } else { 0 } {
+        writeln!(out, "{}", sudoku::Sudoku::generate().to_str_line())?;
     }
     Ok(out.flush()?)
 }
@@ -48,7 +52,7 @@ fn verdicts(run: &Run) -> impl Iterator<Item = bool> {
 }
 
 pub fn tables(arguments: &Arguments, scratch: &Path) -> Outcome {
-    let is_classic = |file: &&std::path::PathBuf| {
+    let is_classic = |file: &&PathBuf| {
         fs::read_to_string(file).is_ok_and(|text| text.lines().all(|line| line.len() == 81))
     };
     let (classic, large): (Vec<_>, Vec<_>) = arguments.inputs.iter().partition(is_classic);
@@ -108,6 +112,7 @@ pub fn tables(arguments: &Arguments, scratch: &Path) -> Outcome {
         );
     }
 
+    analysis(&classic, arguments.runs, scratch)?;
     for file in large {
         let words = ["sudoku", "solve", "--threads", "1", "--quiet", "--time-limit", LARGE_LIMIT];
         let run = Run::of(&mut quadrille(words), file, Duration::MAX, scratch)?;
@@ -118,6 +123,34 @@ pub fn tables(arguments: &Arguments, scratch: &Path) -> Outcome {
             file.display(),
             answers().count(),
             run.seconds
+        );
+    }
+    Ok(())
+}
+
+/// Generating, canonical forms and the census, on one thread.
+fn analysis(files: &[&PathBuf], runs: u32, scratch: &Path) -> Outcome {
+    let own = |words: &str| quadrille(format!("sudoku {words} --threads 1").split(' '));
+    let rate = |run: &Run| verdicts(run).count() as f64 / run.seconds;
+    let grids = scratch.join("grids");
+    fs::write(&grids, own(&format!("generate --full --seed 1 -n {GENERATED}")).output()?.stdout)?;
+
+    let mut programs =
+        [own(&format!("generate --seed 1 -n {GENERATED}")), the_crate("generate")?, own("census")];
+    let best = race(&mut programs, &grids, runs, scratch)?;
+    if best[2].answer() != Some("6670903752021072936960") {
+        return Err("the census is wrong".into());
+    }
+    println!("\n| task | result |\n|---|--:|");
+    println!("| minimal puzzles made | {:.0} a second |", rate(&best[0]));
+    println!("| the same by the `sudoku` crate | {:.0} a second |", rate(&best[1]));
+    println!("| census of 9x9 grids | {:.3} s |", best[2].seconds);
+    for file in files.iter().copied().chain([&grids]) {
+        let best = race(&mut [own("canon")], file, runs, scratch)?;
+        println!(
+            "| `canon` of {} | {:.0} a second |",
+            file.file_stem().unwrap_or_default().display(),
+            rate(&best[0])
         );
     }
     Ok(())

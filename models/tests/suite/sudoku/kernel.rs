@@ -14,7 +14,7 @@ use super::read;
 use crate::ask::seeded;
 
 /// Some givens of a random grid, perhaps with one that is wrong or with pencil marks.
-fn random_puzzle(seed: u64) -> Sudoku {
+pub fn random_puzzle(seed: u64) -> Sudoku {
     let (rng, shape) = (&mut ChaCha8Rng::seed_from_u64(seed), BoxShape::new(3, 3).unwrap());
     let verdict = Runner::new(Settings::new().seed(seed)).verdict(&Sudoku::empty(shape));
     let Ok(Verdict::Multiple(grid, _)) = verdict else { panic!("there are grids") };

@@ -1,5 +1,8 @@
+mod analysis;
+mod equivalence;
 mod kernel;
 mod reading;
+mod setting;
 mod variants;
 
 use std::sync::LazyLock;
