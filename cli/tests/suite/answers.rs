@@ -125,6 +125,28 @@ fn models() {
 }
 
 #[test]
+fn sudoku_verbs() {
+    assert_in_all_formats(
+        "sudoku",
+        &[
+            "sudoku solve ................ --regions regions.txt --cages cages.txt",
+            "sudoku state 1.....2..3.....4",
+            "sudoku state 1.....2..3...... --grid linear --value 3",
+            "sudoku steps 12343412........ --depth 1",
+            "sudoku rate sudokus.txt",
+            "sudoku generate --box 2x2 -n 2 --seed 1 --symmetry half-turn",
+            "sudoku minimize 1234341221434321",
+            "sudoku canon 1.....2..3.....4",
+            "sudoku canon 11..............",
+            "sudoku equivalent 1.....2..3.....4 .2..4......3..1.",
+            "sudoku equivalent 1.....2..3.....4 1...............",
+            "sudoku automorphisms 1234341221434321",
+            "sudoku census --box 2x2 --classes",
+        ],
+    );
+}
+
+#[test]
 fn a_stopped_search_never_passes_for_a_finished_one() {
     assert_in_all_formats(
         "stopped",

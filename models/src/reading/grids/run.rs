@@ -207,7 +207,10 @@ impl Run {
             }
         }
         let mut gaps = self.rows.iter().skip(width).step_by(width + 1);
-        let is_sheet = count > width && (count + 1) % (width + 1) <= 1 && gaps.all(is_empty);
+        let has_header =
+            top == 1 && (self.rows[0].piece.has_letters() || self.breaks.first() == Some(&1));
+        let is_sheet =
+            !has_header && count > width && (count + 1) % (width + 1) <= 1 && gaps.all(is_empty);
         if is_sheet {
             let mut places = 1..;
             self.rows.retain(|_| places.next().is_some_and(|place| place % (width + 1) != 0));
