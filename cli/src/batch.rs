@@ -25,14 +25,15 @@ const MAX_ROUND: usize = 256;
 /// The rounds for each thread that may be read and not yet printed.
 const AHEAD: u64 = 8;
 
-type Answered = Result<ControlFlow<()>, Error>;
+pub type Answered = Result<ControlFlow<()>, Error>;
+type Answer<'a, M, W> = &'a (dyn Fn(&mut W, (&Job<M>, &M), Emit<'_>) -> Answered + Sync);
 
 /// How to answer puzzles of type `M`, on threads that each keep a `W`.
 pub struct Batch<'a, M, W> {
     pub style: Style,
     pub settings: &'a Settings,
     pub worker: &'a (dyn Fn(Settings) -> W + Sync),
-    pub answer: &'a (dyn Fn(&mut W, (&Job<M>, &M), Emit<'_>) -> Answered + Sync),
+    pub answer: Answer<'a, M, W>,
     /// Is told of each puzzle that may take long, after the number of those before it.
     pub owe: &'a (dyn Fn(u64, &Origin) + Sync),
 }

@@ -201,7 +201,8 @@ pub struct GridArgs {
 
 impl GridArgs {
     fn rules(&self, quiet: bool) -> Result<Rules, Failure> {
-        let switches: [(bool, fn(Rules) -> Rules); 4] = [
+        type Switch = (bool, fn(Rules) -> Rules);
+        let switches: [Switch; 4] = [
             (self.diagonal, Rules::diagonal),
             (self.windoku, Rules::windoku),
             (self.anti_knight, Rules::anti_knight),

@@ -2,7 +2,6 @@
 
 mod reports;
 
-use std::ops::ControlFlow;
 use std::path::PathBuf;
 
 use quadrille_engine::{Settings, Verdict};
@@ -11,12 +10,10 @@ use quadrille_models::{Error, Model};
 
 use crate::args::Puzzles;
 use crate::args::sudoku::{GenerateArgs, GridArgs, OwnVerb, Searched, Shown, ViewName};
-use crate::batch::{self, Batch};
+use crate::batch::{self, Answered, Batch};
 use crate::output::{Emit, Format, Part, Printer, Style, messages};
 use crate::status::{Failure, Status};
 use crate::{census, generate, interrupt};
-
-type Answered = Result<ControlFlow<()>, Error>;
 
 pub fn run(verb: OwnVerb) -> Result<Status, Failure> {
     match verb {

@@ -48,6 +48,10 @@ pub(crate) struct Grids {
     previous: Previous,
     /// The last line that was one of a list of small grids.
     listed: Option<usize>,
+    /// Whether a number has stood alone before a puzzle.
+    is_numbered: bool,
+    /// The last line that was passed over but may hide a row, and how many such came in a row.
+    hidden_rows: (usize, usize),
 }
 
 /// The last puzzle, which a full grid after it may be the solution of.
@@ -109,7 +113,9 @@ impl Grids {
     /// Reads what starts at a piece, and says how many pieces that has used.
     fn read(&mut self, piece: &Arc<Piece>, source: &mut Source<'_>) -> usize {
         let number = piece.line.number();
-        if piece.may_be_frame() && self.listed != Some(number - 1) && self.is_frame(piece, source) {
+        let is_as_asked = whole::is_as_asked(piece, &self.expected);
+        let is_listed = is_as_asked || self.listed == Some(number - 1);
+        if piece.may_be_frame() && !is_listed && self.is_frame(piece, source) {
             return 1;
         }
         let words = whole::words(piece, &self.expected);
@@ -118,7 +124,7 @@ impl Grids {
             words.into_iter().for_each(|grid| self.accept(grid, number, is_announced));
             return 1;
         }
-        let in_list = self.listed == Some(number - 1) && whole::may_be_small(piece, &self.expected);
+        let in_list = is_listed && whole::may_be_small(piece, &self.expected);
         let run = (!in_list).then(|| Run::best(&mut self.pieces, source, 0, &self.expected));
         match run.flatten() {
             Some(run) if !run.is_list => {
@@ -135,10 +141,40 @@ impl Grids {
                 let is_announced = piece.is_list && self.is_announced || piece.announces_solution();
                 self.accept(grid, number, is_announced);
             }
-            None if piece.has_letters() => self.is_announced = piece.announces_solution(),
-            None => {}
+            None => self.pass_over(piece, source),
         }
         1
+    }
+
+    /// Notes prose, and refuses it where its neighbours show that it is not.
+    fn pass_over(&mut self, piece: &Piece, source: &mut Source<'_>) {
+        let (line, text) = (piece.line.number(), piece.text.trim());
+        if piece.has_letters() {
+            self.is_announced = piece.announces_solution();
+        }
+        if piece.may_hide_row() {
+            let (last, count) = self.hidden_rows;
+            self.hidden_rows = (line, if last + 1 == line { count % 9 + 1 } else { 1 });
+        }
+        let is_number = text.len() >= 3 && text.bytes().all(|byte| byte.is_ascii_digit());
+        let follows_line = match &self.previous {
+            Previous::Plain(last) => last.number() + 1 == line,
+            Previous::Grid(last) => !last.is_in_rows(),
+            Previous::Nothing => self.pieces.peek(source, 1).is_none(),
+        };
+        let error = if self.hidden_rows == (line, 9) {
+            piece
+                .blame("the nine lines up to here look like a grid, but its cells cannot be told")
+                .with_cure("write only the cells in each row, with `.` for a blank")
+        } else if is_number && follows_line && !self.is_numbered {
+            piece
+                .blame(format_args!("the puzzle has {} cells", text.len()))
+                .with_cure("if this is no puzzle, start the line with `#`")
+        } else {
+            self.is_numbered |= text.bytes().all(|byte| byte.is_ascii_digit());
+            return;
+        };
+        self.accept(Err(error), line, false);
     }
 
     /// Whether a line of one kind of blank is the top of the frame around the next grid.

@@ -40,7 +40,10 @@ impl Piece {
         let comment = ["#", " //"].iter().filter_map(|mark| text.get(start..)?.find(mark)).min();
         // A number sign before a long word is that of an id.
         let end = comment.map(|at| start + at).filter(|&end| {
-            role == Role::Text && (has_long_word(&text[..end]) || !has_long_word(&text[end..]))
+            let is_quoted = text[..end].matches('"').count() % 2 == 1;
+            role == Role::Text
+                && !is_quoted
+                && (has_long_word(&text[..end]) || !has_long_word(&text[end..]))
         });
         let text = &text[..end.unwrap_or(text.len())];
         let body = if is_list { 0..text.len() } else { body(text) };
@@ -88,7 +91,7 @@ impl Piece {
 
     /// Whether it is uniform, and not the usual line for an empty 9x9 grid.
     pub(super) fn may_be_frame(&self) -> bool {
-        self.is_uniform() && !self.is_list && (self.marks() != 81 || self.text.contains('-'))
+        self.is_uniform() && !self.is_list && (self.marks() != 81 || self.text.contains(['-', '*']))
     }
 
     /// The characters of the body that do not part cells.
@@ -96,18 +99,35 @@ impl Piece {
         self.body().chars().filter(|&c| !is_gap(c)).count()
     }
 
+    /// Whether it has about a grid's worth of digits and blanks, perhaps blanks of an unknown kind.
+    fn is_mostly_cells(&self) -> bool {
+        let count = |wanted: fn(char) -> bool| self.text.matches(wanted).count();
+        let (digits, letters) = (count(|c| c.is_ascii_digit()), count(char::is_alphabetic));
+        let has_one_blank = |word: &str| {
+            let mut others = word.chars().filter(|c| !c.is_ascii_digit());
+            word.len() >= 60 && others.next().is_none_or(|first| others.all(|it| it == first))
+        };
+        let cells = digits + count(is_dot);
+        digits > 8
+            && (cells >= 60 && cells > 2 * letters || self.text.split(is_gap).any(has_one_blank))
+    }
+
+    /// Whether a row of a 9x9 grid may stand in it, among other words.
+    pub(super) fn may_hide_row(&self) -> bool {
+        let words = || self.text.split(|c| !is_cell_character(c) && c != '+');
+        words().any(|word| word.len() == 9 && word.chars().all(|c| c.is_ascii_digit() || c == '.'))
+            || words().filter(|word| word.len() == 1).count() >= 9
+    }
+
     /// Whether it may be passed over if it is not part of a grid.
     pub(super) fn is_prose(&self) -> bool {
         let count = |wanted: fn(char) -> bool| self.body().chars().filter(|&c| wanted(c)).count();
-        let (dots, digits) = (count(is_dot), count(|c| c.is_ascii_digit()));
+        let dots = count(is_dot);
         let words = || self.body().split(is_gap).filter(|word| !word.is_empty());
         let is_heading = are_labels(words()) || are_labels(self.body().matches(is_cell_character));
         if self.has_letters() || self.body().contains(|c| !is_gap(c) && !is_cell_character(c)) {
             let is_row = dots >= 3 && self.marks() >= 8 && !words().any(is_natural_word);
-            let is_mostly_cells =
-                dots + digits >= 60 && dots + digits > 2 * count(char::is_alphabetic);
-            return is_heading
-                || !(is_row && self.marks() <= 6 * dots || is_mostly_cells && digits > 8);
+            return is_heading || !(is_row && self.marks() <= 6 * dots || self.is_mostly_cells());
         }
         is_heading || is_number(self.body()) || (self.is_list && words().count() < 8)
     }
@@ -161,7 +181,9 @@ fn body(text: &str) -> Range<usize> {
         let label = label.trim_start_matches(is_gap);
         label.starts_with(char::is_alphabetic) && !label.ends_with(' ') && !label.contains('.')
     };
-    let start = text.find([':', '=']).filter(|&at| is_label(&text[..at])).map_or(0, |at| at + 1);
+    let quoting = text.rfind('>').filter(|&at| text[..at].chars().all(|c| c == '>' || c == ' '));
+    let label = text.find([':', '=']).filter(|&at| is_label(&text[..at]));
+    let start = label.or(quoting).map_or(0, |at| at + 1);
     let word = text[start..]
         .split_whitespace()
         .find(|word| word.contains(char::is_alphabetic) && !word.contains(['x', 'X']));

@@ -6,7 +6,7 @@ use quadrille_engine::text::{Line, ReadError};
 
 use super::cutting::{Row, Way};
 use super::piece::Piece;
-use super::signs::{is_cell_character, is_dot};
+use super::signs::{is_cell_character, is_dot, is_gap};
 use super::{Expected, Grid};
 use crate::BoxShape;
 
@@ -57,7 +57,7 @@ pub(super) fn words(piece: &Arc<Piece>, expected: &Expected) -> Vec<Result<Grid,
                 && width.abs_diff(side * side) <= 1
                 && row.misfits(expected, side) == 0
                 && !row.texts().any(is_high)
-                && (dots < width || row.texts().all(|text| text == "."));
+                && dots + if row.texts().any(|text| text == ".") { 1 } else { 3 } <= width;
         }
         let is_faint = dots + 4 > width && width != side * side;
         let is_stroke = dots == width && piece.may_be_frame() && !piece.text.contains(['.', '0']);
@@ -82,10 +82,16 @@ pub(super) fn words(piece: &Arc<Piece>, expected: &Expected) -> Vec<Result<Grid,
     };
     let is_solution = |place: usize| match is_record {
         true => is_full(place) && (has_puzzle || place > 0),
-        false => solves(place, place.wrapping_sub(1)),
+        false => solves(place, place.wrapping_sub(1)) || solves(place, place + 1),
     };
     let kept: Vec<bool> = (0..grids.len()).map(|place| !is_solution(place)).collect();
     grids.into_iter().zip(kept).filter_map(|(grid, is_kept)| is_kept.then_some(grid)).collect()
+}
+
+/// Whether a piece is one word that fills a grid of the size that was asked for.
+pub(super) fn is_as_asked(piece: &Piece, expected: &Expected) -> bool {
+    expected.side.is_some_and(|side| side > 1 && piece.marks() == side * side)
+        && !piece.body().trim().contains(is_gap)
 }
 
 /// Whether a piece has about as many cells as a grid that is no longer than a row.
@@ -107,13 +113,17 @@ pub(super) fn spaced(piece: &Arc<Piece>, expected: &Expected) -> Option<Result<G
         let is_empty_grid = |row: &Row| piece.text.contains(['.', '0']) && excess(row) <= 1;
         return best.filter(is_empty_grid).map(|row| grid(row, expected));
     }
+    let is_labelled = |row: &Row| {
+        let is_one_word = !piece.body().trim_matches(is_gap).contains(is_gap);
+        piece.has_letters() && (row.width() > LONGEST_ROW || !is_one_word)
+    };
     // Letters alone may be a sentence.
     let is_certain = |row: &Row| {
         excess(row) <= usize::from(row.width() >= SHORTEST_GRID)
             && row.misfits(expected, side(row)) == 0
             && (expected.symbols.is_some()
                 || !row.texts().all(|text| text.contains(char::is_alphabetic)))
-            && (piece.is_list || !piece.is_prose() || side(row) < 4 || piece.has_letters())
+            && (piece.is_list || !piece.is_prose() || side(row) < 4 || is_labelled(row))
     };
     match best {
         Some(row) if is_certain(&row) || !piece.is_prose() => Some(grid(row, expected)),

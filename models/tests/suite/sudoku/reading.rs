@@ -154,6 +154,31 @@ fn a_bare_line_is_a_puzzle_even_if_it_solves_the_last() {
 }
 
 #[test]
+fn what_cannot_be_read_is_not_passed_over() {
+    let marked_up = ["<div>@@@@@@@@@</div>", "@ & @ & @ & @ & @ & @ & @ & @ & @ \\\\"];
+    let marked_up = marked_up.map(|template| rows(PUZZLE, "0", template).join("\n"));
+    for text in marked_up.into_iter().chain([PUZZLE.replace('.', "o"), "123".into()]) {
+        assert_eq!(
+            lines(&format!("{PUZZLE}\n{text}\n{PUZZLE}")),
+            [PUZZLE, "error", PUZZLE],
+            "{text}"
+        );
+    }
+}
+
+#[test]
+fn decoration_and_other_fields_are_no_puzzles() {
+    let record =
+        format!("{{\"solution\": \"{SOLUTION}\", \"puzzle\": \"{PUZZLE}\", \"title\": \"#1\"}}");
+    assert_eq!(lines(&format!("[{record}, {record}]")), [PUZZLE; 2]);
+    for prose in ["Chapter one ................ 3", "ID 0000000000000012", &"*".repeat(81), "1465"]
+    {
+        assert_eq!(lines(&format!("{prose}\n{PUZZLE}")), [PUZZLE], "{prose}");
+    }
+    assert_eq!(lines(&rows(PUZZLE, ".", "> @ @ @ @ @ @ @ @ @").join("\n")), [PUZZLE]);
+}
+
+#[test]
 fn pencil_marks_are_constraints() {
     assert_eq!(count(&read("12 34 . .\n. . . .\n. . . .\n. . . .")), 96);
     assert_eq!(count(&read("1|2 3|4 | . .\n. . | . .\n. . | . .\n. . | . .")), 96);
