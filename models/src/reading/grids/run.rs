@@ -25,7 +25,8 @@ const MAX_GRIDS: usize = 32;
 pub(super) struct Run {
     way: Way,
     side: usize,
-    /// How its empty cells are written, if some row with symbols has one.
+    /// How its empty cells are written, if some row with symbols has one. An `x` says nothing, since
+    /// on a board of kings it stands among other blanks.
     blank: Option<String>,
     rows: Vec<Row>,
     /// The numbers of rows after which a rule or an empty line came.
@@ -81,10 +82,9 @@ impl Run {
                 break;
             }
         }
-        let blank = sample
-            .iter()
-            .flat_map(Row::texts)
-            .find(|text| is_blank(text) && !may_be_symbol(text, &sample));
+        let blank = sample.iter().flat_map(Row::texts).find(|text| {
+            is_blank(text) && !text.eq_ignore_ascii_case("x") && !may_be_symbol(text, &sample)
+        });
         let blank = blank.map(String::from);
         let voters = if sample.iter().any(|row| !row.piece.is_prose()) || uniform.is_empty() {
             &sample
