@@ -1,6 +1,6 @@
 //! Finding square grids in any text, whatever their cells mean.
 //!
-//! The text is taken in [pieces](piece). A piece has [whole grids](whole), or starts a [run](run) of
+//! The text is taken in [pieces](piece). A piece has [whole grids](whole), or starts a [run] of
 //! rows, or is prose. Anything else is an error: what looks like cells is never passed over.
 
 mod cutting;

@@ -67,10 +67,11 @@ impl<S: Simd> Vectors<S> {
         let zero = Vector::splat(self.0[0].simd, 0);
         let mut before = zero;
         loop {
-            let (mut taken, mut is_single) = (zero, self.0);
+            let (mut taken, mut singles, mut is_single) = (zero, zero, self.0);
             for (is_single, &cell) in is_single.iter_mut().zip(&self.0) {
                 *is_single = is_zero(without_lowest(cell));
                 taken |= cell & *is_single;
+                singles += cell & *is_single;
             }
             for (cell, is_single) in self.0.iter_mut().zip(is_single) {
                 *cell &= is_single | !taken;
@@ -86,7 +87,8 @@ impl<S: Simd> Vectors<S> {
                 *cell &= hidden | is_zero(*cell & hidden);
                 (sum, union, least) = (sum + *cell, union | *cell, least.min(*cell));
             }
-            if (least.simd_eq(0) | union.simd_ne(ALL)).any_true() {
+            // The singles of a box add up to their union unless two are the same.
+            if (least.simd_eq(0) | union.simd_ne(ALL) | singles.simd_ne(taken)).any_true() {
                 return Outcome::Dead;
             }
             // Candidates only go, so equal sums mean an equal board.

@@ -84,3 +84,14 @@ fn a_limit_is_never_taken_for_the_end() {
         assert_eq!(verdict, Verdict::Unknown(Stop::NodeLimit));
     }
 }
+
+#[test]
+fn any_two_givens_that_clash_are_refuted_at_once() {
+    let mut runner = Runner::new(Settings::new().node_limit(1000));
+    for (one, other) in (0..81).flat_map(|one| (0..one).map(move |other| (one, other))) {
+        let cells = (0..81).map(|cell| if cell == one || cell == other { '1' } else { '.' });
+        let puzzle = read(&String::from_iter(cells));
+        let is_refuted = runner.verdict(&puzzle).unwrap() == Verdict::None;
+        assert_eq!(is_refuted, quadrille_models::Model::contradiction(&puzzle).is_some());
+    }
+}
