@@ -28,8 +28,12 @@ pub fn answer<M: Model>(
         emit(part)
     })?;
     is_solved |= matches!(rest[..], [Part::Word(Verdict::Unique(()))]);
-    if let Some(cause) = (is_remarked && !is_solved).then(|| puzzle.contradiction()).flatten() {
-        let _ = emit(Part::no_solution_for(cause));
+    // A puzzle with a solution has no contradiction, and a batch is spared the look for one.
+    if is_remarked
+        && !is_solved
+        && let Some(note) = Part::contradiction(puzzle)
+    {
+        let _ = emit(note);
     }
     let flow = rest.into_iter().try_for_each(&mut *emit);
     Ok(if request.style.stats { emit(Part::Stats(runner.stats())) } else { flow })

@@ -52,10 +52,20 @@ pub fn each<M: Send>(
         .run(jobs)
 }
 
-/// Jobs after their trials: the parts of all answers, and for each job how many are its own.
+/// Jobs after their trials, with the parts of all their answers.
 struct Round<M> {
-    jobs: Vec<(Job<M>, Option<usize>)>,
+    trials: Vec<Trial<M>>,
     parts: Vec<Part>,
+}
+
+enum Trial<M> {
+    /// With the number of the round's parts that are its own.
+    Answered {
+        origin: Origin,
+        more_ready: bool,
+        parts: usize,
+    },
+    Unfinished(Box<Job<M>>),
 }
 
 /// The printer, and the worker that has all threads.
@@ -112,7 +122,7 @@ impl<M: Send, W: Send> Batch<'_, M, W> {
         let outcome = desk.printer.answer(&job.origin, |emit| {
             self.answer(&mut desk.worker, job, &mut |part| settle(part, emit))
         });
-        desk.note(outcome, job)
+        desk.note(outcome, job.more_ready)
     }
 
     /// Answers the rest on all threads that the system grants.
@@ -137,10 +147,10 @@ impl<M: Send, W: Send> Batch<'_, M, W> {
         let time = self.settings.max_time().map_or(TRIAL, |limit| limit.min(TRIAL));
         let mut worker =
             (self.worker)(self.settings.clone().threads(1).time_limit(time).progress(|_| ()));
-        let mut size = 1;
-        while let Some((number, mut round)) = self.take_round(shared, size) {
+        let (mut size, mut jobs) = (1, Vec::new());
+        while let Some(number) = self.take(shared, size, &mut jobs) {
             let started = Instant::now();
-            self.try_all(&mut worker, &mut round, started);
+            let round = self.try_all(&mut worker, &mut jobs, started);
             size = if started.elapsed() < ROUND {
                 (2 * size).min(MAX_ROUND)
             } else {
@@ -161,67 +171,73 @@ impl<M: Send, W: Send> Batch<'_, M, W> {
         }
     }
 
-    /// Up to `size` jobs, without waiting for input once there is one.
-    fn take_round(&self, shared: &Shared<M, W>, size: usize) -> Option<(u64, Round<M>)> {
+    /// Takes up to `size` jobs, without waiting for input once there is one, and numbers their round.
+    fn take(&self, shared: &Shared<M, W>, size: usize, taken: &mut Vec<Job<M>>) -> Option<u64> {
         let (jobs, number) = &mut *lock(&shared.intake);
         let ahead = AHEAD * self.settings.thread_count() as u64;
         let is_full = |queue: &mut Queue<M, W>| *number >= queue.due + ahead && !queue.is_over;
         let queue = shared.room.wait_while(lock(&shared.queue), is_full);
         queue.is_ok_and(|queue| !queue.is_over).then_some(())?;
-        let mut round = Round { jobs: Vec::with_capacity(size), parts: Vec::with_capacity(size) };
-        while round.jobs.len() < size
-            && round.jobs.last().is_none_or(|(last, _)| last.more_ready)
+        while taken.len() < size
+            && taken.last().is_none_or(|last| last.more_ready)
             && let Some(job) = jobs.next()
         {
-            round.jobs.push((job, None));
+            taken.push(job);
         }
-        round.jobs.first()?;
+        taken.first()?;
         *number += 1;
-        Some((*number - 1, round))
+        Some(*number - 1)
     }
 
-    fn try_all(&self, worker: &mut W, Round { jobs, parts }: &mut Round<M>, started: Instant) {
+    /// Gives each job its trial. Puzzles are freed here, since another thread would be slow at it.
+    fn try_all(&self, worker: &mut W, jobs: &mut Vec<Job<M>>, started: Instant) -> Round<M> {
         let trial_is_final = self.settings.max_time().is_some_and(|limit| limit <= TRIAL);
-        for (place, (job, count)) in jobs.iter_mut().enumerate() {
+        let (mut parts, mut is_hard) = (Vec::with_capacity(jobs.len()), false);
+        let try_one = |job: Job<M>| {
+            if is_hard {
+                return Trial::Unfinished(Box::new(job));
+            }
             let before = parts.len();
-            let _ = self.answer(worker, job, &mut |part| {
+            let _ = self.answer(worker, &job, &mut |part| {
                 parts.push(part);
                 ControlFlow::Continue(())
             });
-            if trial_is_final || parts[before..].iter().all(|it| it.stop() != Some(Stop::TimeLimit))
-            {
-                *count = Some(parts.len() - before);
-                continue;
+            let own = &parts[before..];
+            if trial_is_final || own.iter().all(|part| part.stop() != Some(Stop::TimeLimit)) {
+                let Job { origin, more_ready, .. } = job;
+                return Trial::Answered { origin, more_ready, parts: own.len() };
             }
             parts.truncate(before);
             // The rest of a round that has turned out hard is likely to be hard too.
-            if place > 0 && started.elapsed() > 4 * TRIAL {
-                return;
-            }
-        }
+            is_hard = started.elapsed() > 4 * TRIAL;
+            Trial::Unfinished(Box::new(job))
+        };
+        Round { trials: jobs.drain(..).map(try_one).collect(), parts }
     }
 
-    fn print(&self, desk: &mut Desk<W>, Round { jobs, parts }: Round<M>) -> ControlFlow<()> {
-        let mut parts = parts.into_iter();
-        jobs.iter().try_for_each(|(job, count)| {
-            let Some(count) = *count else { return self.answer_in_full(desk, job) };
-            let outcome = desk
-                .printer
-                .answer(&job.origin, |emit| parts.by_ref().take(count).try_for_each(emit));
-            desk.note(outcome, job)
+    fn print(&self, desk: &mut Desk<W>, Round { trials, parts }: Round<M>) -> ControlFlow<()> {
+        let mut rest = parts.into_iter();
+        trials.iter().try_for_each(|trial| match trial {
+            Trial::Unfinished(job) => self.answer_in_full(desk, job),
+            Trial::Answered { origin, more_ready, parts } => {
+                let print = |emit: Emit<'_>| rest.by_ref().take(*parts).try_for_each(emit);
+                let outcome = desk.printer.answer(origin, print);
+                desk.note(outcome, *more_ready)
+            }
         })
     }
 }
 
 impl<W> Desk<W> {
     /// Notes that a job's answer has been printed, and says whether the batch goes on.
-    fn note<M>(&mut self, outcome: Result<(), Failure>, job: &Job<M>) -> ControlFlow<()> {
+    fn note(&mut self, outcome: Result<(), Failure>, more_ready: bool) -> ControlFlow<()> {
         self.answered += 1;
-        self.failure = outcome
-            .and_then(|()| {
-                if job.more_ready && self.answered > 1 { Ok(()) } else { self.printer.flush() }
-            })
-            .err();
+        self.failure =
+            outcome
+                .and_then(|()| {
+                    if more_ready && self.answered > 1 { Ok(()) } else { self.printer.flush() }
+                })
+                .err();
         match self.failure.is_some() || interrupt::status().is_some() {
             true => ControlFlow::Break(()),
             false => ControlFlow::Continue(()),

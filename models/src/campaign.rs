@@ -120,7 +120,7 @@ impl Campaign {
     }
 
     pub(crate) fn first<T>(&mut self, problem: &Problem<T>) -> Result<Option<Solution>, Stop> {
-        self.first_with(problem, self.settings_left())
+        self.first_with(problem, &Subproblem::new(), self.settings_left())
     }
 
     /// Like [`Self::first`], for a problem with solutions everywhere and yet some large subtrees
@@ -131,7 +131,7 @@ impl Campaign {
     ) -> Result<Option<Solution>, Stop> {
         for attempt in 1_u64.. {
             let settings = self.settings_left().seed(attempt).node_limit(FIRST_TRY * attempt);
-            match self.first_with(problem, settings) {
+            match self.first_with(problem, &Subproblem::new(), settings) {
                 Err(Stop::NodeLimit) => self.spend(0)?,
                 outcome => return outcome,
             }
@@ -147,27 +147,21 @@ impl Campaign {
         seed: u64,
         nodes: Option<u64>,
     ) -> Result<Option<Solution>, Stop> {
-        let (settings, mut found) = (self.settings_left().seed(seed).solution_limit(1), None);
+        let settings = self.settings_left().seed(seed);
         let nodes = nodes.into_iter().chain(settings.max_nodes()).min();
-        self.run(
-            problem,
-            subproblem,
-            nodes.into_iter().fold(settings, Settings::node_limit),
-            |solution| {
-                found = Some(solution);
-                ControlFlow::Continue(())
-            },
-        );
+        let settings = nodes.into_iter().fold(settings, Settings::node_limit);
+        let found = self.first_with(problem, subproblem, settings).unwrap_or(None);
         self.spend(0).map(|()| found)
     }
 
     fn first_with<T>(
         &mut self,
         problem: &Problem<T>,
+        subproblem: &Subproblem,
         settings: Settings,
     ) -> Result<Option<Solution>, Stop> {
         let mut found = None;
-        let stop = self.run(problem, &Subproblem::new(), settings.solution_limit(1), |solution| {
+        let stop = self.run(problem, subproblem, settings.solution_limit(1), |solution| {
             found = Some(solution);
             ControlFlow::Continue(())
         });

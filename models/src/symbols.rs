@@ -108,9 +108,10 @@ impl Symbols {
     /// Some numbers in a row, with `.` for 0. Decimal ones have spaces between them.
     pub(crate) fn line(&self, numbers: &[u32]) -> String {
         if let Alphabet::Ascii(symbols) = self.0 {
-            let byte = |&number: &u32| {
-                *symbols.as_bytes().get((number as usize).wrapping_sub(1)).unwrap_or(&b'.')
-            };
+            // A table spares a jump for each cell.
+            let mut bytes = [b'.'; 64];
+            bytes[1..=symbols.len()].copy_from_slice(symbols.as_bytes());
+            let byte = |&number: &u32| bytes[number as usize % 64];
             return String::from_utf8(numbers.iter().map(byte).collect()).expect("they are ASCII");
         }
         let squares: Vec<String> = numbers.iter().map(|&it| self.square(it).to_string()).collect();

@@ -10,7 +10,7 @@ use quadrille_engine::{
 };
 use quadrille_models::drawing::Drawing;
 use quadrille_models::survo::{Rating, Stage};
-use quadrille_models::{Explanation, Sought, Usage};
+use quadrille_models::{Explanation, Model, Sought, Usage};
 
 use crate::status::Status;
 
@@ -146,6 +146,11 @@ impl Part {
 
     pub fn no_solution_for(cause: String) -> Self {
         Self::Note(format!("there is no solution: {cause}"))
+    }
+
+    /// The note on a puzzle's contradiction, if it has one.
+    pub fn contradiction(puzzle: &impl Model) -> Option<Self> {
+        puzzle.contradiction().map(Self::no_solution_for)
     }
 
     /// The answer of a model's own search.

@@ -44,7 +44,7 @@ pub fn run(verb: OwnVerb) -> Result<Status, Failure> {
                 |analyst| analyst,
                 |analyst, puzzle, emit| {
                     let answer = if_unique(analyst.rate(puzzle)?, reports::level);
-                    Ok(cause(puzzle)
+                    Ok(Part::contradiction(puzzle)
                         .into_iter()
                         .chain([answer, Part::Stats(analyst.stats())])
                         .try_for_each(emit))
@@ -61,7 +61,7 @@ pub fn run(verb: OwnVerb) -> Result<Status, Failure> {
                 |puzzle, settings, emit| {
                     let (verdict, stats) = puzzle.minimize(seed, settings)?;
                     let answer = if_unique(verdict, |minimal| show_puzzle(&minimal, style));
-                    Ok(cause(puzzle)
+                    Ok(Part::contradiction(puzzle)
                         .into_iter()
                         .chain([answer, Part::Stats(stats)])
                         .try_for_each(emit))
@@ -143,10 +143,6 @@ fn if_unique<T>(verdict: Verdict<T>, show: impl FnOnce(T) -> Part) -> Part {
         Verdict::Unique(found) => show(found),
         other => Part::Word(other.map(drop)),
     }
-}
-
-fn cause(puzzle: &Sudoku) -> Option<Part> {
-    puzzle.contradiction().map(Part::no_solution_for)
 }
 
 /// The one puzzle of an input.

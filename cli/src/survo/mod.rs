@@ -6,8 +6,8 @@ mod play;
 use std::ops::ControlFlow;
 
 use quadrille_engine::Settings;
+use quadrille_models::Error;
 use quadrille_models::survo::{self, Stage, Survo};
-use quadrille_models::{Error, Model};
 
 use crate::args::Puzzles;
 use crate::args::survo::{OwnVerb, SumArgs};
@@ -25,7 +25,7 @@ pub fn run(verb: OwnVerb) -> Result<Status, Failure> {
             batch::each(puzzles.jobs(style.quiet)?, style, &settings, |puzzle, settings, emit| {
                 let outcome = puzzle.rate(seed, settings)?;
                 Ok(Part::of_search(outcome, |rating| vec![Part::Rating(rating)])
-                    .chain(cause(puzzle))
+                    .chain(Part::contradiction(puzzle))
                     .try_for_each(emit))
             })
         }
@@ -51,7 +51,7 @@ pub fn run(verb: OwnVerb) -> Result<Status, Failure> {
                     &Settings::new(),
                     |puzzle, _, emit| {
                         puzzle.for_each_set(|line, numbers| emit(set(Some(line), numbers)))?;
-                        Ok(cause(puzzle).into_iter().try_for_each(emit))
+                        Ok(Part::contradiction(puzzle).into_iter().try_for_each(emit))
                     },
                 );
             };
@@ -82,10 +82,6 @@ pub fn run(verb: OwnVerb) -> Result<Status, Failure> {
     }
 }
 
-fn cause(puzzle: &Survo) -> Option<Part> {
-    puzzle.contradiction().map(Part::no_solution_for)
-}
-
 fn swap(
     puzzle: &Survo,
     swaps: Option<&[(u32, u32)]>,
@@ -98,5 +94,5 @@ fn swap(
         Some(swaps) => parts(puzzle.apply_swaps(swaps)?),
         None => Part::of_search(puzzle.find_swaps(seed, settings)?, parts).collect(),
     };
-    Ok(cause(puzzle).into_iter().chain(parts).try_for_each(emit))
+    Ok(Part::contradiction(puzzle).into_iter().chain(parts).try_for_each(emit))
 }

@@ -14,6 +14,7 @@ mod state;
 mod steps;
 mod symmetry;
 mod variant;
+mod vectors;
 mod words;
 
 use std::sync::Arc;

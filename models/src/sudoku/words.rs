@@ -1,7 +1,9 @@
 //! Moves and items in words.
 
+use super::variant::House;
 use super::{Move, Sudoku};
 use crate::bits::members;
+use crate::names;
 
 impl Sudoku {
     pub(super) fn word_move(&self, step: Move) -> String {
@@ -22,9 +24,10 @@ impl Sudoku {
         let Some((place, number)) = name.split_once('#') else {
             return cage(name).or_else(|| Some(format!("cell {name}")));
         };
-        let house =
-            || self.houses().iter().find(|it| it.prefix() == place).map(ToString::to_string);
+        let digit = |number| format!("digit {}", self.symbols.of(number));
+        let Some(variant) = &self.variant else { return names::of_grid(names, digit) };
+        let house = || variant.houses.iter().find(|it| it.prefix() == place).map(House::to_string);
         let place = cage(place).or_else(house).unwrap_or_else(|| place.replace('&', " or "));
-        Some(format!("digit {} in {place}", self.symbols.of(number.parse().ok()?)))
+        Some(format!("{} in {place}", digit(number.parse().ok()?)))
     }
 }

@@ -138,7 +138,9 @@ impl Level {
     fn new(colours: Colours) -> Self {
         let mut sizes: HashMap<u64, usize> = HashMap::new();
         colours.iter().for_each(|&colour| *sizes.entry(colour).or_default() += 1);
-        Self { vertex: colours.iter().position(|colour| sizes[colour] > 1), colours }
+        // In a dense grid the largest class is of clues, each of which tells three lines apart at once.
+        let largest = sizes.values().copied().max().filter(|&size| size > 1);
+        Self { vertex: colours.iter().position(|colour| Some(sizes[colour]) == largest), colours }
     }
 }
 

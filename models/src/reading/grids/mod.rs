@@ -3,6 +3,7 @@
 //! The text is taken in [pieces](piece). A piece has [whole grids](whole), or starts a [run] of
 //! rows, or is prose. Anything else is an error: what looks like cells is never passed over.
 
+mod body;
 mod cutting;
 mod grid;
 mod piece;
@@ -46,6 +47,8 @@ pub(crate) struct Grids {
     /// Whether the latest section is the puzzle, once there has been such a section.
     in_puzzle: Option<bool>,
     previous: Previous,
+    /// A full grid that was announced as a solution, and may be that of the next puzzle.
+    held: Option<Record<Grid>>,
     /// The last line that was one of a list of small grids.
     listed: Option<usize>,
     /// Whether a number has stood alone before a puzzle.
@@ -77,7 +80,8 @@ impl Grids {
         source: &mut Source<'_>,
         read: impl FnOnce(&[u8; 81]) -> M,
     ) -> Option<Record<M>> {
-        if !(self.ready.is_empty() && self.pieces.is_empty() && self.in_puzzle != Some(false)) {
+        let is_idle = self.ready.is_empty() && self.held.is_none() && self.pieces.is_empty();
+        if !is_idle || self.in_puzzle == Some(false) {
             return None;
         }
         let line = source.next_if(whole::is_plain)?;
@@ -88,7 +92,7 @@ impl Grids {
 
     pub(crate) fn next(&mut self, source: &mut Source<'_>) -> Option<Record<Grid>> {
         while self.ready.is_empty() {
-            let piece = self.pieces.peek(source, 0)?;
+            let Some(piece) = self.pieces.peek(source, 0) else { return self.held.take() };
             let used = match &piece.role {
                 Role::Section(name) => {
                     let is_puzzle = name.eq_ignore_ascii_case("puzzle");
@@ -183,7 +187,8 @@ impl Grids {
             .is_some_and(|run| !run.is_list && !run.admits(piece))
     }
 
-    /// Keeps a grid, unless it is the solution of the last: so announced, or in rows as that was.
+    /// Keeps a grid, unless it is the solution of the last: so announced, or in rows as that was. One
+    /// that is announced may also be the solution of the next.
     fn accept(&mut self, grid: Result<Grid, ReadError>, line: usize, is_announced: bool) {
         let name = self.name.take();
         self.is_announced = false;
@@ -192,6 +197,8 @@ impl Grids {
             Previous::Grid(grid) => Some(grid),
             _ => None,
         };
+        let may_solve_this = |held: &Record<Grid>| held.puzzle.as_ref().is_ok_and(|held| grid.as_ref().ok().is_none_or(|it| held.solves(it)));
+        self.ready.extend(self.held.take().filter(|held| !may_solve_this(held)));
         if let Ok(grid) = &grid {
             let follows =
                 |puzzle: &Grid| puzzle.is_in_rows() && grid.is_in_rows() && name.is_none();
@@ -200,6 +207,8 @@ impl Grids {
             }
             self.previous = Previous::Grid(grid.clone());
         }
-        self.ready.push_back(Record { name, line, puzzle: grid });
+        let is_held = is_announced && name.is_none() && grid.as_ref().is_ok_and(Grid::is_full);
+        let record = Record { name, line, puzzle: grid };
+        if is_held { self.held = Some(record) } else { self.ready.push_back(record) }
     }
 }

@@ -6,7 +6,11 @@ use std::sync::Arc;
 
 use quadrille_engine::text::{Line, ReadError};
 
-use super::signs::{are_labels, is_blank, is_cell_character, is_dot, is_gap, is_number};
+use super::body::body;
+use super::signs::{
+    are_labels, has_one_blank, is_blank, is_cell_character, is_dot, is_gap, is_natural_word,
+    is_number, span,
+};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(super) enum Role {
@@ -56,8 +60,7 @@ impl Piece {
 
     /// Where a slice of the text lies in it.
     pub(super) fn span(&self, part: &str) -> Range<usize> {
-        let start = part.as_ptr().addr() - self.text.as_ptr().addr();
-        start..start + part.len()
+        span(&self.text, part)
     }
 
     pub(super) fn error(&self, span: Range<usize>, cause: impl fmt::Display) -> ReadError {
@@ -103,19 +106,15 @@ impl Piece {
     fn is_mostly_cells(&self) -> bool {
         let count = |wanted: fn(char) -> bool| self.text.matches(wanted).count();
         let (digits, letters) = (count(|c| c.is_ascii_digit()), count(char::is_alphabetic));
-        let has_one_blank = |word: &str| {
-            let mut others = word.chars().filter(|c| !c.is_ascii_digit());
-            word.len() >= 60 && others.next().is_none_or(|first| others.all(|it| it == first))
-        };
+        let is_grid = |word: &str| word.len() >= 60 && has_one_blank(word);
         let cells = digits + count(is_dot);
-        digits > 8
-            && (cells >= 60 && cells > 2 * letters || self.text.split(is_gap).any(has_one_blank))
+        digits > 8 && (cells >= 60 && cells > 2 * letters || self.text.split(is_gap).any(is_grid))
     }
 
     /// Whether a row of a 9x9 grid may stand in it, among other words.
     pub(super) fn may_hide_row(&self) -> bool {
         let words = || self.text.split(|c| !is_cell_character(c) && c != '+');
-        words().any(|word| word.len() == 9 && word.chars().all(|c| c.is_ascii_digit() || c == '.'))
+        words().any(|word| word.len() == 9 && has_one_blank(word))
             || words().filter(|word| word.len() == 1).count() >= 9
     }
 
@@ -165,29 +164,4 @@ impl Role {
 fn has_long_word(text: &str) -> bool {
     let is_long = |word: &str| word.len() >= 15 && word.contains(|c: char| c.is_ascii_digit());
     text.split(|c| !is_cell_character(c)).any(is_long)
-}
-
-/// Three letters or more, some of them small, perhaps with punctuation around them.
-fn is_natural_word(word: &str) -> bool {
-    let word = word.trim_matches(|c: char| !c.is_alphanumeric());
-    word.chars().nth(2).is_some()
-        && word.chars().all(char::is_alphabetic)
-        && word.contains(|c: char| c.is_lowercase() && c != 'x')
-        && !is_blank(word)
-}
-
-fn body(text: &str) -> Range<usize> {
-    let is_label = |label: &str| {
-        let label = label.trim_start_matches(is_gap);
-        label.starts_with(char::is_alphabetic) && !label.ends_with(' ') && !label.contains('.')
-    };
-    let quoting = text.rfind('>').filter(|&at| text[..at].chars().all(|c| c == '>' || c == ' '));
-    let label = text.find([':', '=']).filter(|&at| is_label(&text[..at]));
-    let start = label.or(quoting).map_or(0, |at| at + 1);
-    let word = text[start..]
-        .split_whitespace()
-        .find(|word| word.contains(char::is_alphabetic) && !word.contains(['x', 'X']));
-    let end = word.filter(|word| is_natural_word(word) && !word.contains([',', ';']));
-    let end = end.map(|word| word.as_ptr().addr() - text.as_ptr().addr());
-    start..end.filter(|&end| !text[start..end].trim().is_empty()).unwrap_or(text.len())
 }

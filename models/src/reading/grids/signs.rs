@@ -1,5 +1,7 @@
 //! What characters and short texts can be in a grid.
 
+use std::ops::Range;
+
 use super::Expected;
 use crate::reading::is_bar;
 
@@ -21,6 +23,27 @@ pub(super) fn is_cell_character(c: char) -> bool {
 /// What may stand between cells.
 pub(super) fn is_gap(c: char) -> bool {
     c.is_whitespace() || is_bar(c) || "\"'`,;:/[]{}()".contains(c)
+}
+
+/// Where a slice of a text lies in it.
+pub(super) fn span(text: &str, part: &str) -> Range<usize> {
+    let start = part.as_ptr().addr() - text.as_ptr().addr();
+    start..start + part.len()
+}
+
+/// Three letters or more, some of them small, perhaps with punctuation around them.
+pub(super) fn is_natural_word(word: &str) -> bool {
+    let word = word.trim_matches(|c: char| !c.is_alphanumeric());
+    word.chars().nth(2).is_some()
+        && word.chars().all(char::is_alphabetic)
+        && word.contains(|c: char| c.is_lowercase() && c != 'x')
+        && !is_blank(word)
+}
+
+/// Whether a word has only digits and one other character, which may be a blank of an unknown kind.
+pub(super) fn has_one_blank(word: &str) -> bool {
+    let mut others = word.chars().filter(|c| !c.is_ascii_digit());
+    others.next().is_none_or(|first| others.all(|other| other == first))
 }
 
 /// Whether a text looks like a number, a date, a time, a rating or a size.

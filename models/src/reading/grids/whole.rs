@@ -65,8 +65,12 @@ pub(super) fn words(piece: &Arc<Piece>, expected: &Expected) -> Vec<Result<Grid,
             && (is_alone || 5 * dots >= width || row.misfits(expected, side) == 0)
             && !(is_stroke || is_faint && (!is_alone || width.abs_diff(side * side) > 2))
     };
-    let mut rows: Vec<Row> =
-        all().filter(|word| word.len() >= SHORTEST_GRID).map(cut).filter(is_grid).collect();
+    let mut rows: Vec<Row> = all()
+        .filter(|word| word.len() >= SHORTEST_GRID)
+        .map(bare)
+        .map(cut)
+        .filter(is_grid)
+        .collect();
     let longest = rows.iter().map(Row::width).max().unwrap_or(0);
     rows.retain(|row| 2 * row.width() >= longest);
 
@@ -86,6 +90,16 @@ pub(super) fn words(piece: &Arc<Piece>, expected: &Expected) -> Vec<Result<Grid,
     };
     let kept: Vec<bool> = (0..grids.len()).map(|place| !is_solution(place)).collect();
     grids.into_iter().zip(kept).filter_map(|(grid, is_kept)| is_kept.then_some(grid)).collect()
+}
+
+/// A 9x9 grid without the stars of emphasis around it or the full stop after it, if it has other blanks.
+fn bare(word: &str) -> &str {
+    let inner = [word.trim_matches('*'), word.trim_matches('_'), word.trim_end_matches('.')];
+    let is_bare = |inner: &&str| {
+        let mark = word.chars().next_back().unwrap_or_default();
+        inner.len() == 81 && inner.contains(['.', '0']) && !inner.contains(mark)
+    };
+    inner.into_iter().find(is_bare).unwrap_or(word)
 }
 
 /// Whether a piece is one word that fills a grid of the size that was asked for.

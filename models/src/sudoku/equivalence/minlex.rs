@@ -5,8 +5,12 @@
 //! likewise. The next row sorts them. Numbers that have no label yet sort last and alike, since they get
 //! theirs in order; where such numbers are tied, the frame is copied for each of their orders.
 
+use fearless_simd::{Level, dispatch, prelude::*};
+
+use super::lanes::{IN_ORDER, Lanes, Network, key, look_up, sort_stacks};
 use super::opening;
 use crate::BoxShape;
+use crate::bits::members;
 
 /// The longest side, and the most frames.
 pub(super) const MAX_SIDE: usize = 12;
@@ -25,25 +29,37 @@ pub(super) struct Frame {
     pub(super) used: u16,
     /// The row and the column that go to each place.
     pub(super) rows: [u8; MAX_SIDE],
-    pub(super) columns: [u8; MAX_SIDE],
+    pub(super) columns: [u8; 16],
     pub(super) labels: [u8; 16],
 }
 
 impl Frame {
     pub(super) fn new(face: u8) -> Self {
         let labels = std::array::from_fn(|number| if number == 0 { 0 } else { NEW });
-        Self {
-            face,
-            used: 0,
-            rows: [0; MAX_SIDE],
-            columns: std::array::from_fn(|at| at as u8),
-            labels,
-        }
+        Self { face, used: 0, rows: [0; MAX_SIDE], columns: IN_ORDER, labels }
     }
 
-    pub(super) fn place(&mut self, level: usize, row: u8) {
-        self.rows[level] = row;
+    #[inline(always)]
+    pub(super) fn place(&mut self, depth: usize, row: u8) {
+        self.rows[depth] = row;
         self.used |= 1 << row;
+    }
+
+    /// A row of the grid, with its columns in this frame's order.
+    #[inline(always)]
+    fn numbers<S: Simd>(&self, simd: S, faces: &Faces, row: u8) -> Lanes<S> {
+        let numbers = &faces[usize::from(self.face & 1)][usize::from(row)];
+        look_up(numbers, Lanes::load_array(simd, self.columns))
+    }
+
+    /// Labels the number at some place of the row at some depth.
+    #[inline(always)]
+    fn give_label<S: Simd>(&mut self, simd: S, faces: &Faces, depth: usize, place: u8, label: u8) {
+        let numbers = self.numbers(simd, faces, self.rows[depth]);
+        let number = numbers.swizzle_dyn_within_blocks(Lanes::splat(simd, place));
+        let is_own = number.simd_eq(Lanes::load_array(simd, IN_ORDER));
+        let labels = Lanes::load_array(simd, self.labels);
+        self.labels = is_own.select(Lanes::splat(simd, label), labels).to_array();
     }
 }
 
@@ -53,109 +69,110 @@ pub(super) struct Search {
     pub(super) frames: Vec<Frame>,
     spare: Vec<Frame>,
     /// For each stack, its tied columns; and the tied stacks.
-    pub(super) tied: [usize; MAX_SIDE],
+    pub(super) tied: [u8; 16],
     pub(super) tied_stacks: usize,
     /// The labels that have been given.
     pub(super) labels: u8,
+    /// The rows of the least string, once the search has ended.
+    pub(super) least: [[u8; 16]; MAX_SIDE],
 }
 
 impl Search {
     /// Finds the frames of a grid in which no line repeats a number. False if they are too many.
-    pub(super) fn run(&mut self, shape: BoxShape, faces: &Faces, is_full: bool) -> bool {
-        match (shape.rows(), shape.columns()) {
-            (3, 3) if is_full => {
-                opening::two_rows(faces, &mut self.frames);
-                (self.tied, self.tied_stacks, self.labels) = ([0; MAX_SIDE], 0, 9);
-                (2..9).all(|level| self.advance((3, 3), faces, level))
-            }
-            (3, 3) => self.start((3, 3)) && (0..9).all(|level| self.advance((3, 3), faces, level)),
-            sizes => {
-                self.start(sizes)
-                    && (0..shape.side()).all(|level| self.advance(sizes, faces, level))
-            }
-        }
+    pub(super) fn run(
+        &mut self,
+        level: Level,
+        shape: BoxShape,
+        faces: &Faces,
+        is_full: bool,
+    ) -> bool {
+        dispatch!(level, simd => match (shape.rows(), shape.columns()) {
+            (3, 3) => self.all_rows(simd, (3, 3), faces, is_full),
+            sizes => self.all_rows(simd, sizes, faces, false),
+        })
     }
 
-    fn start(&mut self, (height, width): (usize, usize)) -> bool {
-        self.frames.clear();
-        self.frames.extend((0..=u8::from(height == width)).map(Frame::new));
-        (self.tied, self.tied_stacks, self.labels) = ([width; MAX_SIDE], height, 0);
+    /// With constant sizes, the loops in this are unrolled.
+    #[inline(always)]
+    fn all_rows<S: Simd>(
+        &mut self,
+        simd: S,
+        sizes @ (height, width): (usize, usize),
+        faces: &Faces,
+        has_opening: bool,
+    ) -> bool {
+        if has_opening {
+            opening::two_rows(faces, &mut self.frames);
+            (self.tied, self.tied_stacks, self.labels) = ([0; 16], 0, 9);
+        } else {
+            self.frames.clear();
+            self.frames.extend((0..=u8::from(height == width)).map(Frame::new));
+            (self.tied, self.tied_stacks, self.labels) = ([0; 16], height, 0);
+            self.tied[..height].fill(width as u8);
+        }
+        for depth in 2 * usize::from(has_opening)..height * width {
+            if !self.advance(simd, sizes, faces, depth) {
+                return false;
+            }
+        }
+        let frame = &self.frames[0];
+        for (least, &row) in self.least.iter_mut().zip(&frame.rows[..height * width]) {
+            *least = look_up(&frame.labels, frame.numbers(simd, faces, row)).to_array();
+        }
         true
     }
 
-    /// Adds the row at one level. With constant sizes, its loops are unrolled.
+    /// Adds the row at one depth.
     #[inline(always)]
-    fn advance(
+    fn advance<S: Simd>(
         &mut self,
+        simd: S,
         sizes @ (height, width): (usize, usize),
         faces: &Faces,
-        level: usize,
+        depth: usize,
     ) -> bool {
-        let (side, mut least, mut next) =
-            (height * width, u64::MAX, std::mem::take(&mut self.spare));
+        let (mut least, mut next) = (u128::MAX, std::mem::take(&mut self.spare));
         let is_tied = self.tied[..height].iter().any(|&tied| tied > 1) || self.tied_stacks > 1;
+        let network = is_tied.then_some(Network::new(simd, width, &self.tied));
         next.clear();
         for frame in &self.frames {
-            let allowed = match level % height {
-                0 => (1 << side) - 1,
-                _ => ((1 << height) - 1) << (usize::from(frame.rows[level - 1]) / height * height),
+            let allowed = match depth % height {
+                0 => (1 << (height * width)) - 1,
+                _ => ((1 << height) - 1) << (usize::from(frame.rows[depth - 1]) / height * height),
             };
-            for row in crate::bits::members(allowed & !frame.used) {
-                let numbers = &faces[usize::from(frame.face & 1)][row as usize];
+            for row in members(allowed & !frame.used) {
                 // Each entry is a label, and below that its column.
-                let mut entries = [0; MAX_SIDE];
-                for (entry, &column) in entries[..side].iter_mut().zip(&frame.columns) {
-                    *entry = frame.labels[usize::from(numbers[usize::from(column & 15)] & 15)] << 4
-                        | column;
+                let labels = look_up(&frame.labels, frame.numbers(simd, faces, row as u8));
+                let mut entries = labels << 4 | Lanes::load_array(simd, frame.columns);
+                if let Some(network) = &network {
+                    entries = network.sort(entries);
+                    if self.tied_stacks > 1 {
+                        entries = sort_stacks(entries, sizes, self.tied_stacks);
+                    }
                 }
-                if is_tied {
-                    self.sort(sizes, &mut entries);
-                }
-                let own = key(&entries[..side]);
+                let own = key(entries);
                 if own <= least {
                     next.truncate(if own < least { 0 } else { usize::MAX });
                     least = own;
-                    let mut child = Frame { columns: entries.map(|entry| entry & 15), ..*frame };
-                    child.place(level, row as u8);
-                    next.push(child);
+                    let child = next.push_mut(*frame);
+                    child.columns = (entries & 15).to_array();
+                    child.place(depth, row as u8);
                 }
             }
         }
         self.spare = std::mem::replace(&mut self.frames, next);
-        let label = |place: usize| (least >> (4 * (side - 1 - place))) as u8 & 15;
-        if is_tied && !self.untie(sizes, label) {
+        let labels = (least >> 4).to_be_bytes();
+        if is_tied && !self.untie(sizes, |place| labels[place]) {
             return false;
         }
-        // A top bit for each place whose label is new.
-        let new = least & least << 1 & least << 2 & least << 3 & 0x8888_8888_8888_8888;
-        for place in
-            crate::bits::members(new.reverse_bits() >> (64 - 4 * side)).map(|bit| bit as usize / 4)
-        {
+        let new = Lanes::load_array(simd, labels).simd_eq(Lanes::splat(simd, NEW)).to_bitmask();
+        for place in members(new) {
             self.labels += 1;
             for frame in &mut self.frames {
-                let numbers = &faces[usize::from(frame.face & 1)][usize::from(frame.rows[level])];
-                frame.labels[usize::from(numbers[usize::from(frame.columns[place] & 15)] & 15)] =
-                    self.labels;
+                frame.give_label(simd, faces, depth, place as u8, self.labels);
             }
         }
         self.frames.len() <= MAX_FRAMES
-    }
-
-    /// Puts the tied columns of each stack in order, and then the tied stacks.
-    #[inline(always)]
-    fn sort(&self, (height, width): (usize, usize), entries: &mut [u8; MAX_SIDE]) {
-        let mut stacks = [0_u128; MAX_SIDE];
-        for (stack, own) in entries[..height * width].chunks_exact_mut(width).enumerate() {
-            sort_first(own, self.tied[stack]);
-            let columns = own.iter().fold(0_u64, |all, &entry| all << 8 | u64::from(entry));
-            stacks[stack] = u128::from(key(own)) << 64 | u128::from(columns);
-        }
-        if self.tied_stacks > 1 {
-            sort_first(&mut stacks[..height], self.tied_stacks);
-            for (own, stack) in entries[..height * width].chunks_exact_mut(width).zip(stacks) {
-                own.copy_from_slice(&(stack as u64).to_be_bytes()[8 - width..]);
-            }
-        }
     }
 
     /// Copies the frames for each order of the tied columns and stacks that only new numbers tell
@@ -164,11 +181,11 @@ impl Search {
     fn untie(&mut self, (height, width): (usize, usize), label: impl Fn(usize) -> u8) -> bool {
         let (mut blank_stacks, mut alike) = (0, 0);
         for stack in 0..height {
-            let (start, tied) = (stack * width, self.tied[stack]);
+            let (start, tied) = (stack * width, usize::from(self.tied[stack]));
             let count =
                 |wanted: u8| (start..start + tied).filter(|&at| label(at) == wanted).count();
             let (blank, new) = (count(0), count(NEW));
-            self.tied[stack] = blank;
+            self.tied[stack] = blank as u8;
             let is_alike = (1..self.tied_stacks).contains(&stack)
                 && blank < width
                 && (start..start + width).all(|at| label(at) == label(at - width));
@@ -200,24 +217,5 @@ impl Search {
             }
         }
         true
-    }
-}
-
-/// The labels of some entries, as one number.
-#[inline(always)]
-fn key(entries: &[u8]) -> u64 {
-    entries.iter().fold(0, |key, &entry| key << 4 | u64::from(entry >> 4))
-}
-
-/// Sorts the first few values, with no jump that depends on them.
-#[inline(always)]
-fn sort_first<T: Copy + Ord>(values: &mut [T], count: usize) {
-    for end in 1..values.len() {
-        if end < count {
-            for at in (0..end).rev() {
-                (values[at], values[at + 1]) =
-                    (values[at].min(values[at + 1]), values[at].max(values[at + 1]));
-            }
-        }
     }
 }

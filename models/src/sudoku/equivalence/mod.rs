@@ -1,6 +1,7 @@
 //! Puzzles that differ only by relabelling, by the order of bands, stacks and the lines in them, and
 //! with square boxes by transposing.
 
+mod lanes;
 mod minlex;
 mod opening;
 
@@ -8,9 +9,9 @@ use std::cell::RefCell;
 
 use quadrille_engine::BigUint;
 
-use super::Sudoku;
+use super::{Sudoku, vectors};
 use crate::model::refuse;
-use crate::{BoxShape, Cell, Error, Table};
+use crate::{BoxShape, Error, Table};
 use minlex::{Faces, Frame, MAX_FRAMES, MAX_SIDE, NEW, Search};
 
 /// The most orders of the rows, or of the columns, of a grid that has a canonical form.
@@ -68,15 +69,16 @@ impl Sudoku {
     /// The equivalent puzzle whose cells make the least string, where a blank sorts first.
     pub fn canonical(&self) -> Result<Self, Error> {
         let (side, faces) = (self.side(), self.faces()?);
-        let frame = self.frames(&faces, |search| search.frames[0])?;
-        let mut values = Vec::with_capacity(side * side);
-        for &row in &frame.rows[..side] {
-            let numbers = &faces[usize::from(frame.face)][usize::from(row)];
-            let label = |&column: &u8| {
-                u32::from(frame.labels[usize::from(numbers[usize::from(column & 15)] & 15)])
-            };
-            values.extend(frame.columns[..side].iter().map(label));
-        }
+        let values = self.frames(&faces, |search| {
+            // Copying whole padded rows over each other is quicker than copying parts of them.
+            let mut values = vec![0; side * side + 16];
+            for (place, row) in search.least[..side].iter().enumerate() {
+                let padded = values[place * side..][..16].iter_mut();
+                padded.zip(row).for_each(|(value, &label)| *value = label.into());
+            }
+            values.truncate(side * side);
+            values
+        })?;
         Ok(self.with_givens(Table::from_values(side, values)))
     }
 
@@ -115,7 +117,7 @@ impl Sudoku {
         let (shape, side) = (self.shape, self.side());
         let by_frames = self.faces().and_then(|faces| {
             self.frames(&faces, |search| {
-                let ties = search.tied[..shape.rows()].iter().copied();
+                let ties = search.tied[..shape.rows()].iter().map(|&tied| tied.into());
                 let free = ties.chain([search.tied_stacks, side - usize::from(search.labels)]);
                 free.map(factorial).product::<BigUint>() * search.frames.len()
             })
@@ -158,16 +160,14 @@ impl Sudoku {
                 self.shape
             );
         }
-        let mut faces = [[[0; 16]; MAX_SIDE]; 2];
-        for (Cell { row, column }, &given) in self.givens.iter() {
-            (faces[0][row][column], faces[1][column][row]) = (given as u8, given as u8);
-        }
-        Ok(faces)
+        let givens = self.givens.values();
+        // A constant side unrolls the loops.
+        Ok(if side == 9 { faces_of(givens, 9) } else { faces_of(givens, side) })
     }
 
     fn frames<T>(&self, faces: &Faces, read: impl FnOnce(&Search) -> T) -> Result<T, Error> {
         SEARCH.with_borrow_mut(|search| {
-            if !search.run(self.shape, faces, !self.givens.values().contains(&0)) {
+            if !search.run(vectors::best(), self.shape, faces, !self.givens.values().contains(&0)) {
                 refuse!(
                     "the puzzle has more than {MAX_FRAMES} equally good starts, which is the limit"
                 );
@@ -175,6 +175,18 @@ impl Sudoku {
             Ok(read(search))
         })
     }
+}
+
+#[inline(always)]
+fn faces_of(givens: &[u32], side: usize) -> Faces {
+    let (mut faces, givens) = ([[[0; 16]; MAX_SIDE]; 2], &givens[..side * side]);
+    for row in 0..side {
+        for column in 0..side {
+            let given = givens[row * side + column] as u8;
+            (faces[0][row][column], faces[1][column][row]) = (given, given);
+        }
+    }
+    faces
 }
 
 pub(super) fn factorial(number: usize) -> BigUint {

@@ -112,8 +112,8 @@ impl Generator {
                 return Ok(None);
             };
             if !self.is_full {
-                let mut prover =
-                    Prover::new(&puzzle, &problem, (!self.is_minimal()).then_some(NODES), campaign);
+                let nodes = (!self.is_minimal()).then_some(NODES);
+                let mut prover = Prover::new(&puzzle, || Ok(problem.clone()), nodes, campaign)?;
                 let mut order: Vec<&[Cell]> = orbits.iter().map(Vec::as_slice).collect();
                 order.shuffle(rng);
                 order

@@ -18,20 +18,20 @@ pub(super) enum Prover {
 
 impl Prover {
     /// With `nodes`, a given stays if it takes longer than that to show that it is not needed.
-    pub(super) fn new(
+    pub(super) fn new<E>(
         puzzle: &Sudoku,
-        problem: &Problem<Move>,
+        problem: impl FnOnce() -> Result<Problem<Move>, E>,
         nodes: Option<u64>,
         campaign: &Campaign,
-    ) -> Self {
+    ) -> Result<Self, E> {
         let settings = campaign.settings_left().solution_limit(1);
-        match Board::of(puzzle).filter(|_| settings.is_default_method()) {
+        Ok(match Board::of(puzzle).filter(|_| settings.is_default_method()) {
             Some(board) => Self::Kernel(Box::new(board)),
             None => {
                 let settings = nodes.into_iter().fold(settings, Settings::node_limit);
-                Self::Engine(Box::new(Solver::with_settings(problem, settings)))
+                Self::Engine(Box::new(Solver::with_settings(&problem()?, settings)))
             }
-        }
+        })
     }
 
     /// Drops some givens of a puzzle that has one solution, unless it may then have another.
@@ -101,10 +101,7 @@ impl Sudoku {
         }
         let mut cells: Vec<Cell> = self.givens.numbers().map(|(cell, _)| cell).collect();
         seed.into_iter().for_each(|seed| cells.shuffle(&mut ChaCha8Rng::seed_from_u64(seed)));
-        let mut prover = match Board::of(self).filter(|_| settings.is_default_method()) {
-            Some(board) => Prover::Kernel(Box::new(board)),
-            None => Prover::new(self, &self.encode()?, None, &campaign),
-        };
+        let mut prover = Prover::new(self, || self.encode(), None, &campaign)?;
         let mut puzzle = self.clone();
         let outcome =
             cells.iter().try_for_each(|&cell| prover.drop(&mut puzzle, &[cell], &mut campaign));

@@ -7,12 +7,11 @@
 mod inference;
 
 use std::ops::ControlFlow;
-use std::sync::LazyLock;
 
-use fearless_simd::{Level, dispatch, prelude::*, u16x16};
-use quadrille_engine::{Instructions, Stop};
+use fearless_simd::{dispatch, prelude::*, u16x16};
+use quadrille_engine::Stop;
 
-use super::Sudoku;
+use super::{Sudoku, vectors};
 use crate::campaign::Campaign;
 use crate::shortcut::Few;
 use crate::{Cell, Table};
@@ -23,8 +22,6 @@ const BATCH: u64 = 1 << 12;
 const ALL: u16 = 0x1ff;
 /// The candidates of a cell with some given, or with 0 for none.
 const SETS: [u16; 16] = [ALL, 1, 2, 4, 8, 16, 32, 64, 128, 256, 0, 0, 0, 0, 0, 0];
-
-static BEST: LazyLock<Level> = LazyLock::new(Level::new);
 
 /// The lane of the box in band `b` and stack `s` is `4 * b + s`. The fourth of each four repeats the
 /// first, and so do the last four.
@@ -118,10 +115,6 @@ fn split<S: Simd>(simd: S, board: Vectors<S>) -> [Board; 2] {
     boards
 }
 
-fn level(campaign: &Campaign) -> Level {
-    if campaign.instructions() == Instructions::Best { *BEST } else { Level::baseline() }
-}
-
 /// Up to `wanted` solutions.
 pub(super) fn few(board: &Board, wanted: usize, campaign: &mut Campaign) -> Few<Table<u32>> {
     let mut solutions = Vec::with_capacity(2);
@@ -154,7 +147,7 @@ fn visit_all(
     campaign: &mut Campaign,
     visit: &mut dyn FnMut(&[u32; 81]) -> ControlFlow<()>,
 ) -> Option<Stop> {
-    let level = level(campaign);
+    let level = vectors::allowed(campaign.instructions());
     let mut spend = |nodes| campaign.spend(nodes);
     let (nodes, stop) = dispatch!(level, simd => board.search(simd, &mut spend, visit));
     campaign.count(nodes);

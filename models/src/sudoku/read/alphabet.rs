@@ -20,31 +20,22 @@ pub(super) fn of(grid: &Grid, before: Option<&Symbols>) -> Symbols {
     if has_numbers && grid.texts().all(|text| is_blank(text) || is_number(text)) {
         return Symbols::decimal(u32::from(!has_zero));
     }
-    let fits = |symbols: &&Symbols| {
+    let fits = |symbols: &Symbols| {
         let is_symbol = |c| symbols.number(c).is_some_and(|number| number as usize <= side);
-        symbols.count() >= side
+        let has_same_case = symbols.first(side).contains(char::is_lowercase) == is_small;
+        let has_same_zero = (symbols.number('0') == Some(1)) == has_zero;
+        !symbols.are_decimal()
+            && symbols.count() >= side
             && marks().all(is_symbol)
-            && (symbols.number('0') == Some(1)) == has_zero
+            && (has_same_case || !has_letters)
+            && (has_same_zero || !grid.texts().any(is_zero))
     };
     match before {
-        Some(before)
-            if side > 9
-                && !before.are_decimal()
-                && marks().all(|c| c != '0')
-                && (fits(&before) || keeps_zero(grid, before)) =>
-        {
-            before.clone()
-        }
+        Some(before) if side > 9 && fits(before) => before.clone(),
         _ if has_letters && !has_digits && side <= 26 && !has_zero => Symbols::letters(is_small),
         _ if has_zero => Symbols::from_zero(is_small),
         _ => Symbols::from_one(is_small),
     }
-}
-
-/// Whether a grid without any `0` fits symbols that start at it.
-fn keeps_zero(grid: &Grid, symbols: &Symbols) -> bool {
-    let is_symbol = |text| symbols.parse(text).is_some_and(|it| it as usize <= grid.shape.side());
-    grid.texts().all(|text| !is_zero(text) && (is_blank(text) || is_symbol(text)))
 }
 
 fn is_zero(text: &str) -> bool {

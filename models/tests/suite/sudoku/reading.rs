@@ -57,6 +57,17 @@ fn layouts(cells: &str) -> Vec<String> {
         format!("{SOLUTION};{cells}"),
         format!("<game data=\"{}\" created=\"1798175000000\" />", cells.replace('.', "0")),
         format!("{{\n \"puzzle\": \"{cells}\",\n \"solution\": \"{SOLUTION}\"\n}}"),
+        format!("{{\n \"solution\": \"{SOLUTION}\",\n \"puzzle\": \"{cells}\"\n}}"),
+        format!(
+            "{{\"id\": 1, \"rows\": [{}], \"level\": 3}}",
+            with(".", "\"@@@@@@@@@\"").join(", ")
+        ),
+        format!("grid = [{}]", with(".", "'@@@@@@@@@'").join(", ")),
+        format!("Monday,{}", with("", "@,@,@,@,@,@,@,@,@").join(",")),
+        format!("[code]{}[/code]", with(".", "@@@@@@@@@").join("\n")),
+        format!("Try **{cells}** today"),
+        format!("Try {}.", cells.replace('.', "0")),
+        with(".", "r% @@@@@@@@@").join("\n"),
         with(".", "@@@@@@@@@").join(" "),
         with(".", "@@@@@@@@@").join("/"),
         with("0", "@,@,@,@,@,@,@,@,@").join(","),
@@ -149,6 +160,7 @@ fn a_missing_row_does_not_shift_the_grids_after_it() {
 #[test]
 fn a_bare_line_is_a_puzzle_even_if_it_solves_the_last() {
     assert_eq!(lines(&format!("{PUZZLE}\n{SOLUTION}\n")), [PUZZLE, SOLUTION]);
+    assert_eq!(lines(&format!("solution: {SOLUTION}\n")), [SOLUTION]);
     assert_eq!(lines(&format!("[\"{PUZZLE}\", \"{PUZZLE}\"]")), [PUZZLE; 2]);
     assert_eq!(lines(&format!("{},{SOLUTION}", &PUZZLE[1..])), ["error"]);
 }
@@ -157,7 +169,11 @@ fn a_bare_line_is_a_puzzle_even_if_it_solves_the_last() {
 fn what_cannot_be_read_is_not_passed_over() {
     let marked_up = ["<div>@@@@@@@@@</div>", "@ & @ & @ & @ & @ & @ & @ & @ & @ \\\\"];
     let marked_up = marked_up.map(|template| rows(PUZZLE, "0", template).join("\n"));
-    for text in marked_up.into_iter().chain([PUZZLE.replace('.', "o"), "123".into()]) {
+    for text in marked_up.into_iter().chain([
+        PUZZLE.replace('.', "o"),
+        rows(PUZZLE, "+", "@@@@@@@@@").join("\n"),
+        "123".into(),
+    ]) {
         assert_eq!(
             lines(&format!("{PUZZLE}\n{text}\n{PUZZLE}")),
             [PUZZLE, "error", PUZZLE],
@@ -225,6 +241,12 @@ fn large_grids_are_answered_in_their_own_symbols() {
         }
         assert_eq!(read(&full.join(gap)).givens(), &grid);
     }
+}
+
+#[test]
+fn each_large_grid_keeps_its_own_case() {
+    let [capital, small] = ["1AG", "1ag"].map(|givens| format!("{givens:.<256}"));
+    assert_eq!(lines(&format!("{capital}\n{small}\n")), [capital, small]);
 }
 
 #[test]
