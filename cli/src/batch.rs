@@ -13,8 +13,9 @@ use std::time::{Duration, Instant};
 use quadrille_engine::{Settings, Stop};
 use quadrille_models::Error;
 
-use crate::inputs::{Job, Jobs, Origin};
+use crate::inputs::{Job, Jobs};
 use crate::interrupt::{self, settle};
+use crate::origin::Origin;
 use crate::output::{Emit, Part, Printer, Style};
 use crate::status::{Failure, Status};
 

@@ -1,6 +1,5 @@
 //! From the inputs on the command line to a stream of puzzles.
 
-use std::fmt;
 use std::fs::File;
 use std::io::{self, Cursor, IsTerminal, Read};
 use std::iter;
@@ -11,32 +10,12 @@ use quadrille_engine::text::ReadError;
 use quadrille_models::Records;
 use quadrille_models::raw::Raw;
 
+use crate::origin::Origin;
 use crate::output::messages;
 use crate::status::Failure;
 
 pub type Input = Box<dyn Read + Send>;
 pub type Jobs<M> = Box<dyn Iterator<Item = Job<M>> + Send>;
-
-/// Where a puzzle came from. It prints as a prefix for a message, such as `file:3: `.
-#[derive(Clone, Debug, Default)]
-pub struct Origin {
-    /// None for a puzzle that flags describe. It is never freed, so threads share no counter for it.
-    pub source: Option<&'static str>,
-    pub line: Option<usize>,
-    pub name: Option<String>,
-    /// Whether other answers may stand beside this one, so that an error must hold its place.
-    pub in_batch: bool,
-}
-
-impl fmt::Display for Origin {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match (&self.source, self.line) {
-            (Some(source), Some(line)) => write!(f, "{source}:{line}: "),
-            (Some(source), None) => write!(f, "{source}: "),
-            (None, _) => Ok(()),
-        }
-    }
-}
 
 /// One puzzle to be answered.
 #[derive(Debug)]

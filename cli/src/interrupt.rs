@@ -10,11 +10,10 @@ use std::sync::{Arc, LazyLock, Mutex, MutexGuard, OnceLock, PoisonError};
 use std::thread;
 use std::time::Duration;
 
-use quadrille_engine::{Cancel, Count, Stop, Subtotal};
+use quadrille_engine::{Cancel, Count, Shard, Stop, Subtotal};
 use signal_hook::consts::{SIGINT, SIGTERM};
 
-use crate::args::Endurance;
-use crate::inputs::Origin;
+use crate::origin::Origin;
 use crate::output::{self, Emit, Part, Printer, Style, progress};
 use crate::status::Status;
 
@@ -51,14 +50,20 @@ pub fn status() -> Option<Status> {
 }
 
 /// Notes what to print if a count, after so many others, cannot end by itself.
-pub fn owe_count(style: Style, endurance: &Endurance, answered: u64, origin: &Origin) {
-    let (shard, origin) = (endurance.shard, origin.clone());
+pub fn owe_count(
+    style: Style,
+    shard: Option<Shard>,
+    has_checkpoint: bool,
+    answered: u64,
+    origin: &Origin,
+) {
+    let origin = origin.clone();
     let last_words = Box::new(move || {
         let count = Count::AtLeast(progress::solutions().unwrap_or_default(), Stop::Cancelled);
         let part = Part::Subtotal(Subtotal::new(count, shard));
         let _ = Printer::new(style).after(answered).answer(&origin, |emit| emit(part));
     });
-    *owed() = Some(Owed { last_words, has_checkpoint: endurance.checkpoint.is_some() });
+    *owed() = Some(Owed { last_words, has_checkpoint });
 }
 
 /// Notes that a run has nothing to print at its end, but perhaps a checkpoint to save.

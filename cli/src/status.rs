@@ -5,8 +5,7 @@ use std::io;
 
 use quadrille_engine::text::ReadError;
 
-use crate::inputs::Origin;
-use crate::output::messages;
+use crate::origin::Origin;
 
 /// The exit statuses. Of several, the highest applies.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -35,21 +34,6 @@ pub enum Failure {
 impl Failure {
     pub fn usage(message: impl fmt::Display) -> Self {
         Self::Usage(message.to_string())
-    }
-
-    /// Tells the user, and gives the status.
-    pub fn report(self) -> Status {
-        match self {
-            Self::Output(error) if error.kind() == io::ErrorKind::BrokenPipe => {
-                return Status::PipeClosed;
-            }
-            Self::Output(error) => {
-                messages::say("error", format_args!("cannot write the output: {error}"))
-            }
-            Self::Input(origin, error) => messages::error(&origin, &error),
-            Self::Usage(message) => messages::say("error", message),
-        }
-        Status::Bad
     }
 }
 

@@ -1,6 +1,6 @@
 //! How often each item has been covered, and what follows for branching on it.
 
-use crate::problem::{Bounds, ItemId, Matrix};
+use crate::problem::{Bounds, ItemId, Matrix, OptionId, Tint};
 
 /// The number of ways to go on from an item: the branches of a node that chooses it.
 pub(crate) type Degree = u32;
@@ -85,4 +85,20 @@ impl Ledger {
     pub(crate) fn degree(&self, item: ItemId, len: u32) -> Degree {
         if self.accounts[item.index()].primary { degree(len, self.need(item)) } else { SETTLED }
     }
+}
+
+/// For each item, whether some choice of live options would break its rule.
+pub(crate) fn binding_items(matrix: &Matrix, ledger: &Ledger, live: &[OptionId]) -> Vec<bool> {
+    let mut binds = vec![false; matrix.item_count()];
+    let mut seen = vec![(0, Tint::NONE); matrix.item_count()];
+    for entry in live.iter().flat_map(|&option| matrix.entries(option)) {
+        let (uses, last) = &mut seen[entry.item.index()];
+        *uses += 1;
+        binds[entry.item.index()] |= match matrix.is_primary(entry.item) {
+            true => ledger.need(entry.item) > 0 || *uses > ledger.room(entry.item),
+            false => *uses > 1 && (entry.tint == Tint::NONE || entry.tint != *last),
+        };
+        *last = entry.tint;
+    }
+    binds
 }

@@ -21,6 +21,9 @@
 //! assert_eq!(problem.values(&solution).copied().collect::<Vec<_>>(), ["Ann", "Cyd"]);
 //! # Ok::<(), quadrille_engine::BuildError>(())
 //! ```
+//!
+//! All that is documented here keeps working in later releases. Items that are hidden from the
+//! documentation serve Quadrille's other crates, and may change.
 
 mod argument;
 mod bits;
@@ -40,14 +43,16 @@ mod problem;
 mod representation;
 mod search;
 mod solver;
+mod stop;
 mod symmetry;
 pub mod text;
 mod weights;
 
+#[doc(hidden)]
 pub use argument::{Argument, Balance, Deduction};
 pub use bits::Instructions;
 pub use certificate::{CertificateError, MAX_CERTIFIED_SOLUTIONS, Verification};
-pub use checkpoint::{CheckpointError, MAX_SHARDS, Shard, merge};
+pub use checkpoint::{CheckpointError, MAX_SHARDS, Shard, ShardError, merge_checkpoints};
 pub use cost::Goal;
 pub use lint::{Finding, Mistake};
 pub use memo::Memo;
@@ -59,6 +64,7 @@ pub use problem::{
 pub use search::{Backend, Step};
 pub use solver::{
     Best, Cancel, Count, Estimate, Figure, Job, LongRun, MAX_THREADS, Marginals, Progress,
-    Settings, Solutions, Solver, Stats, Stop, Subtotal, Verdict,
+    Settings, Solutions, Solver, Stats, Subtotal, Verdict,
 };
+pub use stop::Stop;
 pub use symmetry::{Symmetries, SymmetryError};

@@ -7,7 +7,7 @@ use foldhash::HashMap;
 use crate::problem::{Entry, Matrix, OptionId, Problem, Tint};
 
 /// A kind of likely mistake.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Mistake {
     /// Two options have the same items and colours, so solutions come in copies.

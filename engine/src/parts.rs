@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use num_bigint::BigUint;
 
-use crate::ledger::Ledger;
+use crate::ledger::binding_items;
 use crate::partition::Partition;
 use crate::problem::{Bounds, Derived, ItemId, Matrix, OptionId, Subproblem, Tint};
 use crate::search::Remainder;
@@ -91,22 +91,6 @@ impl Parts {
         parts.sort_by_key(|part| part.origins.len());
         Some(Self { forced: chosen, parts })
     }
-}
-
-/// For each item, whether some choice of live options would break its rule.
-pub(crate) fn binding_items(matrix: &Matrix, ledger: &Ledger, live: &[OptionId]) -> Vec<bool> {
-    let mut binds = vec![false; matrix.item_count()];
-    let mut seen = vec![(0, Tint::NONE); matrix.item_count()];
-    for entry in live.iter().flat_map(|&option| matrix.entries(option)) {
-        let (uses, last) = &mut seen[entry.item.index()];
-        *uses += 1;
-        binds[entry.item.index()] |= match matrix.is_primary(entry.item) {
-            true => ledger.need(entry.item) > 0 || *uses > ledger.room(entry.item),
-            false => *uses > 1 && (entry.tint == Tint::NONE || entry.tint != *last),
-        };
-        *last = entry.tint;
-    }
-    binds
 }
 
 /// Multiplies numbers of like size first, which keeps a million factors quick.

@@ -10,49 +10,40 @@
 //! assert_eq!(Runner::default().count(&board)?.to_string(), "46656");
 //! # Ok::<(), quadrille_models::Error>(())
 //! ```
+//!
+//! All that is documented here keeps working in later releases. Items that are hidden from the
+//! documentation serve Quadrille's command line, and may change.
 
-mod attempts;
 mod bits;
-mod boxes;
-mod campaign;
-mod clues;
-mod counting;
 mod deduction;
 pub mod drawing;
-mod evidence;
+mod error;
 mod explain;
+mod grid;
 pub mod kings;
 pub mod latin;
 mod model;
-mod names;
-mod optimum;
+mod phrases;
 pub mod product_sum;
 pub mod queens;
 pub mod raw;
 mod reading;
 mod runner;
-mod shortcut;
-mod sought;
+mod search;
 pub mod sudoku;
 pub mod survo;
-mod symbols;
 mod symmetry;
-mod table;
 pub mod tiling;
-mod usage;
 
-pub use boxes::BoxShape;
-pub use clues::CellClues;
+pub use error::Error;
 pub use explain::Explanation;
-pub use model::{Error, Model};
+pub use grid::{BoxShape, Cell, Symbols, Table};
+pub use model::{CellClues, Footprint, Model};
 pub use quadrille_engine as engine;
 pub use reading::{Record, Records};
-pub use runner::Runner;
-pub use sought::Sought;
-pub use symbols::Symbols;
+pub use runner::{Optima, Runner, Usage};
+pub use search::Sought;
 pub use symmetry::Symmetry;
-pub use table::{Cell, Table};
-pub use usage::{Footprint, Usage};
 
 /// The manual's Rust is compiled and run as a program outside this crate.
 #[cfg(doctest)]

@@ -3,15 +3,15 @@
 use quadrille_engine::{Builder, Problem};
 
 use crate::drawing::{Drawing, Square};
-use crate::model::refuse;
+use crate::error::refuse;
 use crate::symmetry::Motion;
 use crate::{Cell, Error, Footprint, Model, Symmetry, Table};
 
 /// The longest side of a board.
-pub const MAX_SIZE: usize = 1000;
+pub const MAX_SIDE: usize = 1000;
 
 /// A board for as many queens as it has rows.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Queens {
     size: usize,
 }
@@ -19,10 +19,15 @@ pub struct Queens {
 impl Queens {
     /// A board of `size` rows and columns.
     pub fn new(size: usize) -> Result<Self, Error> {
-        if !(1..=MAX_SIZE).contains(&size) {
-            refuse!("a board has 1 to {MAX_SIZE} rows, not {size}");
+        if !(1..=MAX_SIDE).contains(&size) {
+            refuse!("a board has 1 to {MAX_SIDE} rows, not {size}");
         }
         Ok(Self { size })
+    }
+
+    /// The number of queens, rows and columns.
+    pub fn size(&self) -> usize {
+        self.size
     }
 }
 
@@ -78,8 +83,7 @@ impl Model for Queens {
         Some(format!("a queen at {cell}"))
     }
 
-    fn name_items(&self, names: &[&str]) -> Option<String> {
-        let [name] = names else { return None };
+    fn name_item(&self, name: &str) -> Option<String> {
         let kinds =
             [("r", "row"), ("c", "column"), ("a", "rising diagonal"), ("b", "falling diagonal")];
         kinds

@@ -16,6 +16,11 @@ impl Raw {
     pub fn new(problem: Problem) -> Self {
         Self(Arc::new(problem))
     }
+
+    /// The problem.
+    pub fn problem(&self) -> &Problem {
+        &self.0
+    }
 }
 
 impl Model for Raw {

@@ -11,6 +11,7 @@ use crate::{Arguments, Outcome};
 
 /// The puzzles in the long file.
 const LONG: usize = 1_000_000;
+const CANONISED: usize = 50_000;
 const GENERATED: usize = 20_000;
 const LARGE_LIMIT: &str = "10";
 
@@ -44,6 +45,15 @@ fn race(programs: &mut [Command], file: &Path, runs: u32, scratch: &Path) -> Out
         }
     }
     Ok(best.into_iter().flatten().collect())
+}
+
+/// A file with the lines of another, again and again until there are so many.
+fn repeated(file: &Path, lines: usize, scratch: &Path) -> Outcome<PathBuf> {
+    let (long, text) = (scratch.join("long"), fs::read_to_string(file)?);
+    let mut out = BufWriter::new(File::create(&long)?);
+    text.lines().cycle().take(lines).try_for_each(|line| writeln!(out, "{line}"))?;
+    out.flush()?;
+    Ok(long)
 }
 
 /// Whether each puzzle was found unique, in our words or in tdoku's.
@@ -93,10 +103,7 @@ pub fn tables(arguments: &Arguments, scratch: &Path) -> Outcome {
         "\n| a million puzzles, from | one thread | two threads | speed-up | MB |\n|---|--:|--:|--:|--:|"
     );
     for file in classic.iter().take(2) {
-        let (long, text) = (scratch.join("long"), fs::read_to_string(file)?);
-        let mut out = BufWriter::new(File::create(&long)?);
-        text.lines().cycle().take(LONG).try_for_each(|line| writeln!(out, "{line}"))?;
-        out.flush()?;
+        let long = repeated(file, LONG, scratch)?;
         let mut programs =
             ["1", "2"].map(|threads| quadrille(["sudoku", "unique", "--threads", threads]));
         let runs = race(&mut programs, &long, arguments.runs, scratch)?;
@@ -146,7 +153,7 @@ fn analysis(files: &[&PathBuf], runs: u32, scratch: &Path) -> Outcome {
     println!("| the same by the `sudoku` crate | {:.0} a second |", rate(&best[1]));
     println!("| census of 9x9 grids | {:.3} s |", best[2].seconds);
     for file in files.iter().copied().chain([&grids]) {
-        let best = race(&mut [own("canon")], file, runs, scratch)?;
+        let best = race(&mut [own("canon")], &repeated(file, CANONISED, scratch)?, runs, scratch)?;
         println!(
             "| `canon` of {} | {:.0} a second |",
             file.file_stem().unwrap_or_default().display(),

@@ -150,14 +150,12 @@ impl GenerateArgs {
         let (GridArgs { shape, symbols, .. }, rules) = (&self.grid, self.grid.rules(quiet)?);
         let side = rules.side().or(symbols.as_ref().map(Symbols::count)).unwrap_or(9);
         let blank = Sudoku::empty(shape.map_or_else(|| BoxShape::for_side(side), Ok)?);
-        let blank = symbols
-            .clone()
-            .into_iter()
-            .try_fold(blank.with_rules(&rules)?, Sudoku::with_symbols)?;
+        let blank =
+            symbols.clone().into_iter().try_fold(blank.with_rules(rules)?, Sudoku::with_symbols)?;
         let mut generator = Generator::new(&blank).pattern(self.symmetry.unwrap_or_default());
         generator = self.level.into_iter().fold(generator, Generator::level);
         generator = if self.full { generator.full() } else { generator };
-        Ok(if self.from_kings { generator.from_kings() } else { generator })
+        Ok(if self.from_kings { generator.by_kings() } else { generator })
     }
 }
 

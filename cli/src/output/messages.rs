@@ -1,7 +1,7 @@
 //! Standard error. A message that cannot be written is dropped: there is nowhere to say so.
 
 use std::fmt::Display;
-use std::io::Write;
+use std::io::{ErrorKind, Write};
 
 use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
 use quadrille_engine::Step;
@@ -9,7 +9,8 @@ use quadrille_engine::text::ReadError;
 use quadrille_models::drawing::printable;
 
 use super::progress;
-use crate::inputs::Origin;
+use crate::origin::Origin;
+use crate::status::{Failure, Status};
 
 /// The most characters of a user's text that are shown in one piece.
 const LONGEST: usize = 400;
@@ -27,6 +28,19 @@ pub fn say_in_full(label: &str, message: impl Display) {
 pub fn trace(step: &Step<'_>) {
     let indent = 2 * step.depth().min(40);
     line(format_args!("{:indent$}{}", "", printable(&step.to_string())));
+}
+
+/// Tells the user why the run ends, and gives its status.
+pub fn failure(failure: Failure) -> Status {
+    match failure {
+        Failure::Output(cause) if cause.kind() == ErrorKind::BrokenPipe => {
+            return Status::PipeClosed;
+        }
+        Failure::Output(cause) => say("error", format_args!("cannot write the output: {cause}")),
+        Failure::Input(origin, cause) => error(&origin, &cause),
+        Failure::Usage(message) => say("error", message),
+    }
+    Status::Bad
 }
 
 /// An error with its place, the offending line and the cure.

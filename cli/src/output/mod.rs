@@ -17,7 +17,7 @@ use clap::ValueEnum;
 use quadrille_engine::{Subtotal, Verification};
 use quadrille_models::Error;
 
-use crate::inputs::Origin;
+use crate::origin::Origin;
 use crate::status::{Failure, Status};
 pub use part::{Emit, Export, Figure, Part, Report};
 use plain::Plain;

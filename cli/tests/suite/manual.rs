@@ -26,6 +26,20 @@ fn each_console_block_shows_what_its_commands_print() {
 }
 
 #[test]
+fn completions_and_man_pages_have_the_flags_of_every_verb() {
+    for shell in ["bash", "zsh", "fish"] {
+        let script = output(&format!("completions {shell}"), "").stdout;
+        let words = ["anti-knight", "row-sums", "checkpoint-every", "product-sum"];
+        assert!(words.iter().all(|word| text(&script).contains(word)), "{shell}");
+    }
+    let folder = tempfile::tempdir().unwrap();
+    assert!(output(&format!("man {}", folder.path().display()), "").status.success());
+    let page = |name| fs::read_to_string(folder.path().join(name)).unwrap();
+    assert!(page("quadrille-sudoku-count.1").contains("windoku"));
+    assert_eq!(page("quadrille.1"), text(&output("man", "").stdout));
+}
+
+#[test]
 #[ignore = "needs python3"]
 fn the_tutorials_script_counts_langford_pairs() {
     let script = format!("{ROOT}/docs/examples/langford.py");

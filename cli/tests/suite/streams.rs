@@ -52,7 +52,14 @@ fn a_closed_pipe_ends_an_endless_listing_silently() {
 #[test]
 #[cfg(target_os = "linux")]
 fn a_full_disk_is_an_error() {
-    for arguments in ["count rota.dlx", "export rota.dlx", "queens solve --size 24 --all"] {
+    for arguments in [
+        "count rota.dlx",
+        "export rota.dlx",
+        "completions bash",
+        "man",
+        "sudoku generate",
+        "queens solve --size 24 --all",
+    ] {
         let full = std::fs::File::create("/dev/full").unwrap();
         let run = quadrille(arguments).stdout(full).output().unwrap();
         assert!(run.status.code() == Some(2) && text(&run.stderr).contains("cannot write"));

@@ -63,13 +63,13 @@ impl<T> Problem<T> {
     /// assert_eq!((balance.need, balance.room), (3, 2));
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
+    #[doc(hidden)]
     pub fn argue(
         &self,
         subproblem: &Subproblem,
         patience: Duration,
     ) -> Result<Option<Argument>, NoSuchOption> {
-        let (matrix, mut sorted) = (self.matrix(), Subproblem::new());
-        sorted.adopt(subproblem, matrix)?;
+        let (matrix, sorted) = (self.matrix(), subproblem.sorted(self.matrix())?);
         let mut chain = match Chain::new(matrix, &sorted) {
             Ok(chain) => chain,
             Err(clash) => return Ok(Some(clash)),

@@ -22,7 +22,7 @@ const TOLERANCE: f64 = 1e-6;
 /// The options that join the program in a round, for each item. Most never need to.
 const OPTIONS_PER_ITEM: usize = 4;
 /// The most entries of a program.
-const MAX_ENTRIES: usize = 2_000_000;
+const MAX_PROGRAM_ENTRIES: usize = 2_000_000;
 
 pub(super) fn find(matrix: &Matrix, state: &State, time: impl Fn() -> Duration) -> Option<Balance> {
     // Weights under which every option comes to exactly 0 are the plainest: areas and colourings.
@@ -88,7 +88,7 @@ fn propose(
             entries += row.len();
             program.add_constraint(row, relation, 0.0);
         }
-        if entries > MAX_ENTRIES {
+        if entries > MAX_PROGRAM_ENTRIES {
             return None;
         }
     }

@@ -19,7 +19,7 @@ impl<'a> Blocking<'a> {
     pub(super) fn new(matrix: &'a Matrix) -> Self {
         let has_range = |item| matrix.bounds(item).lower < matrix.bounds(item).upper;
         let mut loose = matrix.usable_options();
-        loose.retain(|&option| primary_items(matrix, option).all(has_range));
+        loose.retain(|&option| matrix.primary_items_of(option).all(has_range));
         Self { matrix, loose, covers: vec![0; matrix.item_count()], clause: Vec::new() }
     }
 
@@ -29,11 +29,11 @@ impl<'a> Blocking<'a> {
         clause.clear();
         clause.extend(solution.iter().map(|&option| -variable(option)));
         if !loose.is_empty() {
-            let covered = || solution.iter().flat_map(|&option| primary_items(matrix, option));
+            let covered = || solution.iter().flat_map(|&option| matrix.primary_items_of(option));
             covered().for_each(|item| covers[item.index()] += 1);
             let has_room = |item: ItemId| covers[item.index()] < matrix.bounds(item).upper;
             let may_join = |&option: &OptionId| {
-                primary_items(matrix, option).all(has_room)
+                matrix.primary_items_of(option).all(has_room)
                     && solution.binary_search(&option).is_err()
             };
             clause.extend(loose.iter().copied().filter(may_join).map(variable));
@@ -45,8 +45,4 @@ impl<'a> Blocking<'a> {
         }
         clause
     }
-}
-
-fn primary_items(matrix: &Matrix, option: OptionId) -> impl Iterator<Item = ItemId> {
-    matrix.entries(option).iter().map(|entry| entry.item).filter(|&item| matrix.is_primary(item))
 }

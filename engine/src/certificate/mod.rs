@@ -14,6 +14,7 @@ use std::fmt;
 use std::path::{Path, PathBuf};
 
 pub use verify::Verification;
+pub(crate) use verify::verify;
 pub(crate) use writer::Writer;
 
 /// The most solutions that a certificate lists.
@@ -32,7 +33,12 @@ pub struct CertificateError {
 }
 
 impl CertificateError {
-    fn new(path: &Path, cause: impl fmt::Display) -> Self {
+    /// The folder, or the file in it that is at fault.
+    pub fn path(&self) -> &Path {
+        &self.path
+    }
+
+    pub(crate) fn new(path: &Path, cause: impl fmt::Display) -> Self {
         Self { path: path.into(), cause: cause.to_string() }
     }
 }

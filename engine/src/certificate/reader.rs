@@ -6,7 +6,7 @@ use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 
 use super::CertificateError;
-use crate::solver::Stop;
+use crate::stop::Stop;
 use crate::text::{Line, Lines};
 
 /// Why a check ends without accepting.
@@ -42,11 +42,10 @@ impl Reader {
     /// Goes to the next line that is not skipped. False at the end.
     pub(super) fn advance(&mut self, is_skipped: impl Fn(&str) -> bool) -> Result<bool, Halt> {
         loop {
-            self.line = self
-                .lines
-                .next()
-                .transpose()
-                .map_err(|error| self.reject_at(error.line(), error.cause()))?;
+            self.line = self.lines.next().transpose().map_err(|error| match error.is_io() {
+                true => self.fail(error.cause()),
+                false => self.reject_at(error.line(), error.cause()),
+            })?;
             if self.line.is_none() || !is_skipped(self.text()) {
                 return Ok(self.line.is_some());
             }

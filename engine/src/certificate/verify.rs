@@ -6,7 +6,6 @@
 //! 4. The proof derives the empty clause. So there are no others.
 
 use std::path::Path;
-use std::time::Instant;
 
 use foldhash::HashMap;
 
@@ -17,7 +16,7 @@ use super::reader::{Halt, Reader};
 use super::{CertificateError, FORMULA, PROOF, SOLUTIONS};
 use crate::formula::{Formula, Size};
 use crate::problem::{OptionId, Problem, Solution, Subproblem};
-use crate::solver::{Settings, Stats, Stop};
+use crate::stop::Stop;
 
 /// The lines between two looks at the limits.
 const LINES_PER_LOOK: u64 = 64;
@@ -36,34 +35,27 @@ pub enum Verification {
     Stopped(Stop),
 }
 
-impl<T> Problem<T> {
-    /// Checks the certificate in a folder against a subproblem, and gives what that took.
-    ///
-    /// Each listed solution must also pass `check`, which may apply a puzzle's own rules. Of the
-    /// settings only the limits matter; a line of a file counts as a node.
-    pub fn verify(
-        &self,
-        subproblem: &Subproblem,
-        folder: &Path,
-        settings: &Settings,
-        mut check: impl FnMut(&Solution) -> Result<(), String>,
-    ) -> Result<(Verification, Stats), CertificateError> {
-        let mut sorted = Subproblem::new();
-        sorted.adopt(subproblem, self.matrix()).map_err(|it| CertificateError::new(folder, it))?;
-        if !folder.is_dir() {
-            return Err(CertificateError::new(folder, "there is no such folder"));
-        }
-        let (subproblem, started) = (&sorted, Instant::now());
-        let mut audit = Audit { problem: self, subproblem, folder, settings, started, lines: 0 };
-        let verification = match audit.run(&mut check) {
-            Ok(Claim { solutions, is_exact: true }) => Verification::Exactly(solutions),
-            Ok(Claim { solutions, is_exact: false }) => Verification::AtLeast(solutions),
-            Err(Halt::Rejected(reason)) => Verification::Rejected(reason),
-            Err(Halt::Stopped(stop)) => Verification::Stopped(stop),
-            Err(Halt::Failed(error)) => return Err(error),
-        };
-        Ok((verification, audit.stats()))
+/// Checks a certificate against a subproblem whose lists are sorted, and counts the lines that it has
+/// read. `reached` says whether a limit allows no more than so many.
+pub(crate) fn verify<T>(
+    problem: &Problem<T>,
+    subproblem: &Subproblem,
+    folder: &Path,
+    reached: &dyn Fn(u64) -> Option<Stop>,
+    check: Check<'_>,
+) -> Result<(Verification, u64), CertificateError> {
+    if !folder.is_dir() {
+        return Err(CertificateError::new(folder, "there is no such folder"));
     }
+    let mut audit = Audit { problem, subproblem, folder, reached, lines: 0 };
+    let verification = match audit.run(check) {
+        Ok(Claim { solutions, is_exact: true }) => Verification::Exactly(solutions),
+        Ok(Claim { solutions, is_exact: false }) => Verification::AtLeast(solutions),
+        Err(Halt::Rejected(reason)) => Verification::Rejected(reason),
+        Err(Halt::Stopped(stop)) => Verification::Stopped(stop),
+        Err(Halt::Failed(error)) => return Err(error),
+    };
+    Ok((verification, audit.lines))
 }
 
 type Check<'a> = &'a mut dyn FnMut(&Solution) -> Result<(), String>;
@@ -74,8 +66,7 @@ struct Audit<'a, T> {
     problem: &'a Problem<T>,
     subproblem: &'a Subproblem,
     folder: &'a Path,
-    settings: &'a Settings,
-    started: Instant,
+    reached: &'a dyn Fn(u64) -> Option<Stop>,
     lines: u64,
 }
 
@@ -197,13 +188,9 @@ impl<T> Audit<'_, T> {
 
     fn count_line(&mut self) -> Result<(), Halt> {
         let looks = self.lines.is_multiple_of(LINES_PER_LOOK);
-        let stop = if looks { self.settings.reached(self.stats()) } else { None };
+        let stop = if looks { (self.reached)(self.lines) } else { None };
         self.lines += 1;
         stop.map_or(Ok(()), |stop| Err(Halt::Stopped(stop)))
-    }
-
-    fn stats(&self) -> Stats {
-        Stats { nodes: self.lines, threads: 1, elapsed: self.started.elapsed() }
     }
 }
 

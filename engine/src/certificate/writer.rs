@@ -44,12 +44,12 @@ pub(crate) struct Writer<'a> {
 }
 
 impl<'a> Writer<'a> {
-    /// Starts a certificate. Gives none if `may_go_on` says no while the formula is written.
+    /// Starts a certificate. Gives none if `goes_on` says no while the formula is written.
     pub(crate) fn create(
         folder: &'a Path,
         matrix: &'a Matrix,
         subproblem: &Subproblem,
-        mut may_go_on: impl FnMut() -> bool,
+        mut goes_on: impl FnMut() -> bool,
     ) -> Result<Option<Self>, CertificateError> {
         let failure = |error| unwritten(folder, error);
         refuse_strangers(folder)?;
@@ -77,7 +77,7 @@ impl<'a> Writer<'a> {
         let mut written = 0;
         let outcome = formula.try_for_each(|clause| {
             written += 1;
-            if written % CLAUSES_PER_LOOK == 0 && !may_go_on() {
+            if written % CLAUSES_PER_LOOK == 0 && !goes_on() {
                 return Err(None);
             }
             spell_clause(&mut writer.line, clause);

@@ -14,7 +14,7 @@ const MAX_RUN: usize = 10;
 
 /// The count whose shards have these checkpoints, in any order. It fails unless they are all of its
 /// shards, each once and each finished.
-pub fn merge(
+pub fn merge_checkpoints(
     paths: impl IntoIterator<Item = impl AsRef<Path>>,
 ) -> Result<BigUint, CheckpointError> {
     let (mut first, mut sum): (Option<(PathBuf, Record)>, _) = (None, BigUint::ZERO);
@@ -45,7 +45,7 @@ pub fn merge(
         }
     }
     let Some((_, Record { shard, identity, .. })) = first else {
-        return Err(CheckpointError::Parts("there are no parts to merge".into()));
+        return Err(CheckpointError::Sum("there are no parts to merge".into()));
     };
     let (all, finished) = (shard.shards(), parts.len() - unfinished.len());
     let missing: Vec<u32> = (1..=all).filter(|number| !parts.contains_key(number)).collect();
@@ -57,13 +57,14 @@ pub fn merge(
     faults.extend(name("unfinished", unfinished.into_values().collect()));
     if !faults.is_empty() {
         faults.push(format!("finished so far: {finished} of {all}"));
+        return Err(CheckpointError::Sum(faults.join("; ")));
     }
     let (count, rest) = sum.div_rem(&identity.divisor.0);
-    if faults.is_empty() && rest.bits() > 0 {
-        faults
-            .push(format!("the parts add up to {sum}/{}, which is not whole", identity.divisor.0));
+    if rest.bits() == 0 {
+        Ok(count)
+    } else {
+        Err(CheckpointError::uneven(&sum, &identity.divisor.0))
     }
-    if faults.is_empty() { Ok(count) } else { Err(CheckpointError::Parts(faults.join("; "))) }
 }
 
 fn difference(one: &Record, other: &Record) -> Option<&'static str> {

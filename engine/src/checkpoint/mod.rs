@@ -9,10 +9,12 @@ mod store;
 use std::fmt;
 use std::path::{Path, PathBuf};
 
+use num_bigint::BigUint;
+
 pub(crate) use fingerprint::Fingerprint;
-pub use merge::merge;
+pub use merge::merge_checkpoints;
 pub(crate) use record::{Big, Choices, Identity, Record, StoredPiece, StoredSearch, StoredTerm};
-pub use shard::{MAX_SHARDS, Shard};
+pub use shard::{MAX_SHARDS, Shard, ShardError};
 pub(crate) use store::Store;
 
 use crate::symmetry::SymmetryError;
@@ -23,21 +25,26 @@ use crate::symmetry::SymmetryError;
 pub enum CheckpointError {
     /// A file is damaged, foreign, newer, in use, or could not be read or written. It is as it was.
     #[error("{}: {cause}", path.display())]
+    #[non_exhaustive]
     File {
         /// The checkpoint.
         path: PathBuf,
         /// What is wrong, and what would cure it.
         cause: String,
     },
-    /// A shard is out of range, or some parts are not all the parts of one count.
+    /// Some shards are not all those of one count, or their sum is not a whole number.
     #[error("{0}")]
-    Parts(String),
+    Sum(String),
     /// The symmetries of a count of classes were refused.
     #[error(transparent)]
     Symmetry(#[from] SymmetryError),
 }
 
 impl CheckpointError {
+    pub(crate) fn uneven(sum: &BigUint, divisor: &BigUint) -> Self {
+        Self::Sum(format!("the parts add up to {sum}/{divisor}, which is not whole"))
+    }
+
     pub(crate) fn file(path: &Path, cause: impl fmt::Display) -> Self {
         Self::File { path: path.into(), cause: cause.to_string() }
     }

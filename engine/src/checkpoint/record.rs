@@ -32,6 +32,10 @@ pub(crate) struct Record {
     pub(crate) tree: f64,
     /// Pieces that are counted whole or not at all, by their places among the shard's.
     pub(crate) numbered: Vec<Range<u64>>,
+    /// In a count of classes, a fingerprint of the generators, and the share of `sum` that is the
+    /// solutions which symmetries other than the identity fix.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) fixed: Option<(String, Big)>,
 }
 
 /// What is counted. It is the same for all shards.
@@ -86,6 +90,7 @@ impl Record {
             searches: BTreeMap::new(),
             tree: 0.0,
             numbered: Vec::new(),
+            fixed: None,
         }
     }
 

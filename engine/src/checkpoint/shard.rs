@@ -3,8 +3,6 @@
 use std::fmt;
 use std::str::FromStr;
 
-use super::CheckpointError;
-
 /// The most shards of one count.
 pub const MAX_SHARDS: u32 = 10_000;
 
@@ -19,9 +17,9 @@ impl Shard {
     pub(crate) const WHOLE: Self = Self { number: 1, shards: 1 };
 
     /// The shard with some number, of so many.
-    pub fn new(number: u32, shards: u32) -> Result<Self, CheckpointError> {
+    pub fn new(number: u32, shards: u32) -> Result<Self, ShardError> {
         let fits = (1..=shards).contains(&number) && shards <= MAX_SHARDS;
-        fits.then_some(Self { number, shards }).ok_or_else(refusal)
+        fits.then_some(Self { number, shards }).ok_or(ShardError)
     }
 
     /// Its number, from 1.
@@ -35,18 +33,18 @@ impl Shard {
     }
 }
 
-fn refusal() -> CheckpointError {
-    CheckpointError::Parts(format!(
-        "a shard is I/N, with I from 1 to N, and N at most {MAX_SHARDS}"
-    ))
-}
+/// A shard is malformed or out of range.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("a shard is I/N, with I from 1 to N, and N at most {MAX_SHARDS}")]
+#[non_exhaustive]
+pub struct ShardError;
 
 impl FromStr for Shard {
-    type Err = CheckpointError;
+    type Err = ShardError;
 
-    fn from_str(text: &str) -> Result<Self, CheckpointError> {
-        let number = |text: &str| text.trim().parse().map_err(|_| refusal());
-        let (own, all) = text.split_once('/').ok_or_else(refusal)?;
+    fn from_str(text: &str) -> Result<Self, ShardError> {
+        let number = |text: &str| text.trim().parse().map_err(|_| ShardError);
+        let (own, all) = text.split_once('/').ok_or(ShardError)?;
         Self::new(number(own)?, number(all)?)
     }
 }

@@ -10,7 +10,7 @@ use std::path::{Path, PathBuf};
 use same_file::Handle;
 
 use super::{CheckpointError, Fingerprint, Record};
-use crate::text::Lines;
+use crate::text::{Lines, MAX_LINE_BYTES, ReadError};
 
 const SIGNATURE: &str = "quadrille checkpoint ";
 const VERSION: u32 = 1;
@@ -63,6 +63,9 @@ impl Store {
 
     fn replace(&mut self, record: &Record) -> io::Result<()> {
         let (head, body) = (format!("{SIGNATURE}{VERSION}"), serde_json::to_string(record)?);
+        if body.len() > MAX_LINE_BYTES {
+            return Err(io::Error::other(format!("it would pass {} MB", MAX_LINE_BYTES >> 20)));
+        }
         let text = format!("{head}\n{body}\n{DIGEST}{}\n", digest(&head, &body));
         let folder = self.path.parent().filter(|it| *it != Path::new("")).unwrap_or(Path::new("."));
         let prefix = format!(".{}.saving", self.path.file_name().unwrap_or_default().display());
@@ -112,8 +115,13 @@ fn digest(head: &str, body: &str) -> String {
 
 fn read(name: &Path, file: impl Read) -> Result<Record, CheckpointError> {
     let refusal = |cause: &str| CheckpointError::file(name, cause);
-    let texts = Lines::new(file).map(|line| line.map(|line| line.text().trim().to_owned()).ok());
-    let mut lines = texts.filter(|text| text.as_deref() != Some(""));
+    let texts = Lines::new(file).map(|line| line.map(|line| line.text().trim().to_owned()));
+    let texts: Vec<Result<String, ReadError>> =
+        texts.filter(|text| text.as_deref() != Ok("")).take(4).collect();
+    if let Some(error) = texts.iter().filter_map(|text| text.as_ref().err()).find(|it| it.is_io()) {
+        return Err(refusal(error.cause()));
+    }
+    let mut lines = texts.into_iter().map(Result::ok);
     let head = lines.next().flatten().unwrap_or_default();
     match head.strip_prefix(SIGNATURE).and_then(|version| version.parse::<u32>().ok()) {
         Some(version) if version > VERSION => {

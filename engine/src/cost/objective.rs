@@ -7,7 +7,7 @@ use num_integer::Integer;
 use crate::problem::{Matrix, OptionId, Solution};
 
 /// Which total cost is best.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Goal {
     /// The least.
     Least,

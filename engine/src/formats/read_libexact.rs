@@ -6,7 +6,7 @@ use foldhash::fast::RandomState;
 use indexmap::{IndexMap, IndexSet};
 
 use super::read_dlx::bound;
-use crate::problem::{BuildError, Builder, ItemId, Problem};
+use crate::problem::{BuildError, Builder, ItemId, MAX_ENTRIES, Problem};
 use crate::text::{Line, Lines, ReadError};
 
 /// The most options that one column may stand for.
@@ -119,6 +119,10 @@ impl Records {
     /// Copy k of a column is either used or *skipped*, and a skip bars copy k + 1. So t uses are
     /// always the first t copies.
     fn build(mut self) -> Result<Problem, BuildError> {
+        let entries = self.columns.values().map(|column| column.most as usize * column.rows.len());
+        if entries.fold(0, usize::saturating_add) > MAX_ENTRIES {
+            return Err(BuildError::TooLarge { what: "uses of items", limit: MAX_ENTRIES });
+        }
         let mut later: Vec<Vec<ItemId>> = Vec::new();
         for (number, column) in &self.columns {
             // A column without rows is never used, like any option without a primary item.

@@ -9,6 +9,10 @@ use crate::problem::{Problem, Subproblem};
 ///
 /// Variable `n` says that option `n` is chosen. All further variables are defined by those, so
 /// the formula has exactly as many models as the subproblem has solutions.
+///
+/// # Errors
+///
+/// If writing fails, the subproblem is not this problem's, or the formula would be too large.
 pub fn write_cnf<T>(
     problem: &Problem<T>,
     subproblem: &Subproblem,

@@ -14,9 +14,8 @@ pub fn write_dlx<T>(
     mut out: impl Write,
 ) -> io::Result<()> {
     let matrix = problem.matrix();
-    let mut clues = Subproblem::new();
-    clues
-        .adopt(subproblem, matrix)
+    let clues = subproblem
+        .sorted(matrix)
         .map_err(|error| io::Error::new(io::ErrorKind::InvalidInput, error))?;
     let (given, spare) = (unused_prefix("given", matrix), unused_prefix("spare", matrix));
 

@@ -1,4 +1,4 @@
-//! The children of some rows, sorted by the shard that they go to.
+//! The children of some rows, sorted by the bucket that they go to.
 
 use super::row::Shape;
 use super::slots::MAX_WORDS;
@@ -9,7 +9,7 @@ use crate::bits::{Block, Screen};
 #[derive(Debug, Default)]
 pub(super) struct Brood {
     pub(super) rows: Vec<u64>,
-    /// Where the rows for each shard start, in words, and last their end.
+    /// Where the rows for each bucket start, in words, and last their end.
     pub(super) starts: Vec<usize>,
     pub(super) work: Work,
 }
@@ -72,21 +72,21 @@ impl Brood {
     pub(super) fn sort(
         &mut self,
         shape: Shape,
-        shards: usize,
+        buckets: usize,
         Scratch { unsorted, .. }: &mut Scratch,
     ) {
         self.starts.clear();
-        self.starts.resize(shards + 1, 0);
-        if shards == 1 {
+        self.starts.resize(buckets + 1, 0);
+        if buckets == 1 {
             self.starts[1] = unsorted.len();
             return std::mem::swap(&mut self.rows, unsorted);
         }
         let (stride, rows) = (shape.stride(), unsorted.chunks_exact(shape.stride()));
-        rows.clone().for_each(|row| self.starts[shape.shard(row, shards)] += stride);
-        (1..=shards).for_each(|shard| self.starts[shard] += self.starts[shard - 1]);
+        rows.clone().for_each(|row| self.starts[shape.bucket(row, buckets)] += stride);
+        (1..=buckets).for_each(|bucket| self.starts[bucket] += self.starts[bucket - 1]);
         self.rows.resize(unsorted.len(), 0);
         for row in rows.rev() {
-            let start = &mut self.starts[shape.shard(row, shards)];
+            let start = &mut self.starts[shape.bucket(row, buckets)];
             *start -= stride;
             self.rows[*start..][..stride].copy_from_slice(row);
         }

@@ -58,9 +58,9 @@ impl Forecast {
             if next.len() == 0 {
                 break;
             }
-            layer.shards[0].rows.clear();
+            layer.buckets[0].rows.clear();
             for row in index::sample(rng, next.len(), sample.min(next.len())) {
-                layer.shards[0]
+                layer.buckets[0]
                     .rows
                     .extend(next.rows(0, &(row..row + 1))[..plan.words].iter().chain([&1]));
             }

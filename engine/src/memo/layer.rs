@@ -1,20 +1,20 @@
-//! Keys with their weights. A large layer is cut by hash into shards, so that each fits the
+//! Keys with their weights. A large layer is cut by hash into buckets, so that each fits the
 //! processor's cache and a thread can have one to itself.
 
 use std::ops::Range;
 
 use num_bigint::BigUint;
 
+use super::bucket::Bucket;
 use super::row::{Shape, number};
-use super::shard::Shard;
 
-/// For each shard of a layer, some of its rows by number.
+/// For each bucket of a layer, some of its rows by number.
 pub(super) type Portion = Vec<Range<usize>>;
 
 #[derive(Clone, Debug)]
 pub(crate) struct Layer {
     pub(super) shape: Shape,
-    pub(super) shards: Vec<Shard>,
+    pub(super) buckets: Vec<Bucket>,
     /// The sum of the weights is known to fit in a weight with so many bits to spare.
     pub(super) spare_bits: i32,
 }
@@ -25,60 +25,60 @@ impl Layer {
         let mut layer = Self::empty(Shape { key: key.len(), limbs, hash_mask }, 1);
         let mut row = [key, &[1]].concat();
         row.resize(layer.shape.stride(), 0);
-        layer.shards[0].merge(layer.shape, &row);
+        layer.buckets[0].merge(layer.shape, &row);
         layer
     }
 
-    pub(super) fn empty(shape: Shape, shards: usize) -> Self {
-        Self { shape, shards: vec![Shard::default(); shards], spare_bits: i32::MIN }
+    pub(super) fn empty(shape: Shape, buckets: usize) -> Self {
+        Self { shape, buckets: vec![Bucket::default(); buckets], spare_bits: i32::MIN }
     }
 
-    /// An empty layer for about so many rows in each shard.
-    pub(super) fn with_room(shape: Shape, shards: usize, room: usize, spare_bits: i32) -> Self {
-        let shards = (0..shards).map(|_| Shard::with_room(shape, room + room / 8)).collect();
-        Self { shape, shards, spare_bits }
+    /// An empty layer for about so many rows in each bucket.
+    pub(super) fn with_room(shape: Shape, buckets: usize, room: usize, spare_bits: i32) -> Self {
+        let buckets = (0..buckets).map(|_| Bucket::with_room(shape, room + room / 8)).collect();
+        Self { shape, buckets, spare_bits }
     }
 
     pub(super) fn len(&self) -> usize {
-        self.shards.iter().map(|shard| shard.rows.len()).sum::<usize>() / self.shape.stride()
+        self.buckets.iter().map(|bucket| bucket.rows.len()).sum::<usize>() / self.shape.stride()
     }
 
     pub(super) fn bytes(&self) -> usize {
-        self.shards.iter().map(Shard::bytes).sum()
+        self.buckets.iter().map(Bucket::bytes).sum()
     }
 
     pub(super) fn whole(&self) -> Portion {
-        self.shards.iter().map(|shard| 0..shard.rows.len() / self.shape.stride()).collect()
+        self.buckets.iter().map(|bucket| 0..bucket.rows.len() / self.shape.stride()).collect()
     }
 
-    /// Some rows of one shard, as words.
-    pub(super) fn rows(&self, shard: usize, numbers: &Range<usize>) -> &[u64] {
+    /// Some rows of one bucket, as words.
+    pub(super) fn rows(&self, bucket: usize, numbers: &Range<usize>) -> &[u64] {
         let stride = self.shape.stride();
-        &self.shards[shard].rows[numbers.start * stride..numbers.end * stride]
+        &self.buckets[bucket].rows[numbers.start * stride..numbers.end * stride]
     }
 
     /// A key's weight, if the layer has it and is not sealed. `shape` is the layer's.
     #[inline(always)]
     pub(super) fn weight(&self, shape: Shape, key: &[u64]) -> Option<&[u64]> {
-        self.shards[shape.shard(key, self.shards.len())].weight(shape, key)
+        self.buckets[shape.bucket(key, self.buckets.len())].weight(shape, key)
     }
 
     /// The sum of the weights.
     pub(super) fn total(&self) -> BigUint {
-        let rows = self.shards.iter().flat_map(|shard| shard.rows.chunks(self.shape.stride()));
+        let rows = self.buckets.iter().flat_map(|bucket| bucket.rows.chunks(self.shape.stride()));
         rows.map(|row| number(&row[self.shape.key..])).sum()
     }
 
     /// Frees the index. The rows can then only be read in turn.
     pub(super) fn seal(&mut self) {
-        self.shards.iter_mut().for_each(Shard::seal);
+        self.buckets.iter_mut().for_each(Bucket::seal);
     }
 
-    /// Drops the rows before a portion of a sealed layer: all, or only where a shard has no others.
+    /// Drops the rows before a portion of a sealed layer: all, or only where a bucket has no others.
     pub(super) fn drop_before(&mut self, portion: &mut Portion, all: bool) {
-        for (shard, kept) in self.shards.iter_mut().zip(portion) {
+        for (bucket, kept) in self.buckets.iter_mut().zip(portion) {
             if kept.start > 0 && (all || kept.start == kept.end) {
-                shard.rows = shard.rows[kept.start * self.shape.stride()..].to_vec();
+                bucket.rows = bucket.rows[kept.start * self.shape.stride()..].to_vec();
                 *kept = 0..kept.len();
             }
         }
@@ -90,7 +90,7 @@ impl Layer {
     pub(super) fn make_room_for_sums(&mut self, factor: usize) -> i32 {
         let (stride, needed) = (self.shape.stride(), factor.next_power_of_two().ilog2() as i32);
         if self.spare_bits < needed {
-            let tops = self.shards.iter().flat_map(|shard| shard.rows.chunks_exact(stride));
+            let tops = self.buckets.iter().flat_map(|bucket| bucket.rows.chunks_exact(stride));
             let top = tops.fold(0, |top, row| top | row[stride - 1]);
             let bound = (u128::from(top) + 1) * self.len() as u128;
             self.spare_bits = 64 - bound.next_power_of_two().ilog2() as i32;
@@ -98,13 +98,13 @@ impl Layer {
         if self.spare_bits < needed {
             self.spare_bits += 64;
             self.shape.limbs += 1;
-            for shard in &mut self.shards {
-                let mut wider = Vec::with_capacity(shard.rows.len() / stride * (stride + 1));
-                shard
+            for bucket in &mut self.buckets {
+                let mut wider = Vec::with_capacity(bucket.rows.len() / stride * (stride + 1));
+                bucket
                     .rows
                     .chunks_exact(stride)
                     .for_each(|row| wider.extend(row.iter().chain([&0])));
-                shard.rows = wider;
+                bucket.rows = wider;
             }
         }
         self.spare_bits - needed

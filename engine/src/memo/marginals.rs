@@ -13,21 +13,21 @@ use super::step::Step;
 use super::work::Work;
 
 #[derive(Debug)]
-pub(crate) struct Marginals {
+pub(crate) struct MarginalPass {
     /// For each option.
     pub(crate) counts: Vec<BigUint>,
     /// The words of the problem's count. It bounds every number here, since each row is reached.
     limbs: usize,
 }
 
-impl Marginals {
+impl MarginalPass {
     pub(crate) fn new(plan: &Plan, total: &BigUint) -> Self {
         let limbs = total.iter_u64_digits().len().max(1);
         Self { counts: vec![BigUint::ZERO; plan.option_count()], limbs }
     }
 }
 
-impl Pass for Marginals {
+impl Pass for MarginalPass {
     /// The keys that can be completed, each weighed by the ways to do so.
     type Findings = Layer;
 
@@ -40,7 +40,7 @@ impl Pass for Marginals {
     }
 
     fn blank(&self, layer: &Layer) -> Layer {
-        Layer::empty(Shape { limbs: self.limbs, ..layer.shape }, layer.shards.len())
+        Layer::empty(Shape { limbs: self.limbs, ..layer.shape }, layer.buckets.len())
     }
 
     fn step_back(
@@ -53,9 +53,9 @@ impl Pass for Marginals {
     ) -> Work {
         let outcome =
             std::sync::Mutex::new((Work::default(), vec![0; step.options.len() * self.limbs]));
-        let tasks = own.shards.iter_mut().zip(portion).enumerate();
+        let tasks = own.buckets.iter_mut().zip(portion).enumerate();
         let threads =
-            in_parallel(threads, tasks, |(number, (shard, rows)), sums: &mut Vec<u64>| {
+            in_parallel(threads, tasks, |(number, (bucket, rows)), sums: &mut Vec<u64>| {
                 sums.clear();
                 sums.resize(step.options.len() * self.limbs, 0);
                 let rows = layer.rows(number, rows).chunks_exact(layer.shape.stride());
@@ -64,7 +64,7 @@ impl Pass for Marginals {
                     #[inline(always)]
                     |shape| {
                         complete(step, shape, rows, children, sums, &mut completed);
-                        shard.merge(shape, &completed);
+                        bucket.merge(shape, &completed);
                     },
                 );
                 let (work, total) = &mut *outcome.lock().expect("no task panics");

@@ -1,7 +1,7 @@
 //! From one layer to the next, in batches, on all threads.
 //!
-//! A batch first lists the children of some rows from each shard, sorted by the shard that they go
-//! to, and then merges them shard by shard. Neither half needs a lock, and neither the batches nor
+//! A batch first lists the children of some rows from each bucket, sorted by the bucket that they go
+//! to, and then merges them bucket by bucket. Neither half needs a lock, and neither the batches nor
 //! the order of the rows depend on the number of threads.
 
 use std::sync::Mutex;
@@ -16,14 +16,14 @@ use super::work::Work;
 use crate::bits::{Cpu, Screen};
 
 const BATCH_TICKS: u64 = 1500;
-/// The most shards whose children make a batch, and the most words from each. They bound the time
+/// The most buckets whose children make a batch, and the most words from each. They bound the time
 /// between two looks at the limits.
 const MAX_BROODS: usize = 32;
 const BROOD_WORDS: usize = 1 << 17;
 /// The most rows in a layer: they are numbered in 32 bits.
 const MAX_ROWS: usize = 1 << 30;
-const SHARD_ROWS: usize = 1 << 13;
-const MAX_SHARDS: usize = 512;
+const BUCKET_ROWS: usize = 1 << 13;
+const MAX_BUCKETS: usize = 512;
 
 /// What the memo may use.
 #[derive(Clone, Copy, Debug)]
@@ -31,7 +31,7 @@ pub(crate) struct Resources {
     pub(crate) bytes: usize,
     pub(crate) threads: usize,
     pub(crate) cpu: Cpu,
-    /// For tests: most keys collide, and a few rows are enough for shards, threads and screens.
+    /// For tests: most keys collide, and a few rows are enough for buckets, threads and screens.
     pub(crate) is_whimsical: bool,
 }
 
@@ -40,9 +40,9 @@ impl Resources {
         if self.is_whimsical { 0xc000_0000_0003_0000 } else { !0 }
     }
 
-    /// The rows that a shard is meant for, which are also worth a thread.
-    fn shard_rows(self) -> usize {
-        if self.is_whimsical { 4 } else { SHARD_ROWS }
+    /// The rows that a bucket is meant for, which are also worth a thread.
+    fn bucket_rows(self) -> usize {
+        if self.is_whimsical { 4 } else { BUCKET_ROWS }
     }
 }
 
@@ -97,8 +97,8 @@ impl Mill {
         let (screen, ticks) = screen_for(plan, step, parents, cpu, is_whimsical);
         let spare_bits = parents.make_room_for_sums(plan.step(step).options.len() + 1);
         let rows = rows.min(room / (12 * parents.shape.stride() + 16));
-        let shards = (rows / self.resources.shard_rows()).clamp(1, MAX_SHARDS);
-        let layer = Layer::with_room(parents.shape, shards, rows / shards, spare_bits);
+        let buckets = (rows / self.resources.bucket_rows()).clamp(1, MAX_BUCKETS);
+        let layer = Layer::with_room(parents.shape, buckets, rows / buckets, spare_bits);
         Growing { layer, children: 0, room, screen, unpaid: ticks }
     }
 
@@ -111,7 +111,7 @@ impl Mill {
         next: &mut Growing,
         mut most: u64,
     ) -> Work {
-        let (shape, shards) = (parents.shape, next.layer.shards.len());
+        let (shape, buckets) = (parents.shape, next.layer.buckets.len());
         let words =
             (next.room.saturating_sub(next.layer.bytes()) / 16).min(self.resources.bytes / 256);
         let threads = self.threads(todo.iter().map(|rows| rows.len()).sum());
@@ -119,13 +119,13 @@ impl Mill {
         let taken: Vec<_> = unspent.take(MAX_BROODS).collect();
         let quota = (words / taken.len().max(1)).min(BROOD_WORDS);
         self.broods.resize_with(taken.len(), Brood::default);
-        let tasks = self.broods.iter_mut().zip(taken).map(|(brood, (shard, todo))| {
+        let tasks = self.broods.iter_mut().zip(taken).map(|(brood, (bucket, todo))| {
             let rows = todo
                 .len()
                 .min(BROOD_WORDS / shape.stride())
                 .min(most.try_into().unwrap_or(usize::MAX));
             most -= rows as u64;
-            (parents.rows(shard, &(todo.start..todo.start + rows)), brood, todo)
+            (parents.rows(bucket, &(todo.start..todo.start + rows)), brood, todo)
         });
         in_parallel(threads, tasks, |(rows, brood, todo), scratch: &mut Scratch| {
             shape.specialised(
@@ -134,7 +134,7 @@ impl Mill {
             );
             shape.specialised(
                 #[inline(always)]
-                |shape| brood.sort(shape, shards, scratch),
+                |shape| brood.sort(shape, buckets, scratch),
             );
             todo.start += brood.work.nodes as usize;
         });
@@ -143,13 +143,13 @@ impl Mill {
             Work { ticks: BATCH_TICKS + std::mem::take(&mut next.unpaid), ..Work::default() };
         self.broods.iter().for_each(|brood| work += brood.work);
         next.children += work.children;
-        let tasks = next.layer.shards.iter_mut().enumerate();
-        work.threads = in_parallel(threads, tasks, |(number, shard), _: &mut ()| {
+        let tasks = next.layer.buckets.iter_mut().enumerate();
+        work.threads = in_parallel(threads, tasks, |(number, bucket), _: &mut ()| {
             for Brood { rows, starts, .. } in &self.broods {
                 let rows = &rows[starts[number]..starts[number + 1]];
                 shape.specialised(
                     #[inline(always)]
-                    |shape| shard.merge(shape, rows),
+                    |shape| bucket.merge(shape, rows),
                 );
             }
         });
@@ -158,7 +158,7 @@ impl Mill {
 
     /// The threads that so many rows are worth.
     pub(super) fn threads(&self, rows: usize) -> usize {
-        (rows / self.resources.shard_rows()).clamp(1, self.resources.threads)
+        (rows / self.resources.bucket_rows()).clamp(1, self.resources.threads)
     }
 }
 

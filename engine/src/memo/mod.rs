@@ -10,6 +10,7 @@
 //! it is carried to the end in portions, which only loses the merges between them.
 
 mod brood;
+mod bucket;
 mod forecast;
 mod layer;
 mod marginals;
@@ -20,14 +21,13 @@ mod planner;
 mod retrace;
 mod row;
 mod screening;
-mod shard;
 mod slots;
 mod step;
 mod tally;
 mod unrank;
 mod work;
 
-pub(crate) use marginals::Marginals;
+pub(crate) use marginals::MarginalPass;
 pub(crate) use mill::Resources;
 pub(crate) use plan::Plan;
 pub(crate) use planner::Planner;
@@ -37,7 +37,7 @@ pub(crate) use unrank::Unranking;
 pub(crate) use work::Work;
 
 /// When a solver counts with the memo, which merges partial solutions that leave the same problem.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Memo {
     /// Where it finds enough to merge.

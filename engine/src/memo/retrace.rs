@@ -33,7 +33,7 @@ pub(crate) trait Pass {
     ) -> Work;
 }
 
-/// The rows of one shard that are taken back at a time.
+/// The rows of one bucket that are taken back at a time.
 const BATCH_ROWS: usize = 1 << 12;
 
 /// The layer before one step. Its rows before `taken` are done with, those of `taken` have made the

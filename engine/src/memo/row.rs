@@ -27,10 +27,10 @@ impl Shape {
         hash.wrapping_mul(0xd134_2543_de82_ef95) & self.hash_mask
     }
 
-    /// Which of so many shards a key belongs to.
+    /// Which of so many buckets a key belongs to.
     #[inline(always)]
-    pub(super) fn shard(self, row: &[u64], shards: usize) -> usize {
-        (((self.hash(row) >> 48) * shards as u64) >> 16) as usize
+    pub(super) fn bucket(self, row: &[u64], buckets: usize) -> usize {
+        (((self.hash(row) >> 48) * buckets as u64) >> 16) as usize
     }
 
     /// Runs `job`, which must be inlined to benefit, with the lengths as constants if they are short.

@@ -28,7 +28,7 @@ pub(super) fn screen_for(
     let distinct: HashSet<&[u64]> = options.chunks(plan.words).collect();
     let screen = Screen::new(cpu, &wanted, distinct.into_iter());
 
-    let (stride, rows) = (layer.shape.stride(), &layer.shards[0].rows);
+    let (stride, rows) = (layer.shape.stride(), &layer.buckets[0].rows);
     let spread = rows.chunks(stride).step_by((rows.len() / stride).div_ceil(Screen::BLOCK).max(1));
     let trial: Vec<u64> = spread.flatten().copied().collect();
     let dead =

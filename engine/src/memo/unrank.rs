@@ -79,7 +79,7 @@ impl Pass for Unranking {
         _: usize,
     ) -> Work {
         let (shape, mut scratch, mut nodes) = (layer.shape, [0; MAX_WORDS], 0);
-        let rows = portion.iter().enumerate().map(|(shard, rows)| layer.rows(shard, rows));
+        let rows = portion.iter().enumerate().map(|(bucket, rows)| layer.rows(bucket, rows));
         for row in rows.flat_map(|rows| rows.chunks_exact(shape.stride())) {
             if children.is_empty() {
                 break;

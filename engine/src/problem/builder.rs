@@ -40,7 +40,7 @@ impl ItemId {
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 pub enum BuildError {
-    /// A name or a colour is empty, or holds white space, `:` or `|`.
+    /// A name or a colour is empty, or holds white space, NUL, `:` or `|`.
     #[error("`{0}` cannot be a name or a colour: it must be one word without `:` or `|`")]
     BadName(String),
     /// An item was declared twice.
@@ -63,8 +63,9 @@ pub enum BuildError {
     CostOverflow,
     /// The problem would pass one of the limits of size.
     #[error("the problem has more than {limit} {what}, which is the limit")]
+    #[non_exhaustive]
     TooLarge {
-        /// What there is too much of.
+        /// What there is too much of, in words that may change.
         what: &'static str,
         /// How many are allowed.
         limit: usize,
@@ -161,10 +162,13 @@ impl<T> Builder<T> {
             .and_then(|size| self.cost_sums[sign].checked_add(size))
             .ok_or(BuildError::CostOverflow)?;
 
-        let start = self.matrix.entries.len();
+        let Matrix { entries, tints, colours, .. } = &self.matrix;
+        let (entries, tints, colours) = (entries.len(), tints.len(), colours.len());
         self.attempts += 1;
         if let Err(error) = uses.into_iter().try_for_each(|used| self.push_entry(used.into())) {
-            self.matrix.entries.truncate(start);
+            self.matrix.entries.truncate(entries);
+            self.matrix.tints.truncate(tints);
+            self.matrix.colours.truncate(colours);
             return Err(error);
         }
 
@@ -253,7 +257,9 @@ impl<T> Builder<T> {
 }
 
 fn check_name(name: &str) -> Result<(), BuildError> {
-    if name.is_empty() || name.contains(|c: char| c.is_whitespace() || c == ':' || c == '|') {
+    if name.is_empty()
+        || name.contains(|c: char| c.is_whitespace() || matches!(c, ':' | '|' | '\0'))
+    {
         return Err(BuildError::BadName(name.into()));
     }
     Ok(())

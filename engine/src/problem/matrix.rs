@@ -122,6 +122,10 @@ impl Matrix {
         &self.entries[self.span(option)]
     }
 
+    pub(crate) fn primary_items_of(&self, option: OptionId) -> impl Iterator<Item = ItemId> {
+        self.entries(option).iter().map(|entry| entry.item).filter(|&item| self.is_primary(item))
+    }
+
     pub(crate) fn cost(&self, option: OptionId) -> i64 {
         self.costs.get(option.index()).copied().unwrap_or(0)
     }

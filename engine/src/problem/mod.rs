@@ -54,6 +54,7 @@ impl<T> Problem<T> {
 
     /// Whether an item must be covered.
     pub fn is_primary(&self, item: ItemId) -> bool {
+        assert!(item.index() < self.item_count(), "the item is another problem's");
         self.matrix.is_primary(item)
     }
 
@@ -84,6 +85,9 @@ impl<T> Problem<T> {
 
     /// The total cost of a solution.
     pub fn cost(&self, solution: &Solution) -> i64 {
+        let is_own =
+            solution.options().last().is_none_or(|last| last.index() < self.option_count());
+        assert!(is_own, "the solution is another problem's");
         solution.options().iter().map(|&option| self.matrix.cost(option)).sum()
     }
 

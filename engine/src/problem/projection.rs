@@ -9,6 +9,7 @@ impl<T> Problem<T> {
     ///
     /// Options lose their other items and their costs. Those that are left without a primary item
     /// are dropped, and so are more copies of one than could be chosen.
+    #[doc(hidden)]
     pub fn projected(&self, items: &[ItemId]) -> Result<Problem, BuildError> {
         let (matrix, mut builder) = (&self.matrix, Builder::new());
         let mut kept = vec![None; matrix.item_count()];

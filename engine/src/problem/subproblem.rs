@@ -6,6 +6,7 @@ use super::{Matrix, OptionId, Problem};
 ///
 /// Its solutions are those of the problem that have every forced option and no forbidden one,
 /// whatever the search does to find them. Clues and a thread's piece of work are both subproblems.
+/// Two are equal if their lists are, in order.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Subproblem {
     pub(crate) forced: Vec<OptionId>,
@@ -54,6 +55,12 @@ impl Subproblem {
         stray.map_or(Ok(()), |&option| Err(NoSuchOption { option, options }))
     }
 
+    /// A copy with each list sorted and free of repeats, if it fits the matrix.
+    pub(crate) fn sorted(&self, matrix: &Matrix) -> Result<Self, NoSuchOption> {
+        let mut sorted = Self::new();
+        sorted.adopt(self, matrix).map(|()| sorted)
+    }
+
     /// Becomes `other` with each list sorted and free of repeats, if `other` fits the matrix.
     pub(crate) fn adopt(&mut self, other: &Self, matrix: &Matrix) -> Result<(), NoSuchOption> {
         other.fits(matrix)?;
@@ -76,6 +83,13 @@ pub struct NoSuchOption {
     options: usize,
 }
 
+impl NoSuchOption {
+    /// The option that was named.
+    pub fn option(&self) -> OptionId {
+        self.option
+    }
+}
+
 /// A set of options that solves a problem.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Solution(Vec<OptionId>);
@@ -89,6 +103,12 @@ impl Solution {
 
     /// The chosen options, in the order in which they were added to the problem.
     pub fn options(&self) -> &[OptionId] {
+        &self.0
+    }
+}
+
+impl AsRef<[OptionId]> for Solution {
+    fn as_ref(&self) -> &[OptionId] {
         &self.0
     }
 }

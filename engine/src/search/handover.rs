@@ -10,7 +10,7 @@ use crate::bits::{Frame, Sweep};
 use crate::problem::Matrix;
 
 /// The data structure that a search runs on.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Backend {
     /// Links while the problem is wide and sparse, then bits.

@@ -6,7 +6,7 @@ use crate::problem::OptionId;
 
 /// Forced moves and dead ends are left out: a proof checker finds those by itself.
 #[derive(Clone, Copy, Debug)]
-pub(crate) enum Entry {
+pub(crate) enum Note {
     /// An option is taken, and another branch will follow.
     Try(OptionId),
     /// The next of the meter's solutions is found.
@@ -24,11 +24,11 @@ impl Search {
     }
 
     /// The entries since the last call.
-    pub(crate) fn take_journal(&mut self) -> Vec<Entry> {
+    pub(crate) fn take_journal(&mut self) -> Vec<Note> {
         self.journal.as_mut().map(std::mem::take).unwrap_or_default()
     }
 
-    pub(super) fn record(&mut self, entry: Entry) {
-        self.journal.iter_mut().for_each(|journal| journal.push(entry));
+    pub(super) fn record(&mut self, note: Note) {
+        self.journal.iter_mut().for_each(|journal| journal.push(note));
     }
 }

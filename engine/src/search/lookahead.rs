@@ -21,7 +21,7 @@ pub(super) struct Lookahead {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Progress {
+pub(super) enum Look {
     Going,
     /// What was dropped is among the position's excluded options.
     Done,
@@ -42,11 +42,11 @@ impl Lookahead {
     }
 
     /// Tries one option, and adds the cost to `ticks`.
-    pub(super) fn step(&mut self, position: &mut Position, ticks: &mut u64) -> Progress {
+    pub(super) fn step(&mut self, position: &mut Position, ticks: &mut u64) -> Look {
         if std::mem::take(&mut self.unsettled) {
             match position.propagate(ticks) {
-                Choice::DeadEnd(_) => return Progress::Refuted,
-                Choice::Solved => return Progress::Done,
+                Choice::DeadEnd(_) => return Look::Refuted,
+                Choice::Solved => return Look::Done,
                 Choice::Forced(_) | Choice::Branch(..) => {}
             }
         }
@@ -57,10 +57,10 @@ impl Lookahead {
                 .extend((0..16).flat_map(|first| position.options.iter().skip(first).step_by(16)));
         }
         let Some(option) = self.untried.pop().filter(|_| self.spent < self.allowance) else {
-            return Progress::Done;
+            return Look::Done;
         };
         if !position.live().is_live(option) {
-            return Progress::Going;
+            return Look::Going;
         }
 
         let mark = position.save();
@@ -74,6 +74,6 @@ impl Lookahead {
             (self.changed, self.unsettled) = (true, true);
             self.allowance += TRIES_EARNED * (self.spent / self.tries);
         }
-        Progress::Going
+        Look::Going
     }
 }

@@ -30,7 +30,7 @@ use crate::problem::{ItemId, OptionId};
 pub(crate) use forager::Forager;
 pub use handover::Backend;
 use handover::{Handover, Size};
-pub(crate) use journal::Entry;
+pub(crate) use journal::Note;
 pub(crate) use pieces::{Backlog, Piece};
 use position::{Choice, Mark, Position};
 pub(crate) use probe::Prober;
@@ -38,7 +38,7 @@ use pruning::{Outlook, Pruner};
 pub(crate) use remainder::Remainder;
 use restart::Restarts;
 pub(crate) use setup::Method;
-pub(crate) use splitter::{Cutting, SPLITTER_VERSION, split};
+pub(crate) use splitter::{Cutting, SPLITTER_VERSION, deal_shards};
 pub use trace::Step;
 use trace::{Event, Tracer};
 use whims::Whims;
@@ -95,7 +95,7 @@ pub(crate) struct Search {
     pruner: Option<Pruner>,
     tracer: Option<Tracer>,
     /// Present while a proof is written.
-    journal: Option<Vec<Entry>>,
+    journal: Option<Vec<Note>>,
     whims: Option<Whims>,
     wide_nodes: u64,
     /// The meter's ticks when the current node was begun.
@@ -133,7 +133,7 @@ impl Search {
 
     fn solved(&mut self) -> State {
         self.meter.solution(self.position.chosen.iter().copied());
-        self.record(Entry::Solution);
+        self.record(Note::Solution);
         self.leaf(Event::Solution)
     }
 
@@ -175,7 +175,7 @@ impl Search {
         };
         let trial = option.filter(|_| degree > 1).map(|option| (option, self.position.save()));
         self.levels.push(Level { item, trial, left: degree, origin });
-        trial.inspect(|&(option, _)| self.record(Entry::Try(option)));
+        trial.inspect(|&(option, _)| self.record(Note::Try(option)));
         self.trace(option.map_or(Event::NoMore(item), Event::Try));
         self.descend(option)
     }
@@ -198,7 +198,7 @@ impl Search {
         let Some((option, mark)) = trial else { return self.finish(origin) };
         self.position.restore(mark);
         self.position.exclude(option);
-        self.record(Entry::GiveUp);
+        self.record(Note::GiveUp);
         if let Some(pruner) = &mut self.pruner {
             // Without its cheapest option the node has a higher bound, so it counts as new.
             pruner.moved();

@@ -28,13 +28,7 @@ pub(super) fn options(matrix: &Matrix, seed: Option<u64>) -> Vec<OptionId> {
 /// order of the input. The next options are always all that are left of the item with the fewest
 /// left, which on a board starts in a corner and spreads from there.
 fn clustered(matrix: &Matrix, options: &[OptionId]) -> Vec<OptionId> {
-    let primaries = |option| {
-        matrix
-            .entries(option)
-            .iter()
-            .map(|entry| entry.item)
-            .filter(|&item| matrix.is_primary(item))
-    };
+    let primaries = |option| matrix.primary_items_of(option);
     let mut place_of = vec![0; matrix.item_count()];
     let mut lists: Vec<Vec<OptionId>> = Vec::new();
     for item in matrix.primary_items() {

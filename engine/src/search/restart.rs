@@ -6,7 +6,7 @@
 //! branching that is not in use a short trial. The weighted rule is kept only while it promises a
 //! far smaller tree, since it costs up to a factor of two where it does not help.
 
-use super::lookahead::{Lookahead, Progress};
+use super::lookahead::{Look, Lookahead};
 use super::{Piece, Search, State, Whims};
 
 /// The ticks before the first restart, and the further ones for each entry of the problem.
@@ -93,9 +93,9 @@ impl Search {
     pub(super) fn look_ahead(&mut self) -> State {
         let restarts = &mut self.restarts;
         match restarts.lookahead.step(&mut self.position, &mut self.meter.ticks) {
-            Progress::Going => return State::Lookahead,
-            Progress::Refuted => restarts.agenda.truncate(restarts.cut),
-            Progress::Done => {
+            Look::Going => return State::Lookahead,
+            Look::Refuted => restarts.agenda.truncate(restarts.cut),
+            Look::Done => {
                 for piece in &mut restarts.agenda[restarts.cut..] {
                     piece
                         .subproblem

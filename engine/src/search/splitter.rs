@@ -40,14 +40,14 @@ struct Splitter {
 
 /// Each shard's pieces. `roots` are subproblems of `base`, whose lists are sorted.
 ///
-/// Gives none if `may_go_on` says no meanwhile.
-pub(crate) fn split<'a>(
+/// Gives none if `goes_on` says no meanwhile.
+pub(crate) fn deal_shards<'a>(
     matrix: &Arc<Matrix>,
     base: &Subproblem,
     roots: impl Iterator<Item = &'a Subproblem>,
     shards: usize,
     cpu: Cpu,
-    mut may_go_on: impl FnMut() -> bool,
+    mut goes_on: impl FnMut() -> bool,
 ) -> Option<Vec<Vec<Cutting>>> {
     let mut dealt: Vec<Vec<Cutting>> = (0..shards).map(|_| Vec::new()).collect();
     let Some(mut splitter) = Splitter::new(matrix, base, cpu) else { return Some(dealt) };
@@ -70,7 +70,7 @@ pub(crate) fn split<'a>(
         {
             break;
         }
-        splitter.cut(wanted, &mut may_go_on)?;
+        splitter.cut(wanted, &mut goes_on)?;
     }
     let Splitter { mut pieces, mut sizes, .. } = splitter;
     for (turn, (_, Reverse(place))) in std::iter::from_fn(|| sizes.pop()).enumerate() {
@@ -118,7 +118,7 @@ impl Splitter {
     }
 
     /// Replaces the largest piece with its branches.
-    fn cut(&mut self, wanted: usize, mut may_go_on: impl FnMut() -> bool) -> Option<()> {
+    fn cut(&mut self, wanted: usize, mut goes_on: impl FnMut() -> bool) -> Option<()> {
         let (_, Reverse(place)) = self.sizes.pop().expect("there is a piece");
         let Some((Cutting { root, subproblem }, Some(item))) = self.pieces[place].take() else {
             unreachable!("a piece with a size has an item");
@@ -132,7 +132,7 @@ impl Splitter {
         let mut options = Vec::new();
         self.position.live().first_few(item, if takes_one { usize::MAX } else { 1 }, &mut options);
         for &option in &options {
-            may_go_on().then_some(())?;
+            goes_on().then_some(())?;
             let piece = Cutting { root, subproblem: subproblem.clone().force([option]) };
             if options.len() >= wanted {
                 self.push(piece, 0, None);

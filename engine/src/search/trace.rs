@@ -21,7 +21,7 @@ pub(crate) enum Event {
 }
 
 /// One step of a search. It prints as a line of a transcript, whose wording may change.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy)]
 pub struct Step<'a> {
     pub(super) matrix: &'a Matrix,
     pub(super) depth: usize,
@@ -49,5 +49,12 @@ impl fmt::Display for Step<'_> {
             Event::TooDear => f.write_str("dead end: nothing below is good enough"),
             Event::Solution => f.write_str("solution"),
         }
+    }
+}
+
+impl fmt::Debug for Step<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Self { depth, event, .. } = self;
+        f.debug_struct("Step").field("depth", depth).field("event", event).finish_non_exhaustive()
     }
 }

@@ -6,11 +6,11 @@ use num_bigint::BigUint;
 
 use super::keeper::Keeper;
 use super::progress::Gauge;
-use super::team::Team;
 use super::{Count, LongRun, Settings, Stats, Stop};
 use crate::checkpoint::{CheckpointError, Identity};
 use crate::memo::Work;
 use crate::meter::Meter;
+use crate::search::Backlog;
 
 /// The most solutions that wait in a thread to be handed over.
 const MAX_WAITING: u64 = 256;
@@ -99,20 +99,25 @@ impl Budget {
     fn report(&mut self) {
         if let Some(listener) = &self.settings.listener {
             listener(&self.gauge.read(self.solutions, self.stats()));
+            self.gauge.rest_from(self.started.elapsed());
         }
     }
 
     /// Looks at a search between its rounds.
-    pub(super) fn attend(&mut self, team: &Team) {
+    pub(super) fn attend(
+        &mut self,
+        share_done: impl FnOnce() -> Option<f64>,
+        backlog: impl FnOnce() -> Option<Backlog>,
+    ) {
         if std::mem::take(&mut self.wants_break) {
-            self.gauge.searched = team.share_done();
+            self.gauge.searched = share_done();
         }
         let Some(keeper) = &mut self.keeper else { return };
         if keeper.has_reached_limit(self.solutions) {
             self.stop.get_or_insert(Stop::SolutionLimit);
         }
         if self.stop.is_some() || keeper.is_due() {
-            keeper.note_search(self.solutions, team.backlog());
+            keeper.note_search(self.solutions, backlog());
         }
         if self.stop.is_none() {
             keeper.save_if_due();

@@ -1,13 +1,14 @@
-//! A count or a verdict that leaves a certificate.
+//! A count or a verdict that leaves a certificate, and checking one within limits.
 
 use std::path::Path;
+use std::time::Instant;
 
 use super::budget::Budget;
 use super::team::Team;
-use super::{Count, FirstTwo, Solver, Stop, Verdict, count};
-use crate::certificate::{CertificateError, MAX_CERTIFIED_SOLUTIONS, Writer};
-use crate::problem::{Solution, Subproblem};
-use crate::search::Entry;
+use super::{Count, FirstTwo, Settings, Solver, Stats, Stop, Verdict, count};
+use crate::certificate::{self, CertificateError, MAX_CERTIFIED_SOLUTIONS, Verification, Writer};
+use crate::problem::{Problem, Solution, Subproblem};
+use crate::search::Note;
 
 /// With this many solutions listed, a short count asks whether there are too many to go on.
 const MANY: u128 = 1 << 16;
@@ -17,7 +18,7 @@ impl Solver {
     /// and any checker of DRAT proofs can check.
     ///
     /// The folder is made if need be. An older certificate in it is replaced, and no other file. At
-    /// the solution limit the certificate has only the solutions; after any other stop there is none.
+    /// the solution limit the certificate has only the solutions; after any other stop the folder stays as it was.
     /// The search is plain Algorithm X on one thread, so it may take far longer than a count.
     ///
     /// ```
@@ -29,22 +30,53 @@ impl Solver {
     /// assert_eq!(checked.0, Verification::Exactly(2));
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
-    pub fn certified_count(&mut self, folder: &Path) -> Result<Count, CertificateError> {
+    pub fn certified_count(&mut self, folder: impl AsRef<Path>) -> Result<Count, CertificateError> {
         self.run_once(|team, subproblem, budget| {
             budget.limit_solutions(budget.settings.solution_limit);
-            certify(team, subproblem, budget, folder, drop).map(|()| budget.count())
+            certify(team, subproblem, budget, folder.as_ref(), drop).map(|()| budget.count())
         })
     }
 
     /// Like [`Self::verdict`], with a certificate as for [`Self::certified_count`]. If there are
     /// several solutions, it has two of them and no proof.
-    pub fn certified_verdict(&mut self, folder: &Path) -> Result<Verdict, CertificateError> {
+    pub fn certified_verdict(
+        &mut self,
+        folder: impl AsRef<Path>,
+    ) -> Result<Verdict, CertificateError> {
         self.run_once(|team, subproblem, budget| {
             let mut found = FirstTwo::default();
             budget.limit_solutions(Some(2));
-            certify(team, subproblem, budget, folder, |solution| found.keep(solution))?;
+            certify(team, subproblem, budget, folder.as_ref(), |solution| found.keep(solution))?;
             Ok(found.verdict(budget.stop()))
         })
+    }
+}
+
+impl<T> Problem<T> {
+    /// Checks the certificate in a folder against a subproblem, and gives what that took.
+    ///
+    /// Each listed solution must also pass `check`, which may apply a puzzle's own rules. Of the
+    /// settings only the limits matter; a line of a file counts as a node.
+    ///
+    /// # Errors
+    ///
+    /// If the certificate cannot be read or is of a later version, or the subproblem is not this
+    /// problem's. A certificate that is wrong is [rejected](Verification::Rejected).
+    pub fn verify(
+        &self,
+        subproblem: &Subproblem,
+        folder: impl AsRef<Path>,
+        settings: &Settings,
+        mut check: impl FnMut(&Solution) -> Result<(), String>,
+    ) -> Result<(Verification, Stats), CertificateError> {
+        let (folder, started) = (folder.as_ref(), Instant::now());
+        let sorted =
+            subproblem.sorted(self.matrix()).map_err(|it| CertificateError::new(folder, it))?;
+        let stats = |lines| Stats { nodes: lines, threads: 1, elapsed: started.elapsed() };
+        let reached = |lines| settings.reached(stats(lines));
+        let (verification, lines) =
+            certificate::verify(self, &sorted, folder, &reached, &mut check)?;
+        Ok((verification, stats(lines)))
     }
 }
 
@@ -56,8 +88,8 @@ fn certify(
     mut keep: impl FnMut(Solution),
 ) -> Result<(), CertificateError> {
     let Team { matrix, lead: search, .. } = team;
-    let may_go_on = || matches!(budget.check(), Ok(()) | Err(Stop::SolutionLimit));
-    let Some(mut writer) = Writer::create(folder, matrix, subproblem, may_go_on)? else {
+    let goes_on = || matches!(budget.check(), Ok(()) | Err(Stop::SolutionLimit));
+    let Some(mut writer) = Writer::create(folder, matrix, subproblem, goes_on)? else {
         return Ok(());
     };
     search.reset(true, None);
@@ -68,11 +100,11 @@ fn certify(
         let (nodes, ticks) = (search.meter.nodes, search.meter.ticks);
         search.advance();
         budget.add_work(search.meter.nodes - nodes, search.meter.ticks - ticks);
-        for entry in search.take_journal() {
-            match entry {
-                Entry::Try(option) => writer.try_option(option),
-                Entry::GiveUp => writer.give_up()?,
-                Entry::Solution => {
+        for note in search.take_journal() {
+            match note {
+                Note::Try(option) => writer.try_option(option),
+                Note::GiveUp => writer.give_up()?,
+                Note::Solution => {
                     let solution = search.meter.found.pop_front().expect("the meter lists them");
                     writer.list(&solution)?;
                     budget.add_solutions(1);

@@ -85,7 +85,7 @@ pub(super) fn count_or_split(
     let mut terms_when_long = |race: &Race<'_>, budget: &mut Budget| {
         let is_long = race.searched() >= long || budget.settings.method.whims.is_some();
         let symmetries = usable(source.take_if(|_| is_long)?, &matrix)?;
-        Some(split(&symmetries, subproblem, budget))
+        Some(terms_by_symmetry(&symmetries, subproblem, budget))
     };
     let mut terms = None;
     while !(parts_come_first || race.affords(parts::ENTRY_TICKS, budget) || terms.is_some()) {
@@ -198,7 +198,7 @@ pub(super) fn share_of_limit(
 }
 
 /// Subproblems whose counts, each times its weight, add up to that of `subproblem`.
-pub(super) fn split(
+pub(super) fn terms_by_symmetry(
     symmetries: &Symmetries,
     subproblem: &Subproblem,
     budget: &mut Budget,

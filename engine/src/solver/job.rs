@@ -22,7 +22,7 @@ pub trait Job: Sync {
     /// The number of pieces.
     fn pieces(&self) -> u64;
 
-    /// What the sum of all pieces is divided by. It must not be 0.
+    /// What the sum of all pieces is divided by. The division must come out even.
     fn divisor(&self) -> u64 {
         1
     }
@@ -35,14 +35,22 @@ pub trait Job: Sync {
 impl LongRun {
     /// Counts a job, and gives what that took. Of the settings, the threads, the limits and the
     /// listener matter. A piece that is stopped is done again by the next run.
+    ///
+    /// # Errors
+    ///
+    /// If the checkpoint is refused, or the job's divisor is 0 or does not divide its sum.
     pub fn count(
         &self,
-        job: &impl Job,
+        job: &(impl Job + ?Sized),
         settings: &Settings,
     ) -> Result<(Subtotal, Stats), CheckpointError> {
         let mut print = Fingerprint::default();
         print.line(&job.pieces().to_string());
-        let divisor = Big(job.divisor().max(1).into());
+        let uneven = |sum: &BigUint| CheckpointError::uneven(sum, &job.divisor().into());
+        if job.divisor() == 0 {
+            return Err(uneven(&BigUint::ZERO));
+        }
+        let divisor = Big(job.divisor().into());
         let mut budget = Budget::new(settings, None);
         budget.keep(self, Identity { job: job.name(), fingerprint: print.finish(), divisor }, 0)?;
 
@@ -64,6 +72,7 @@ impl LongRun {
         };
         let next = || spend(0).ok().and_then(|()| lock(&queue).next());
         let work = || {
+            let _alarm = Alarm(&shared);
             while let Some(place) = next() {
                 match job.count(first + place * shards, &spend) {
                     Ok(count) => finish(&mut lock(&shared), place, own, count),
@@ -80,7 +89,23 @@ impl LongRun {
         });
         let mut budget = shared.into_inner().unwrap_or_else(PoisonError::into_inner);
         let keeper = budget.keeper.take().expect("it was opened");
-        Ok((keeper.close(budget.stop()), budget.stats()))
+        let (record, is_whole) = (&keeper.record, self.shard.is_none());
+        let has_rest =
+            is_whole && record.is_finished() && (&record.sum.0 % job.divisor()).bits() > 0;
+        let fault = has_rest.then(|| uneven(&record.sum.0));
+        let total = keeper.close(budget.stop());
+        fault.map_or(Ok((total, budget.stats())), Err)
+    }
+}
+
+/// Ends the run if its thread panics, so that the panic does not wait for all other pieces.
+struct Alarm<'a>(&'a Mutex<Budget>);
+
+impl Drop for Alarm<'_> {
+    fn drop(&mut self) {
+        if thread::panicking() {
+            lock(self.0).halt(Stop::Cancelled);
+        }
     }
 }
 

@@ -1,14 +1,12 @@
 //! Keeping a long run's record up to date, and on disk.
 
-use std::fmt;
-use std::path::PathBuf;
-use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use num_bigint::BigUint;
 use num_integer::Integer;
+use num_traits::CheckedSub;
 
-use super::{Count, Stop, Subtotal};
+use super::{Count, LongRun, Stop, Subtotal};
 use crate::checkpoint::{
     Big, CheckpointError, Choices, Identity, Record, Shard, Store, StoredPiece, StoredSearch,
 };
@@ -18,61 +16,6 @@ use crate::search::{Backlog, Piece};
 /// Between two saves a run works for at least so many times as long as the last took, and this long.
 const WORK_PER_SAVE: u32 = 4;
 const LEAST_INTERVAL: Duration = Duration::from_millis(1);
-
-type Alarm = Arc<dyn Fn(&CheckpointError) + Send + Sync>;
-
-/// Makes a count one shard of several, or keeps it in a checkpoint, or both.
-#[derive(Clone)]
-#[must_use]
-pub struct LongRun {
-    shard: Option<Shard>,
-    checkpoint: Option<PathBuf>,
-    interval: Duration,
-    alarm: Option<Alarm>,
-}
-
-impl Default for LongRun {
-    fn default() -> Self {
-        Self { shard: None, checkpoint: None, interval: Duration::from_secs(60), alarm: None }
-    }
-}
-
-impl LongRun {
-    /// The whole count, without a checkpoint.
-    pub fn new() -> Self {
-        Self::default()
-    }
-
-    /// Counts only one shard. [`merge`](crate::merge) adds up the shards' checkpoints.
-    pub fn shard(self, shard: Shard) -> Self {
-        Self { shard: Some(shard), ..self }
-    }
-
-    /// Goes on from this file if it exists, and saves to it at intervals and at the end.
-    pub fn checkpoint(self, file: impl Into<PathBuf>) -> Self {
-        Self { checkpoint: Some(file.into()), ..self }
-    }
-
-    /// Saves at this interval, in place of every minute.
-    pub fn every(self, interval: Duration) -> Self {
-        Self { interval, ..self }
-    }
-
-    /// Calls `alarm` when saves start to fail. The run goes on, and tries again at each interval.
-    pub fn on_failure(self, alarm: impl Fn(&CheckpointError) + Send + Sync + 'static) -> Self {
-        Self { alarm: Some(Arc::new(alarm)), ..self }
-    }
-}
-
-impl fmt::Debug for LongRun {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("LongRun")
-            .field("shard", &self.shard)
-            .field("checkpoint", &self.checkpoint)
-            .field("interval", &self.interval)
-            .finish_non_exhaustive()
-    }
-}
 
 /// A search as an earlier run left it.
 pub(super) struct SavedSearch {
@@ -131,6 +74,17 @@ impl Keeper {
         let mut keeper = Self { record, run, store, due: None, failure, was_finished, limit, part };
         keeper.schedule(Duration::ZERO);
         Ok(Box::new(keeper))
+    }
+
+    /// Takes back the solutions that symmetries fix, unless these very generators counted them.
+    /// Nothing else in a record tells two groups with the same order and orbits apart.
+    pub(super) fn trust_only(&mut self, generators: &str) {
+        let record = &mut self.record;
+        if let Some((_, Big(fixed))) = record.fixed.take_if(|(theirs, _)| theirs != generators) {
+            record.sum.0 = record.sum.0.checked_sub(&fixed).unwrap_or_default();
+            record.numbered = std::iter::once(0..1).collect();
+            self.was_finished = false;
+        }
     }
 
     pub(super) fn is_due(&self) -> bool {

@@ -14,7 +14,7 @@ use super::count::{self, Source};
 use super::keeper::Keeper;
 use super::progress::Span;
 use super::team::Team;
-use super::{LongRun, Settings, Solver, Stop, Subtotal, classes};
+use super::{Count, LongRun, Solver, Stop, Subtotal, classes};
 use crate::checkpoint::{Big, CheckpointError, Choices, Fingerprint, Identity, Record, StoredTerm};
 use crate::problem::Subproblem;
 use crate::search::{self, SPLITTER_VERSION};
@@ -26,8 +26,14 @@ impl Solver {
     ///
     /// All shards must be given the same symmetries, or none.
     ///
+    /// # Errors
+    ///
+    /// If the checkpoint is damaged, in use or another count's, or cannot be saved at the start.
+    ///
+    /// # Examples
+    ///
     /// ```
-    /// use quadrille_engine::{LongRun, Shard, Solver, formats, merge};
+    /// use quadrille_engine::{LongRun, Shard, Solver, formats, merge_checkpoints};
     ///
     /// let (problem, folder) = (formats::read_dlx("a b\n a\n b\n a b\n".as_bytes())?, tempfile::tempdir()?);
     /// let files = [1, 2].map(|number| folder.path().join(format!("part{number}")));
@@ -35,7 +41,7 @@ impl Solver {
     ///     let run = LongRun::new().shard(Shard::new(number, 2)?).checkpoint(file);
     ///     assert!(Solver::new(&problem).count_long(&run, || None)?.count.exact().is_some());
     /// }
-    /// assert_eq!(merge(&files)?, 2_u8.into());
+    /// assert_eq!(merge_checkpoints(&files)?, 2_u8.into());
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
     pub fn count_long(
@@ -64,18 +70,22 @@ impl Solver {
     ) -> Result<Subtotal, CheckpointError> {
         self.run_once(|team, subproblem, budget| {
             // The group names the checkpoint, so no limit may cut it short.
-            let (symmetries, group) = classes::group_of(
-                team,
-                subproblem,
-                symmetries,
-                &mut Budget::new(&Settings::new(), None),
-            )?;
+            let mut unlimited = Budget::new(&budget.settings.only_switch(), None);
+            let (symmetries, group) =
+                classes::group_of(team, subproblem, symmetries, &mut unlimited)?;
+            if let Some(stop) = unlimited.stop() {
+                return Ok(Subtotal::new(Count::AtLeast(BigUint::ZERO, stop), run.shard));
+            }
             let mut print = Fingerprint::of_problem(&team.matrix, subproblem);
             print.numbers(symmetries.orbits());
             let (job, divisor) = ("classes".into(), Big(group.order()));
             let identity = Identity { job, fingerprint: print.finish(), divisor };
             let classes = group.conjugacy_classes(&mut || budget.check().is_ok())?;
             budget.keep(run, identity, team.matrix.option_count())?;
+            let mut print = Fingerprint::default();
+            symmetries.images().for_each(|images| print.numbers(images.iter().copied()));
+            let generators = print.finish();
+            keeper(budget).trust_only(&generators);
             let record = record(budget);
             if record.split.is_none() && record.shard.number() == 1 {
                 record.numbered = std::iter::once(0..1).collect();
@@ -88,7 +98,8 @@ impl Solver {
                 let whole = (&team.matrix, subproblem);
                 let fixed = classes::add_fixed(BigUint::ZERO, classes, None, whole, budget);
                 if budget.stop().is_none() {
-                    keeper.record.sum.0 += fixed;
+                    keeper.record.sum.0 += &fixed;
+                    keeper.record.fixed = Some((generators, Big(fixed)));
                     keeper.record.numbered.clear();
                 }
             }
@@ -158,11 +169,12 @@ fn cut_shard(team: &Team, base: &Subproblem, source: &mut Option<Source<'_>>, bu
     let mut print = Fingerprint::default();
     if shard.shards() > 1 {
         if let Some(symmetries) = source.take().and_then(|it| count::usable(it, &team.matrix)) {
-            terms = count::split(&symmetries, base, budget);
+            terms = count::terms_by_symmetry(&symmetries, base, budget);
         }
         let (roots, cpu) = (terms.iter().map(|it| &it.subproblem), budget.settings.resources().cpu);
         let goes_on = || budget.check().is_ok();
-        let dealt = search::split(&team.matrix, base, roots, shard.shards() as usize, cpu, goes_on);
+        let dealt =
+            search::deal_shards(&team.matrix, base, roots, shard.shards() as usize, cpu, goes_on);
         let Some(mut dealt) = dealt.filter(|_| budget.stop().is_none()) else { return };
         terms.iter().for_each(|term| print.line(&term.weight.to_string()));
         for pieces in &dealt {

@@ -29,6 +29,10 @@ impl Marginals {
     }
 
     /// The number of solutions that have an option.
+    ///
+    /// # Panics
+    ///
+    /// If the problem has no such option.
     pub fn of(&self, option: OptionId) -> &BigUint {
         &self.counts[option.index()]
     }
@@ -88,7 +92,8 @@ fn of_part(part: &Part, budget: &mut Budget) -> Result<Marginals, Stop> {
     budget.stop().map_or(Ok(()), Err)?;
     match rival.and_then(|rival| Some((rival.winning_plan()?.clone(), rival.found()))) {
         Some((plan, total)) => {
-            let counts = rival::retrace(&plan, memo::Marginals::new(&plan, &total), budget)?.counts;
+            let counts =
+                rival::retrace(&plan, memo::MarginalPass::new(&plan, &total), budget)?.counts;
             Ok(Marginals { total, counts })
         }
         None => Ok(Marginals { total, counts: listed.into_iter().map(BigUint::from).collect() }),

@@ -11,6 +11,7 @@ mod foraging;
 mod job;
 mod keeper;
 mod long;
+mod long_run;
 mod marginals;
 mod outcome;
 mod progress;
@@ -27,13 +28,14 @@ use std::ops::ControlFlow;
 
 use crate::bits::Sprint;
 use crate::problem::{NoSuchOption, Problem, Solution, Subproblem};
+use crate::stop::Stop;
 use budget::Budget;
 pub use estimate::{Estimate, Figure};
 pub use job::Job;
-pub use keeper::LongRun;
+pub use long_run::LongRun;
 pub use marginals::Marginals;
 use outcome::FirstTwo;
-pub use outcome::{Best, Count, Stats, Stop, Subtotal, Verdict};
+pub use outcome::{Best, Count, Stats, Subtotal, Verdict};
 pub use progress::Progress;
 use race::Visit;
 pub use settings::{Cancel, MAX_THREADS, Settings};
@@ -82,8 +84,17 @@ impl Solver {
     }
 
     /// Makes later runs search this subproblem, in place of any earlier one.
+    ///
+    /// # Errors
+    ///
+    /// If it names an option that the problem lacks. The earlier subproblem then stays.
     pub fn restrict(&mut self, subproblem: &Subproblem) -> Result<(), NoSuchOption> {
         self.subproblem.adopt(subproblem, &self.team.matrix)
+    }
+
+    /// Gives later runs the limits of solutions, nodes and time that some settings have.
+    pub fn set_limits(&mut self, settings: &Settings) {
+        self.settings.copy_limits(settings);
     }
 
     /// Passes each solution to `visit` as it is found, until `visit` breaks, and counts them.

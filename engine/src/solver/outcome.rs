@@ -7,27 +7,10 @@ use num_bigint::BigUint;
 
 use crate::checkpoint::{CheckpointError, Shard};
 use crate::problem::Solution;
-
-/// Why a search ended before it had seen the whole tree.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
-#[non_exhaustive]
-pub enum Stop {
-    /// It had as many solutions as were asked for.
-    #[error("the solution limit was reached")]
-    SolutionLimit,
-    /// It used up its nodes.
-    #[error("the node limit was reached")]
-    NodeLimit,
-    /// It used up its time.
-    #[error("the time limit was reached")]
-    TimeLimit,
-    /// Its switch was thrown, or its visitor asked it to stop.
-    #[error("the run was cancelled")]
-    Cancelled,
-}
+use crate::stop::Stop;
 
 /// A number of solutions. It prints as `92` or `>=92`.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 #[must_use]
 pub enum Count {
     /// The search finished.
@@ -37,6 +20,15 @@ pub enum Count {
 }
 
 impl Count {
+    /// The count of a search for up to `limit` solutions. Reaching that outweighs any other stop.
+    #[doc(hidden)]
+    pub fn of(found: u64, limit: u64, stop: Option<Stop>) -> Self {
+        match (found == limit).then_some(Stop::SolutionLimit).or(stop) {
+            Some(stop) => Self::AtLeast(found.into(), stop),
+            None => Self::Exact(found.into()),
+        }
+    }
+
     /// The number, if the search finished.
     pub fn exact(&self) -> Option<&BigUint> {
         self.stop().is_none().then(|| self.found())
@@ -85,6 +77,7 @@ pub struct Subtotal {
 
 impl Subtotal {
     /// A count, or a shard's part of it, with nothing to divide by or to save.
+    #[doc(hidden)]
     pub fn new(count: Count, shard: Option<Shard>) -> Self {
         Self { count, shard, divisor: 1_u8.into(), unsaved: None }
     }
@@ -99,7 +92,7 @@ impl fmt::Display for Subtotal {
 }
 
 /// Whether a problem has exactly one solution, with the evidence.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 #[must_use]
 pub enum Verdict<S = Solution> {
     /// It has none.
@@ -114,6 +107,7 @@ pub enum Verdict<S = Solution> {
 
 impl<S> Verdict<S> {
     /// The verdict of a search that found these solutions, and then stopped or had seen all.
+    #[doc(hidden)]
     pub fn of(solutions: impl IntoIterator<Item = S>, stop: Option<Stop>) -> Self {
         let mut solutions = solutions.into_iter().fuse();
         match (solutions.next(), solutions.next(), stop) {
@@ -163,7 +157,7 @@ impl FirstTwo {
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[must_use]
 pub enum Best<S = Solution> {
-    /// No other solution is better than any of these. Without any, the problem has none.
+    /// No other solution is better than any of these. If they are fewer than were wanted, they are all.
     Proved(Vec<(i64, S)>),
     /// The search stopped early.
     Stopped {

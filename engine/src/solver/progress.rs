@@ -111,11 +111,16 @@ impl Gauge {
         elapsed >= self.due
     }
 
+    /// Starts the wait for the next report. Counting from a report's end, a slow listener cannot
+    /// starve the search.
+    pub(super) fn rest_from(&mut self, elapsed: Duration) {
+        self.due = elapsed + PERIOD;
+    }
+
     /// A report, when the current search has so many solutions.
     pub(super) fn read(&mut self, solutions: u128, stats: Stats) -> Progress {
         let Span { start, width, base, weight } = &self.span;
         self.proved = (base + weight * solutions).max(std::mem::take(&mut self.proved));
-        self.due = stats.elapsed + PERIOD;
         let own = self.merged.or(self.searched).or((*width < 1.0).then_some(0.0));
         let share = own.map(|own| start + width * own);
         // The share falls where the run turns to another method.

@@ -17,7 +17,7 @@ const KEPT: usize = 100;
 impl Solver {
     pub(super) fn count_quickly(&mut self) -> Option<Count> {
         let limit = self.settings.max_solutions();
-        Some(counted(self.sprint(limit, None)?.count, limit, None))
+        Some(Count::of(self.sprint(limit, None)?.count, limit, None))
     }
 
     /// Visits solutions only if it can give the whole answer.
@@ -28,8 +28,8 @@ impl Solver {
     ) -> Option<Count> {
         let Finish { solutions, count, .. } = self.sprint(limit, Some(KEPT))?;
         Some(match solutions.into_iter().position(|solution| visit(solution).is_break()) {
-            Some(last) => counted(last as u64 + 1, limit, Some(Stop::Cancelled)),
-            None => counted(count, limit, None),
+            Some(last) => Count::of(last as u64 + 1, limit, Some(Stop::Cancelled)),
+            None => Count::of(count, limit, None),
         })
     }
 
@@ -53,12 +53,5 @@ impl Solver {
         let finish = sprint.run(matrix, &self.subproblem, Course { limit, kept, ticks })?;
         self.stats = Stats { nodes: finish.nodes, threads: 1, elapsed: started.elapsed() };
         Some(finish)
-    }
-}
-
-fn counted(found: u64, limit: u64, stop: Option<Stop>) -> Count {
-    match (found == limit).then_some(Stop::SolutionLimit).or(stop) {
-        Some(stop) => Count::AtLeast(found.into(), stop),
-        None => Count::Exact(found.into()),
     }
 }

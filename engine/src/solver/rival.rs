@@ -99,9 +99,9 @@ impl Rival {
         Some(Form { spent, next, forecast, sharing, likely_sharing, is_planning })
     }
 
-    /// Works while `may_go_on`, within the limits of the run.
-    pub(super) fn run(&mut self, budget: &mut Budget, may_go_on: impl Fn(Form) -> bool) {
-        while self.form().is_some_and(&may_go_on) && budget.check().is_ok() {
+    /// Works while `goes_on`, within the limits of the run.
+    pub(super) fn run(&mut self, budget: &mut Budget, goes_on: impl Fn(Form) -> bool) {
+        while self.form().is_some_and(&goes_on) && budget.check().is_ok() {
             let before = budget.ticks();
             match &mut self.stage {
                 Stage::Planning(planner) if planner.next_ticks().is_some() => {

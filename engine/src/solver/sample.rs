@@ -67,7 +67,7 @@ enum Source {
 
 impl Solver {
     /// Passes `wanted` solutions to `visit`, until it breaks, and counts those. Each is drawn from
-    /// all solutions, exactly uniformly; so there are none only if the problem has none.
+    /// all solutions, exactly uniformly; so none come only if there are none, or none is wanted.
     ///
     /// The same seed gives the same solutions on any number of threads. The solution limit is ignored.
     pub fn sample(

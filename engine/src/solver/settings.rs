@@ -45,7 +45,8 @@ impl Cancel {
 
 /// The settings of a [`Solver`](crate::Solver). The default has no limits and uses all cores.
 ///
-/// Limits apply to each run on its own. No setting changes the answer of a run that finishes.
+/// Limits apply to each run on its own. No setting changes the count, verdict or optimum of a run
+/// that finishes.
 #[derive(Clone, Default)]
 #[must_use]
 pub struct Settings {
@@ -164,30 +165,41 @@ impl Settings {
     }
 
     /// The time limit, if there is one.
+    #[doc(hidden)]
     pub fn max_time(&self) -> Option<Duration> {
         self.time_limit
     }
 
     /// The CPU instructions that may be used.
+    #[doc(hidden)]
     pub fn allowed_instructions(&self) -> Instructions {
         self.method.instructions
     }
 
     /// The node limit, if there is one.
+    #[doc(hidden)]
     pub fn max_nodes(&self) -> Option<u64> {
         self.node_limit
     }
 
     /// The solution limit, or `u64::MAX`.
+    #[doc(hidden)]
     pub fn max_solutions(&self) -> u64 {
         self.solution_limit.unwrap_or(u64::MAX)
     }
 
     /// Whether the way of searching is left to the solver: no back end, seed or trace is asked for.
+    #[doc(hidden)]
     pub fn is_default_method(&self) -> bool {
         self.method.backend == Backend::Auto
             && self.method.seed.is_none()
             && self.method.tracer.is_none()
+    }
+
+    /// Whether a model may search in its own way: nothing is asked for that only the solver does.
+    #[doc(hidden)]
+    pub fn allows_kernel(&self) -> bool {
+        self.is_default_method() && self.memo != Memo::On
     }
 
     /// The number of threads that a long search would use.
@@ -197,6 +209,16 @@ impl Settings {
             0 => CORES.min(MAX_THREADS),
             threads => threads.min(MAX_THREADS),
         }
+    }
+
+    pub(super) fn copy_limits(&mut self, other: &Self) {
+        (self.solution_limit, self.node_limit, self.time_limit) =
+            (other.solution_limit, other.node_limit, other.time_limit);
+    }
+
+    /// The default settings, with this one's switch.
+    pub(super) fn only_switch(&self) -> Self {
+        Self { cancel: self.cancel.clone(), ..Self::new() }
     }
 
     /// The threads that can run at the same time.

@@ -63,7 +63,7 @@ impl Team {
         loop {
             let visitor = visitor.as_mut().map(|visitor| &mut **visitor as Visitor<'_>);
             let is_over = self.round(budget, visitor, until);
-            budget.attend(self);
+            budget.attend(|| self.share_done(), || self.backlog());
             if is_over || budget.ticks() >= until {
                 return is_over;
             }
@@ -71,14 +71,14 @@ impl Team {
     }
 
     /// The share of the tree that has been searched. Branch and bound has none to go by.
-    pub(super) fn share_done(&self) -> Option<f64> {
+    fn share_done(&self) -> Option<f64> {
         let waiting = self.pieces.iter().map(|piece| piece.share);
         let left: f64 = self.searches().map(Search::share_left).chain(waiting).sum();
         self.pricing.is_none().then_some((1.0 - left).clamp(0.0, 1.0))
     }
 
     /// What is left to search, unless that is too much to write down.
-    pub(super) fn backlog(&self) -> Option<Backlog> {
+    fn backlog(&self) -> Option<Backlog> {
         let mut backlog = Backlog::default();
         backlog.extend(self.pieces.iter().cloned())?;
         self.searches().try_for_each(|search| search.add_to(&mut backlog))?;

@@ -112,8 +112,8 @@ impl Chain {
         Ok(())
     }
 
-    /// One element of each conjugacy class, after the size of the class. The identity is first.
-    pub(super) fn conjugacy_classes(&self, goes_on: GoesOn<'_>) -> Vec<(usize, Permutation)> {
+    /// The size of each conjugacy class, and the number of one element. The identity is first.
+    pub(super) fn conjugacy_classes(&self, goes_on: GoesOn<'_>) -> Vec<(usize, usize)> {
         let before = |generator: &Permutation| {
             let inverse = generator.inverse();
             self.links.iter().map(|link| inverse[link.base]).collect::<Points>()
@@ -121,12 +121,13 @@ impl Chain {
         let conjugators: Vec<_> =
             self.generators().iter().map(|generator| (generator, before(generator))).collect();
         let (mut seen, mut classes) = (FixedBitSet::with_capacity(self.order()), Vec::new());
+        let mut visited = 0_usize;
         for first in 0..self.order() {
             let mut waiting = Vec::from_iter((!seen.put(first)).then_some(first));
             let mut size = 0;
             while let Some(number) = waiting.pop() {
-                size += 1;
-                if size % 256 == 0 && !goes_on() {
+                (size, visited) = (size + 1, visited + 1);
+                if visited.is_multiple_of(256) && !goes_on() {
                     return classes;
                 }
                 let movers = self.movers(number);
@@ -138,16 +139,13 @@ impl Chain {
                     waiting.extend((!seen.put(conjugate)).then_some(conjugate));
                 }
             }
-            let product = || {
-                self.movers(first).into_iter().cloned().reduce(|later, first| first.then(&later))
-            };
-            classes.extend((size > 0).then(product).flatten().map(|element| (size, element)));
+            classes.extend((size > 0).then_some((size, first)));
         }
         classes
     }
 
     /// The movers of the element that has some number, link by link.
-    fn movers(&self, mut number: usize) -> SmallVec<[&Permutation; 24]> {
+    pub(super) fn movers(&self, mut number: usize) -> SmallVec<[&Permutation; 24]> {
         let mut movers = SmallVec::new();
         for link in &self.links {
             movers.push(&link.movers[number % link.movers.len()]);

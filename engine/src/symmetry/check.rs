@@ -4,8 +4,7 @@ use foldhash::fast::RandomState;
 use indexmap::IndexMap;
 
 use super::{Permutation, SymmetryError};
-use crate::ledger::Ledger;
-use crate::parts::binding_items;
+use crate::ledger::{Ledger, binding_items};
 use crate::problem::{ItemId, Matrix, Tint};
 
 /// All that an item asks of the options, without its name or the names of its colours.

@@ -9,7 +9,7 @@ use crate::problem::{Bounds, Derived, Entry, ItemId, Matrix, Tint};
 use crate::search::Remainder;
 
 /// A cycle's use of an item, and how many covers that is.
-type Use = (Entry, u32);
+type JointUse = (Entry, u32);
 
 /// The symmetry keeps the remainder.
 pub(crate) fn fixed_problem(
@@ -59,7 +59,7 @@ fn cycles(
     matrix: &Matrix,
     Remainder { live, ledger, .. }: &Remainder,
     symmetry: &Permutation,
-) -> Vec<Vec<Use>> {
+) -> Vec<Vec<JointUse>> {
     let (mut seen, mut entries) = (FixedBitSet::with_capacity(matrix.option_count()), Vec::new());
     let joint_use = |same: &[Entry]| match (same[0], same.len() as u32) {
         (entry, covers) if matrix.is_primary(entry.item) => {
@@ -76,7 +76,7 @@ fn cycles(
             option = symmetry.image(option);
         }
         entries.sort_unstable();
-        let uses: Option<Vec<Use>> =
+        let uses: Option<Vec<JointUse>> =
             entries.chunk_by(|one, other| one.item == other.item).map(joint_use).collect();
         uses.filter(|uses| !uses.is_empty())
     };

@@ -74,10 +74,10 @@ impl Group {
         }
         Ok((0..count).map(move |mut number| {
             let (mut size, mut element) = (BigUint::from(1_u8), Permutation::identity(self.len));
-            for classes in &classes {
-                let (own_size, own) = &classes[number % classes.len()];
-                (size, element, number) =
-                    (size * own_size, element.then(own), number / classes.len());
+            for (factor, classes) in self.factors.iter().zip(&classes) {
+                let (own_size, own) = classes[number % classes.len()];
+                element = factor.movers(own).iter().rfold(element, |all, mover| all.then(mover));
+                (size, number) = (size * own_size, number / classes.len());
             }
             (size, element)
         }))
@@ -126,17 +126,19 @@ impl Group {
         goes_on: GoesOn<'_>,
     ) -> Result<Vec<Permutation>, SymmetryError> {
         let Subproblem { forced, forbidden } = subproblem;
-        let mut kept = Chain::new(MAX_WALKED);
+        let (mut kept, mut visited) = (Chain::new(MAX_WALKED), 0_usize);
         let within = |images: &[OptionId], list: &[OptionId]| {
             images.iter().all(|image| list.binary_search(image).is_ok())
         };
         let walked = self.walk(&[&forced[..], forbidden].concat(), |images, movers| {
             let (first, second) = images.split_at(forced.len());
-            if !(within(first, forced) && within(second, forbidden)) {
-                return ControlFlow::Continue(());
-            }
-            if !goes_on() {
+            let is_kept = within(first, forced) && within(second, forbidden);
+            visited += 1;
+            if (is_kept || visited.is_multiple_of(256)) && !goes_on() {
                 return ControlFlow::Break(None);
+            }
+            if !is_kept {
+                return ControlFlow::Continue(());
             }
             let element = movers
                 .iter()

@@ -8,6 +8,7 @@ mod group;
 mod permutation;
 mod sieve;
 
+use std::fmt;
 use std::hash::Hash;
 use std::sync::Arc;
 
@@ -40,8 +41,9 @@ pub enum SymmetryError {
     OtherProblem,
     /// The group is past a limit of size.
     #[error("there are too many symmetries to tell classes apart: the limit is {limit} {what}")]
+    #[non_exhaustive]
     TooLarge {
-        /// What there is too much of.
+        /// What there is too much of, in words that may change.
         what: &'static str,
         /// How many are allowed.
         limit: usize,
@@ -70,7 +72,7 @@ pub enum SymmetryError {
 /// assert_eq!(Solver::new(&problem).count_classes(&turns)?.to_string(), "14");
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
-#[derive(Clone, Debug)]
+#[derive(Clone)]
 pub struct Symmetries {
     matrix: Arc<Matrix>,
     /// Each permutes the options, and after them the items. None is the identity.
@@ -96,7 +98,8 @@ impl Symmetries {
         Ok(Self { matrix: Arc::clone(matrix), generators: checked, items })
     }
 
-    /// Checks generators that map each option's value to that of its image.
+    /// Checks generators that map each option's value to that of its image. No two options may have
+    /// the same value.
     pub fn from_maps<T: Hash + Eq>(
         problem: &Problem<T>,
         maps: impl IntoIterator<Item = impl Fn(&T) -> T>,
@@ -130,6 +133,11 @@ impl Symmetries {
         self.matrix.options().map(|option| orbits.leader(option.index()) as u32).collect()
     }
 
+    /// Each generator's images of the options.
+    pub(crate) fn images(&self) -> impl Iterator<Item = &[u32]> {
+        self.generators.iter().map(|generator| &generator.0[..self.matrix.option_count()])
+    }
+
     /// The subgroup that keeps a subproblem, whose lists are sorted.
     pub(crate) fn narrowed(
         &self,
@@ -145,5 +153,13 @@ impl Symmetries {
         }
         let generators = Group::new(self)?.walkable()?.keeping(subproblem, goes_on)?;
         Ok(Self { generators, ..self.clone() })
+    }
+}
+
+impl fmt::Debug for Symmetries {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Symmetries")
+            .field("generators", &self.generators.len())
+            .finish_non_exhaustive()
     }
 }

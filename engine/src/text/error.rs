@@ -3,6 +3,9 @@
 use std::fmt;
 use std::ops::Range;
 
+/// The most bytes of a line that an error keeps, before the fault, of it, and after it.
+const CONTEXT: usize = 2000;
+
 /// What is wrong with an input, where, and what would cure it.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct ReadError(Box<Details>);
@@ -13,6 +16,7 @@ struct Details {
     cure: Option<String>,
     line: Option<usize>,
     excerpt: Option<(String, Range<usize>)>,
+    is_io: bool,
 }
 
 impl ReadError {
@@ -28,13 +32,26 @@ impl ReadError {
         self
     }
 
+    pub(super) fn of_io(error: &std::io::Error) -> Self {
+        let cause = format!("cannot read the input: {error}");
+        Self(Box::new(Details { cause, is_io: true, ..Details::default() }))
+    }
+
+    /// Whether the system failed to read, so that the text itself may be sound.
+    pub(crate) fn is_io(&self) -> bool {
+        self.0.is_io
+    }
+
     pub(crate) fn on_line(mut self, line: usize) -> Self {
         self.0.line = Some(line);
         self
     }
 
     pub(super) fn with_excerpt(mut self, text: &str, span: Range<usize>) -> Self {
-        self.0.excerpt = Some((text.into(), span));
+        let start = text.ceil_char_boundary(span.start.saturating_sub(CONTEXT));
+        let cut = text.floor_char_boundary(span.end.min(span.start + CONTEXT));
+        let end = text.floor_char_boundary(cut + CONTEXT);
+        self.0.excerpt = Some((text[start..end].into(), span.start - start..cut - start));
         self
     }
 
@@ -53,7 +70,7 @@ impl ReadError {
         self.0.line
     }
 
-    /// The line's text, and the bytes of it that are at fault.
+    /// The line's text, or a stretch of a long one, and the bytes of that which are at fault.
     pub fn excerpt(&self) -> Option<(&str, Range<usize>)> {
         self.0.excerpt.as_ref().map(|(text, span)| (text.as_str(), span.clone()))
     }

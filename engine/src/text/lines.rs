@@ -69,6 +69,7 @@ impl<R: Read> Lines<R> {
     }
 
     /// Whether no more text has arrived yet, so that asking for it may have to wait.
+    #[doc(hidden)]
     pub fn is_drained(&self) -> bool {
         self.reader.buffer().iter().all(u8::is_ascii_whitespace)
     }
@@ -77,12 +78,14 @@ impl<R: Read> Lines<R> {
         let mut bytes = Vec::new();
         loop {
             let buffer = match self.reader.fill_buf() {
-                Ok([]) => return Ok((!bytes.is_empty()).then_some(bytes)),
+                Ok([]) => {
+                    // DOS ends a file with Ctrl-Z.
+                    bytes.pop_if(|last| *last == 0x1a);
+                    return Ok((!bytes.is_empty()).then_some(bytes));
+                }
                 Ok(buffer) => buffer,
                 Err(error) if error.kind() == ErrorKind::Interrupted => continue,
-                Err(error) => {
-                    return Err(ReadError::new(format_args!("cannot read the input: {error}")));
-                }
+                Err(error) => return Err(ReadError::of_io(&error)),
             };
             if std::mem::take(&mut self.after_carriage_return) && buffer[0] == b'\n' {
                 self.reader.consume(1);
@@ -124,12 +127,9 @@ fn decode(bytes: Vec<u8>) -> Result<String, ReadError> {
         let printable = !text.contains(|c: char| c.is_control() && c != '\t');
         if mostly_ascii && printable { Ok(text.into_owned()) } else { Err(binary()) }
     })?;
-    // Joining files leaves byte-order marks inside, and DOS ends a file with Ctrl-Z.
-    if text.starts_with('\u{feff}') {
+    // Joining files leaves their first and last marks inside.
+    if text.starts_with('\u{feff}') || text == "\x1a" {
         text.remove(0);
-    }
-    if text.ends_with('\x1a') {
-        text.pop();
     }
     Ok(text)
 }

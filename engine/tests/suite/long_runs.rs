@@ -7,8 +7,8 @@ use std::time::Duration;
 
 use proptest::prelude::*;
 use quadrille_engine::{
-    BigUint, Cancel, Count, Job, LongRun, Memo, Problem, Settings, Shard, Solver, Stop, Subtotal,
-    merge,
+    BigUint, Builder, Cancel, Count, Job, LongRun, Memo, Problem, Settings, Shard, Solver, Stop,
+    Subtotal, Symmetries, merge_checkpoints,
 };
 use rand::seq::{IndexedRandom, SliceRandom};
 use rand::{RngExt, SeedableRng};
@@ -50,7 +50,7 @@ pub fn at_random(seed: u64, nodes: u64, count: impl Fn(Settings, &LongRun) -> Su
         }
     }
     files.shuffle(rng);
-    merge(files).unwrap()
+    merge_checkpoints(files).unwrap()
 }
 
 proptest! {
@@ -157,7 +157,7 @@ fn merge_names_the_parts_at_fault() {
     let [a, b, c] = [("a", 1), ("b", 2), ("c", 3)].map(|(name, it)| make(name, 8, it, 3, u64::MAX));
     let (unfinished, unsplit) = (make("u", 8, 2, 3, 5), make("v", 8, 2, 3, 0));
     let (foreign, finer) = (make("f", 7, 2, 3, u64::MAX), make("g", 8, 2, 4, u64::MAX));
-    assert_eq!(merge([&c, &a, &b]), Ok(92_u8.into()));
+    assert_eq!(merge_checkpoints([&c, &a, &b]), Ok(92_u8.into()));
     let cases: [(&[&PathBuf], &str); 9] = [
         (&[], "no parts"),
         (&[&a, &c], "part 2/3 is missing"),
@@ -170,7 +170,7 @@ fn merge_names_the_parts_at_fault() {
         (&[&a, &finer, &c], "g: part 2/4 has another number of shards"),
     ];
     for (files, cause) in cases {
-        let error = merge(files).unwrap_err().to_string();
+        let error = merge_checkpoints(files).unwrap_err().to_string();
         assert!(error.contains(cause), "{error}");
     }
 }
@@ -246,4 +246,63 @@ fn a_job_counts_each_piece_once() {
     assert_eq!(run.count(&Triangles(4), &Settings::new()).unwrap().0.to_string(), "10");
     assert!(run.count(&Triangles(5), &Settings::new()).is_err());
     assert!(count(&queens(4), Settings::new(), &run).unwrap_err().contains("counts triangles"));
+}
+
+#[test]
+fn a_job_whose_sum_its_divisor_does_not_divide_is_an_error() {
+    struct Uneven(u64);
+    impl Job for Uneven {
+        fn name(&self) -> String {
+            "uneven".into()
+        }
+
+        fn pieces(&self) -> u64 {
+            3
+        }
+
+        fn divisor(&self) -> u64 {
+            self.0
+        }
+
+        fn count(&self, _: u64, _: &dyn Fn(u64) -> Result<(), Stop>) -> Result<BigUint, Stop> {
+            Ok(1_u8.into())
+        }
+    }
+    let is_counted = |divisor| LongRun::new().count(&Uneven(divisor), &Settings::new()).is_ok();
+    assert_eq!([0, 1, 2, 3].map(is_counted), [false, true, false, true]);
+}
+
+#[test]
+fn a_checkpoint_does_not_mistake_two_groups_with_the_same_order_and_orbits() {
+    let mut builder = Builder::new();
+    for bead in 0..4 {
+        let item = builder.primary(format!("bead{bead}")).unwrap();
+        for is_black in [false, true] {
+            builder.option((bead, is_black), [item]).unwrap();
+        }
+    }
+    let (problem, folder) = (builder.build(), tempdir().unwrap());
+    let classes = |generators: &[[usize; 4]]| {
+        let maps =
+            generators.iter().map(|to| |&(bead, is_black): &(usize, bool)| (to[bead], is_black));
+        let symmetries = Symmetries::from_maps(&problem, maps).unwrap();
+        let run = LongRun::new().checkpoint(folder.path().join("file"));
+        Solver::new(&problem).count_classes_long(&run, &symmetries).unwrap().to_string()
+    };
+    let (turns, swaps) = (&[[1, 2, 3, 0]][..], &[[1, 0, 3, 2], [2, 3, 0, 1]][..]);
+    assert_eq!([turns, swaps, swaps, turns].map(classes), ["6", "7", "7", "6"]);
+}
+
+#[test]
+fn a_slow_listener_leaves_the_search_its_time() {
+    let calls = Arc::new(Mutex::new(Vec::new()));
+    let seen = Arc::clone(&calls);
+    let settings =
+        Settings::new().threads(1).time_limit(Duration::from_secs(1)).progress(move |it| {
+            seen.lock().unwrap().push(it.stats.elapsed);
+            std::thread::sleep(Duration::from_millis(260));
+        });
+    assert!(Solver::with_settings(&queens(30), settings).count().exact().is_none());
+    let calls = calls.lock().unwrap();
+    assert!(!calls.is_empty() && calls.windows(2).all(|it| (it[1] - it[0]).as_millis() >= 500));
 }

@@ -103,7 +103,7 @@ impl Drawing {
     }
 
     /// A grid without anything on it.
-    pub(crate) fn blank(rows: usize, columns: usize) -> Self {
+    pub fn blank(rows: usize, columns: usize) -> Self {
         Self::grid(Table::from_fn(rows, columns, |_| Square::empty()))
     }
 

@@ -3,6 +3,8 @@
 use std::fmt;
 use std::sync::Arc;
 
+use crate::grid::{Symbol, Symbols};
+
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(super) enum Content {
     /// Not part of the board.
@@ -58,6 +60,15 @@ impl Square {
     /// A square with a character.
     pub fn symbol(symbol: char) -> Self {
         Self::new(Content::Symbol(symbol))
+    }
+
+    /// A square with a number in some symbols, or for 0 an empty one.
+    pub(crate) fn in_symbols(number: u32, symbols: &Symbols) -> Self {
+        match (number > 0).then(|| symbols.of(number)) {
+            None => Self::empty(),
+            Some(Symbol::Character(symbol)) => Self::symbol(symbol),
+            Some(Symbol::Decimal(number)) => Self::number(number),
+        }
     }
 
     /// A square with a word.

@@ -140,6 +140,11 @@ impl Explanation {
         self.stop
     }
 
+    /// Whether the search for reasons came to its end. It may also stop at a limit of its own.
+    pub fn is_complete(&self) -> bool {
+        self.is_complete
+    }
+
     /// Whether it says why there is no solution.
     pub(super) fn has_reason(&self) -> bool {
         self.contradiction.is_some()

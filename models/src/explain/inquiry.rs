@@ -8,8 +8,8 @@ use std::time::Duration;
 
 use quadrille_engine::{OptionId, Problem, Settings, Stop, Subproblem};
 
-use crate::campaign::Campaign;
 use crate::runner::{narrowed, translate};
+use crate::search::Campaign;
 use crate::{Cell, CellClues, Error, Model, Table};
 
 /// Without limits, reasons are sought for this long, and for so many times what the verdict took.

@@ -26,7 +26,7 @@ impl Explanation {
         let sentence = |clause: String| {
             // A cell's name keeps its small letter.
             let is_word = clause.chars().take(2).all(|it| it.is_ascii_lowercase() || it == ' ');
-            let (first, rest) = clause.split_at(usize::from(is_word));
+            let (first, rest) = clause.split_at(usize::from(is_word).min(clause.len()));
             format!("{}{rest}.", first.to_ascii_uppercase())
         };
         sentences.into_iter().map(sentence).collect()
@@ -140,8 +140,5 @@ fn list(members: &[impl AsRef<str>], bytes: usize) -> String {
     shown.extend(
         (shown.len() < members.len()).then(|| format!("{} more", members.len() - shown.len())),
     );
-    match shown.split_last() {
-        Some((last, others @ [_, ..])) => format!("{} and {last}", others.join(", ")),
-        _ => shown.concat(),
-    }
+    crate::phrases::list(shown, "and")
 }

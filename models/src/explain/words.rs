@@ -8,7 +8,7 @@ use crate::Model;
 
 impl<M: Model> Inquiry<'_, M> {
     pub(super) fn name_item(&self, name: &str) -> String {
-        self.puzzle.name_items(&[name]).unwrap_or_else(|| format!("`{name}`"))
+        self.puzzle.name_item(name).unwrap_or_else(|| format!("`{name}`"))
     }
 
     fn name_option(&self, option: OptionId) -> String {
@@ -64,7 +64,7 @@ impl<M: Model> Inquiry<'_, M> {
             Argument::Imbalance(steps, balance) => {
                 let group = |(weight, items): (i64, Vec<ItemId>)| {
                     let names = Vec::from_iter(items.iter().map(|&item| self.problem.name(item)));
-                    let kind = self.puzzle.name_items(&names).filter(|_| names.len() > 1);
+                    let kind = self.puzzle.name_group(&names).filter(|_| names.len() > 1);
                     let items = match kind {
                         Some(_) => names.into_iter().map(String::from).collect(),
                         None => items.into_iter().map(name).collect(),

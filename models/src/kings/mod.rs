@@ -2,19 +2,20 @@
 //!
 //! Layers are numbered placements that share no cell. With as many layers as rows they are a grid.
 
+mod houses;
 mod read;
 
 use quadrille_engine::{Builder, OptionId, Problem, Subproblem};
 
-use crate::boxes::Houses;
 use crate::drawing::{Drawing, Square};
-use crate::model::refuse;
-use crate::names;
+use crate::error::refuse;
+use crate::grid::names;
 use crate::symmetry::Motion;
 use crate::{BoxShape, Cell, CellClues, Error, Footprint, Model, Symbols, Symmetry, Table};
+use houses::Houses;
 
 /// A board, perhaps with some kings given and some cells barred.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Kings {
     shape: BoxShape,
     layers: u32,
@@ -35,13 +36,33 @@ impl Kings {
 
     /// Gives kings, as a layer's number or 0 in each cell, and bars cells from all layers.
     pub fn with_clues(self, givens: Table<u32>, barred: &[Cell]) -> Result<Self, Error> {
-        self.shape.fits(&givens, self.layers as usize)?;
+        self.shape.check_grid(&givens, self.layers as usize)?;
         if let Some(cell) =
             barred.iter().find(|cell| cell.row.max(cell.column) >= self.shape.side())
         {
             refuse!("{cell} is off the board");
         }
         Ok(Self { barred: givens.map(|cell, _| barred.contains(&cell)), givens, ..self })
+    }
+
+    /// The shape of the boxes.
+    pub fn shape(&self) -> BoxShape {
+        self.shape
+    }
+
+    /// The number of layers.
+    pub fn layers(&self) -> u32 {
+        self.layers
+    }
+
+    /// Each cell's given layer, or 0.
+    pub fn givens(&self) -> &Table<u32> {
+        &self.givens
+    }
+
+    /// Whether each cell is barred.
+    pub fn barred(&self) -> &Table<bool> {
+        &self.barred
     }
 
     /// Every move, in the order of the options.
@@ -101,7 +122,7 @@ impl Model for Kings {
     }
 
     fn board(&self) -> Option<Drawing> {
-        Some(self.shape.blank())
+        Some(Drawing::blank(self.shape.side(), self.shape.side()).in_boxes(self.shape))
     }
 
     fn footprint(&self, king: &(Cell, u32)) -> Option<Footprint> {
@@ -116,8 +137,12 @@ impl Model for Kings {
         Some(format!("{cell}={layer}"))
     }
 
-    fn name_items(&self, names: &[&str]) -> Option<String> {
-        names::of_grid(names, |layer| format!("king {layer}"))
+    fn name_item(&self, name: &str) -> Option<String> {
+        names::item(name, |layer| format!("king {layer}"))
+    }
+
+    fn name_group(&self, names: &[&str]) -> Option<String> {
+        names::group(names)
     }
 
     fn decode(&self, moves: Vec<(Cell, u32)>) -> Table<u32> {
@@ -137,7 +162,9 @@ impl Model for Kings {
         let symbols = Symbols::default();
         let square = |cell, &layer: &u32| match layer {
             0 => Square::empty().shaded(self.barred[cell]),
-            _ => symbols.square(layer).given(self.givens[cell] != 0).coloured(layer as usize - 1),
+            _ => Square::in_symbols(layer, &symbols)
+                .given(self.givens[cell] != 0)
+                .coloured(layer as usize - 1),
         };
         Drawing::grid(board.map(square)).in_boxes(self.shape)
     }

@@ -1,6 +1,6 @@
 //! Finite fields, and the complete sets of orthogonal squares that they give.
 
-use crate::model::refuse;
+use crate::error::refuse;
 use crate::{BoxShape, Cell, Error, Table};
 
 /// The most elements in a field.
@@ -66,6 +66,7 @@ impl Field {
     }
 
     /// For each k but 0, the Latin square with k·i + j in row i and column j. Any two are orthogonal.
+    /// Their symbols count from 0.
     pub fn squares(&self) -> impl Iterator<Item = Table<u32>> {
         (1..self.order()).map(|k| {
             self.sums.map(|Cell { row, column }, _| {
@@ -74,15 +75,14 @@ impl Field {
         })
     }
 
-    /// The rows and columns of the boxes, if one of [`Self::squares`] is a Sudoku grid with boxes
-    /// nearest to square. A prime order has no such boxes.
-    pub fn sudoku_boxes(&self, square: &Table<u32>) -> Option<(usize, usize)> {
+    /// Whether one of [`Self::squares`] is a Sudoku grid with boxes nearest to square. A prime order
+    /// has no such boxes.
+    pub fn is_sudoku(&self, square: &Table<u32>) -> bool {
         let (order, (rows, columns)) = (self.order(), BoxShape::squarest(self.order()));
         let box_of = |cell: Cell| cell.row / rows * rows + cell.column / columns;
         let from_one = square.map(|_, symbol| symbol.saturating_add(1));
         let fits = (square.rows(), square.columns()) == (order, order)
             && from_one.within(1, order).is_ok();
-        (rows > 1 && fits && from_one.repeat(order, order, box_of).is_none())
-            .then_some((rows, columns))
+        rows > 1 && fits && from_one.repeat(order, order, box_of).is_none()
     }
 }

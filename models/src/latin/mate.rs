@@ -8,12 +8,12 @@ use std::ops::ControlFlow;
 use quadrille_engine::{Builder, ItemId, Problem, Settings, Solution, Stats, Stop};
 
 use super::{Latin, Pair};
-use crate::campaign::Campaign;
-use crate::model::refuse;
+use crate::error::refuse;
+use crate::search::Campaign;
 use crate::{Cell, Error, Model, Sought, Table};
 
 /// The most transversals that are kept.
-pub const MAX_TRANSVERSALS: u64 = 2_000_000;
+const MAX_TRANSVERSALS: u64 = 2_000_000;
 
 impl Latin {
     /// An orthogonal mate of a full square, with 1 to n as its first row, and what the search took.

@@ -8,19 +8,18 @@ mod read;
 use quadrille_engine::{Builder, Problem};
 
 use crate::drawing::Drawing;
-use crate::model::refuse;
-use crate::names;
-use crate::symmetry::{LineGraph, Lines};
+use crate::error::refuse;
+use crate::grid::names;
+use crate::symmetry::{LineGraph, LineRules};
 use crate::{Cell, CellClues, Error, Footprint, Model, Symmetry, Table};
 pub use field::{Field, MAX_FIELD_ORDER};
-pub use mate::MAX_TRANSVERSALS;
 pub use pair::Pair;
 
 /// The most columns, which is also the number of symbols.
 pub const MAX_ORDER: usize = 100;
 
 /// A Latin rectangle to be completed, with the symbols 1 to n for n columns.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Latin {
     givens: Table<u32>,
 }
@@ -49,6 +48,11 @@ impl Latin {
             }
         }
         Ok(self)
+    }
+
+    /// The givens; 0 is an empty cell.
+    pub fn givens(&self) -> &Table<u32> {
+        &self.givens
     }
 
     fn order(&self) -> usize {
@@ -107,7 +111,9 @@ impl Model for Latin {
     }
 
     fn symmetries(&self) -> Result<Vec<Symmetry<'_, (Cell, u32)>>, Error> {
-        Ok(LineGraph::new(&self.givens, Lines { bands: [1, 1], transposes: false }).symmetries()?.0)
+        Ok(LineGraph::new(&self.givens, LineRules { bands: [1, 1], transposes: false })
+            .symmetries()?
+            .0)
     }
 
     fn board(&self) -> Option<Drawing> {
@@ -126,8 +132,12 @@ impl Model for Latin {
         Some(format!("{cell}={symbol}"))
     }
 
-    fn name_items(&self, names: &[&str]) -> Option<String> {
-        names::of_grid(names, |symbol| format!("symbol {symbol}"))
+    fn name_item(&self, name: &str) -> Option<String> {
+        names::item(name, |symbol| format!("symbol {symbol}"))
+    }
+
+    fn name_group(&self, names: &[&str]) -> Option<String> {
+        names::group(names)
     }
 
     fn decode(&self, moves: Vec<(Cell, u32)>) -> Table<u32> {

@@ -11,8 +11,8 @@ use quadrille_engine::{Builder, Problem, Settings, Stats, Stop};
 use super::mate;
 use super::{Field, Latin, check_size, clash};
 use crate::Sought;
-use crate::campaign::Campaign;
 use crate::drawing::{Drawing, Square};
+use crate::search::Campaign;
 use crate::{Cell, Error, Model, Table};
 
 /// Two orthogonal Latin squares on the symbols 0 to n - 1: each pair of symbols is in one cell.
@@ -34,7 +34,7 @@ impl Pair {
         Ok((Sought::of(outcome), campaign.stats()))
     }
 
-    /// The first square, S.
+    /// The first square, S. Its symbols count from 0, unlike a [`Latin`](super::Latin)'s.
     pub fn first(&self) -> &Table<u32> {
         &self.0[0]
     }

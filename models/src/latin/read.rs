@@ -13,21 +13,32 @@ impl Latin {
     /// Reads tables of numbers and blanks, a line a row or with ` / ` between the rows. An empty
     /// line ends a rectangle. Up to order 9, the cells need no spaces between them.
     pub fn read<'a>(input: impl Read + Send + 'a) -> Records<'a, Self> {
-        Records::new(input, |source| source.record(|source| parse(&take_table(source))))
+        Records::new(input, |source| {
+            source.record(|source| {
+                let (lines, is_full) = take_table(source);
+                if !is_full && source.has_failed() {
+                    return Err(lines[0].blame("the table is cut short"));
+                }
+                parse(&lines)
+            })
+        })
     }
 }
 
 fn rows(line: &Line) -> impl Iterator<Item = Row<'_>> {
     Row::all(line).map(|mut row| {
-        if let [packed] = row.fields[..] {
+        // A row of dashes alone would pass for a rule, so a dash is no blank here.
+        if let [packed] = row.fields[..]
+            && !packed.contains('-')
+        {
             row.fields = packed.split_inclusive(|_| true).collect();
         }
         row
     })
 }
 
-/// The lines up to an empty one, or as many as make a square.
-fn take_table(source: &mut Source<'_>) -> Vec<Line> {
+/// The lines up to an empty one, or as many as make a square; and whether it is those.
+fn take_table(source: &mut Source<'_>) -> (Vec<Line>, bool) {
     let mut lines: Vec<Line> = next_line(source).into_iter().collect();
     let order = match lines.first() {
         Some(first) if !is_whole_table(first) => rows(first).map(|row| row.fields.len()).sum(),
@@ -38,7 +49,8 @@ fn take_table(source: &mut Source<'_>) -> Vec<Line> {
     {
         lines.push(line);
     }
-    lines
+    let is_full = lines.len() >= order;
+    (lines, is_full)
 }
 
 fn parse(lines: &[Line]) -> Result<Latin, ReadError> {

@@ -11,8 +11,8 @@ use std::collections::BTreeSet;
 use quadrille_engine::Stop;
 
 use super::ProductSum;
-use crate::campaign::Campaign;
 use crate::model::{Maximiser, Offer};
+use crate::search::Campaign;
 use crate::{Cell, Table};
 
 /// Cells as bits, in reading order.
@@ -240,6 +240,5 @@ fn symmetries(ProductSum { rows, columns }: ProductSum) -> Vec<Vec<usize>> {
 }
 
 fn members(set: Set) -> impl Iterator<Item = usize> {
-    let sets = std::iter::successors(Some(set), |set| Some(set & set.wrapping_sub(1)));
-    sets.take_while(|&set| set != 0).map(|set| set.trailing_zeros() as usize)
+    crate::bits::members(set).map(|place| place as usize)
 }

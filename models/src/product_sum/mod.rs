@@ -9,7 +9,8 @@ mod kernel;
 use quadrille_engine::{Builder, Goal, Problem};
 
 use crate::drawing::Drawing;
-use crate::model::{Shortcut, refuse};
+use crate::error::refuse;
+use crate::model::Optimiser;
 use crate::symmetry::Motion;
 use crate::{Cell, Error, Footprint, Model, Symmetry, Table};
 
@@ -17,7 +18,7 @@ use crate::{Cell, Error, Footprint, Model, Symmetry, Table};
 pub const MAX_CELLS: usize = 25;
 
 /// An empty grid. Every arrangement of its numbers is a solution, and costs its product-sum.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct ProductSum {
     rows: usize,
     columns: usize,
@@ -30,6 +31,11 @@ impl ProductSum {
             refuse!("a grid has 1 to {MAX_CELLS} cells, and {rows}x{columns} does not");
         }
         Ok(Self { rows, columns })
+    }
+
+    /// Its rows and columns.
+    pub fn size(&self) -> (usize, usize) {
+        (self.rows, self.columns)
     }
 
     fn cells(&self) -> impl Iterator<Item = Cell> + use<> {
@@ -98,8 +104,8 @@ impl Model for ProductSum {
         Some(Goal::Greatest)
     }
 
-    fn shortcut(&self) -> Option<Shortcut<Table<u32>>> {
-        Some(Shortcut(Box::new(kernel::Kernel::new(*self))))
+    fn optimiser(&self) -> Option<Optimiser<Table<u32>>> {
+        Some(Optimiser(Box::new(kernel::Kernel::new(*self))))
     }
 
     fn symmetries(&self) -> Result<Vec<Symmetry<'_, Self::Move>>, Error> {
@@ -134,7 +140,7 @@ impl Model for ProductSum {
 
     fn check(&self, grid: &Table<u32>) -> Result<(), String> {
         grid.keeps(&Table::filled(self.rows, self.columns, []))?;
-        grid.is_permutation()
+        grid.check_permutation()
     }
 
     fn draw(&self, grid: &Table<u32>) -> Drawing {

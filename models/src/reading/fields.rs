@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use quadrille_engine::text::{Line, ReadError};
 
-use super::{Kind, Source, is_bar};
+use super::{Kind, Source, compartments, is_bar, is_blank_word, is_dot};
 
 /// A row of a table. A line holds one, or several with ` / ` between them.
 #[derive(Clone, Debug)]
@@ -16,8 +16,7 @@ pub(crate) struct Row<'a> {
 
 impl<'a> Row<'a> {
     pub(crate) fn all(line: &'a Line) -> impl Iterator<Item = Self> {
-        let text = line.text().split_once(" #").map_or(line.text(), |(text, _comment)| text);
-        let is_whole = is_whole_table(line);
+        let (text, is_whole) = (uncommented(line), is_whole_table(line));
         text.split(move |c| is_whole && c == '/').map(move |text| Self {
             line,
             text: text.trim(),
@@ -76,9 +75,7 @@ pub(crate) enum Field {
 impl Field {
     /// A number may be `**bold**`, or end in `.0` or `,0`.
     pub(crate) fn of(text: &str) -> Self {
-        if text.chars().all(|c| matches!(c, '.' | '_' | '*' | '?' | '-' | '·'))
-            || matches!(text, "x" | "X" | "NA" | "NaN")
-        {
+        if text.chars().all(is_dot) || is_blank_word(text) {
             return Self::Blank;
         }
         let text = text.trim_matches('*');
@@ -112,14 +109,10 @@ fn fields(text: &str) -> Vec<&str> {
     {
         return text.split(mark).map(|field| field.trim().trim_matches('"').trim()).collect();
     }
-    if text.matches(is_bar).count() < 2 || !text.split(is_bar).all(is_one) {
-        return words(text).collect();
+    match compartments(text).filter(|_| text.split(is_bar).all(is_one)) {
+        Some(parts) => parts.map(str::trim).collect(),
+        None => words(text).collect(),
     }
-    let text = text.trim();
-    let inner = text.strip_prefix(is_bar).unwrap_or(text);
-    let fields = inner.strip_suffix(is_bar).unwrap_or(inner).split(is_bar);
-    // Among fields that are padded, two bars in a row are one heavy rule.
-    fields.filter(|field| !field.is_empty() || !text.contains(' ')).map(str::trim).collect()
 }
 
 /// What white space, bars and equals signs part, and the star that marks a number as different.
@@ -140,7 +133,11 @@ pub(crate) fn next_line(source: &mut Source<'_>) -> Option<Line> {
 
 /// Whether a line holds a whole table. A slash after a capital letter is part of a word, as in `N/A`.
 pub(crate) fn is_whole_table(line: &Line) -> bool {
-    let mut slashes = line.text().match_indices('/').peekable();
-    slashes.peek().is_some()
-        && slashes.all(|(at, _)| !line.text()[..at].ends_with(char::is_uppercase))
+    let text = uncommented(line);
+    let mut slashes = text.match_indices('/').peekable();
+    slashes.peek().is_some() && slashes.all(|(at, _)| !text[..at].ends_with(char::is_uppercase))
+}
+
+fn uncommented(line: &Line) -> &str {
+    line.text().split_once(" #").map_or(line.text(), |(text, _comment)| text)
 }

@@ -37,6 +37,7 @@ pub struct Records<'a, M> {
     source: Source<'a>,
     parse: Parser<'a, M>,
     started: bool,
+    ended: bool,
 }
 
 impl<'a, M> Records<'a, M> {
@@ -46,10 +47,11 @@ impl<'a, M> Records<'a, M> {
     ) -> Self {
         let source =
             Source { lines: Lines::new(Box::new(input)), ahead: VecDeque::new(), fault: None };
-        Self { source, parse: Box::new(parse), started: false }
+        Self { source, parse: Box::new(parse), started: false, ended: false }
     }
 
     /// Whether all text that has arrived is used up, so that the next record may take a wait.
+    #[doc(hidden)]
     pub fn is_drained(&self) -> bool {
         self.source.ahead.is_empty() && self.source.lines.is_drained()
     }
@@ -59,18 +61,19 @@ impl<M> Iterator for Records<'_, M> {
     type Item = Result<Record<M>, ReadError>;
 
     fn next(&mut self) -> Option<Self::Item> {
+        if self.ended {
+            return None;
+        }
         let first = !std::mem::replace(&mut self.started, true);
         let record = (self.parse)(&mut self.source);
-        // A record that a fault has cut short is not itself to blame.
-        let cut_short = self.source.ahead.is_empty() && self.source.fault.is_some();
         match record {
-            Some(record) if record.puzzle.is_ok() || !cut_short => Some(Ok(record)),
-            _ => self
-                .source
-                .fault
-                .take()
-                .or_else(|| first.then(|| ReadError::new("there is no puzzle")))
-                .map(Err),
+            Some(record) if record.puzzle.is_ok() || !self.source.has_failed() => Some(Ok(record)),
+            // A record that a fault has cut short is not itself to blame.
+            _ => {
+                self.ended = true;
+                let nothing = || first.then(|| ReadError::new("there is no puzzle"));
+                self.source.fault.take().or_else(nothing).map(Err)
+            }
         }
     }
 }
@@ -98,6 +101,11 @@ impl Source<'_> {
             }
         }
         self.ahead.get(skipped)
+    }
+
+    /// Whether a fault is all that is left.
+    pub(crate) fn has_failed(&self) -> bool {
+        self.ahead.is_empty() && self.fault.is_some()
     }
 
     /// Takes the next line if it passes a test.
@@ -172,6 +180,26 @@ impl Kind {
 /// Whether a line has two strokes in a row. Lone dashes are more likely meant as cells.
 fn is_long_stroke(text: &str, is_stroke: impl Fn(char) -> bool) -> bool {
     text.chars().zip(text.chars().skip(1)).any(|(a, b)| is_stroke(a) && is_stroke(b))
+}
+
+/// The characters that are blanks and never symbols.
+pub(crate) fn is_dot(c: char) -> bool {
+    matches!(c, '.' | '_' | '*' | '-' | '?' | '·' | '•' | '□' | '–')
+}
+
+/// The words that programs write for a blank.
+pub(crate) fn is_blank_word(text: &str) -> bool {
+    matches!(text, "x" | "X" | "null" | "None" | "NA" | "NaN" | "nan")
+}
+
+/// What stands between the vertical rules of a line that has at least two.
+pub(crate) fn compartments(text: &str) -> Option<impl Iterator<Item = &str> + Clone> {
+    let text = Some(text.trim()).filter(|text| text.matches(is_bar).count() >= 2)?;
+    let inner = text.strip_prefix(is_bar).unwrap_or(text);
+    let (parts, is_padded) =
+        (inner.strip_suffix(is_bar).unwrap_or(inner).split(is_bar), text.contains(' '));
+    // Among compartments that are padded, two bars in a row are one heavy rule.
+    Some(parts.filter(move |part| !part.is_empty() || !is_padded))
 }
 
 /// Whether a character is a vertical rule.

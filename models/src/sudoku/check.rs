@@ -1,6 +1,6 @@
 //! The rules, applied to a grid that is full or partly filled.
 
-use super::encode::can_total;
+use super::numbers::can_total;
 use super::{Sudoku, bit};
 use crate::{Cell, Table};
 

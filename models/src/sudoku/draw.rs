@@ -3,7 +3,7 @@
 use super::variant::Kind;
 use super::{Model, Sudoku};
 use crate::Table;
-use crate::drawing::{Decor, Drawing};
+use crate::drawing::{Decor, Drawing, Square};
 
 impl Sudoku {
     /// The puzzle itself, unsolved and without pencil marks. Its text and its line both read back.
@@ -12,8 +12,9 @@ impl Sudoku {
     }
 
     pub(super) fn drawn(&self, grid: &Table<u32>) -> Drawing {
-        let square =
-            |cell, &number: &u32| self.symbols.square(number).given(self.givens[cell] != 0);
+        let square = |cell, &number: &u32| {
+            Square::in_symbols(number, &self.symbols).given(self.givens[cell] != 0)
+        };
         self.decorated(Drawing::grid(grid.map(square))).with_line(self.line(grid))
     }
 

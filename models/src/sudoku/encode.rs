@@ -6,8 +6,9 @@
 
 use quadrille_engine::{Builder, ItemId, Problem};
 
-use super::{Cage, Move, Sudoku, bit};
-use crate::model::refuse;
+use super::numbers::can_total;
+use super::{Cage, Move, Numbers, Sudoku, bit};
+use crate::error::refuse;
 use crate::{Error, Table};
 
 /// The most sets of numbers for all cages together.
@@ -53,20 +54,12 @@ pub(super) fn problem(puzzle: &Sudoku) -> Result<Problem<Move>, Error> {
         for set in sets {
             let absent = (1..).zip(&numbers).filter(|&(number, _)| set & bit(number) == 0);
             builder.option(
-                Move::Cage(place, set),
+                Move::Cage(place, Numbers(set)),
                 [own].into_iter().chain(absent.map(|(_, &it)| it)),
             )?;
         }
     }
     Ok(builder.build())
-}
-
-/// Whether so many different numbers up to the greatest can have a sum.
-pub(super) fn can_total(count: u32, sum: u32, greatest: u32) -> bool {
-    count <= greatest && {
-        let least = count * (count + 1) / 2;
-        (least..=least + count * (greatest - count)).contains(&sum)
-    }
 }
 
 impl Cage {

@@ -8,6 +8,8 @@ mod encode;
 mod equivalence;
 mod generate;
 mod kernel;
+mod maps;
+mod numbers;
 mod read;
 mod rules;
 mod state;
@@ -21,14 +23,17 @@ use std::sync::Arc;
 
 use quadrille_engine::{OptionId, Problem, Subproblem};
 
-use crate::campaign::Campaign;
 use crate::drawing::Drawing;
-use crate::model::refuse;
-use crate::shortcut::Few;
+use crate::error::refuse;
+use crate::grid::names;
+use crate::model::Few;
+use crate::search::Campaign;
 use crate::{BoxShape, Cell, CellClues, Error, Footprint, Model, Symbols, Symmetry, Table};
 pub use census::Census;
 pub use equivalence::{Automorphisms, Mapping};
 pub use generate::{Generator, Pattern};
+pub use numbers::Numbers;
+use numbers::bit;
 pub use read::Reader;
 pub use rules::{Cage, Rules};
 pub use state::{State, View};
@@ -36,7 +41,7 @@ pub use steps::{Analyst, Ending, Level, Step};
 use variant::Variant;
 
 /// A Sudoku with boxes of any shape, perhaps with [further rules](Rules) and pencil marks.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Sudoku {
     shape: BoxShape,
     givens: Table<u32>,
@@ -53,14 +58,14 @@ pub struct Sudoku {
 pub enum Move {
     /// A number in a cell.
     Place(Cell, u32),
-    /// A cage, numbered from 0, has the numbers whose bits are set; the lowest bit is for 1.
-    Cage(usize, u64),
+    /// A cage, numbered from 0, has these numbers.
+    Cage(usize, Numbers),
 }
 
 impl Sudoku {
     /// A puzzle with these givens; 0 is an empty cell.
     pub fn new(shape: BoxShape, givens: Table<u32>) -> Result<Self, Error> {
-        shape.fits(&givens, shape.side())?;
+        shape.check_grid(&givens, shape.side())?;
         Ok(Self::plain(shape, givens))
     }
 
@@ -82,8 +87,8 @@ impl Sudoku {
     }
 
     /// Makes it a variant, in place of any that it was.
-    pub fn with_rules(self, rules: &Rules) -> Result<Self, Error> {
-        Ok(Self { variant: Variant::new(self.shape, rules)?, ..self })
+    pub fn with_rules(self, rules: Rules) -> Result<Self, Error> {
+        Ok(Self { variant: Variant::new(self.shape, &rules)?, ..self })
     }
 
     /// Allows a cell only the numbers that pass a test, as pencil marks do.
@@ -105,6 +110,20 @@ impl Sudoku {
         &self.givens
     }
 
+    /// The numbers that a cell's pencil marks allow: all, if it has none.
+    ///
+    /// # Panics
+    ///
+    /// It may, on a cell outside the grid.
+    pub fn candidates(&self, cell: Cell) -> Numbers {
+        Numbers(self.candidates.as_ref().map_or(self.all_numbers(), |all| all[cell]))
+    }
+
+    /// Its rules beyond the classic ones.
+    pub fn rules(&self) -> Rules {
+        self.variant.as_ref().map(|variant| variant.rules.clone()).unwrap_or_default()
+    }
+
     fn with_givens(&self, givens: Table<u32>) -> Self {
         let Self { shape, candidates, variant, symbols, .. } = self;
         let (candidates, variant) = (candidates.clone(), variant.clone());
@@ -112,7 +131,7 @@ impl Sudoku {
     }
 
     /// Refuses pencil marks, which a result would lose. `lack` says what a puzzle with them lacks.
-    fn without_pencil_marks(&self, lack: &str) -> Result<(), Error> {
+    fn refuse_pencil_marks(&self, lack: &str) -> Result<(), Error> {
         match self.candidates {
             Some(_) => refuse!("a puzzle with pencil marks {lack}; write `.` in its open cells"),
             None => Ok(()),
@@ -147,12 +166,6 @@ impl Sudoku {
     fn option(&self, (cell, number): (Cell, u32)) -> OptionId {
         OptionId::new((self.index(cell) * self.side()) as u32 + number - 1)
     }
-}
-
-/// A number's bit in a set of numbers; none for 0.
-#[inline(always)]
-fn bit(number: u32) -> u64 {
-    1 << number >> 1
 }
 
 impl Move {
@@ -216,11 +229,15 @@ impl Model for Sudoku {
     }
 
     fn name_move(&self, &step: &Move) -> Option<String> {
-        Some(self.word_move(step))
+        Some(self.move_in_words(step))
     }
 
-    fn name_items(&self, names: &[&str]) -> Option<String> {
-        self.word_items(names)
+    fn name_item(&self, name: &str) -> Option<String> {
+        self.item_in_words(name)
+    }
+
+    fn name_group(&self, names: &[&str]) -> Option<String> {
+        names::group(names)
     }
 
     fn decode(&self, moves: Vec<Move>) -> Table<u32> {

@@ -8,11 +8,11 @@ use crate::{Cell, Table};
 /// use quadrille_models::sudoku::{Rules, Sudoku};
 /// use quadrille_models::{BoxShape, Runner};
 ///
-/// let grid = Sudoku::empty(BoxShape::new(2, 2)?).with_rules(&Rules::new().diagonal())?;
+/// let grid = Sudoku::empty(BoxShape::new(2, 2)?).with_rules(Rules::new().diagonal())?;
 /// assert_eq!(Runner::default().count(&grid)?.to_string(), "48");
 /// # Ok::<(), quadrille_models::Error>(())
 /// ```
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 #[must_use]
 pub struct Rules {
     pub(super) diagonal: bool,
@@ -24,7 +24,7 @@ pub struct Rules {
 }
 
 /// Cells with different numbers that have a sum. A symbol counts as its place among the symbols, from 1.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Cage {
     pub(super) sum: u32,
     pub(super) cells: Vec<Cell>,
@@ -36,6 +36,16 @@ impl Cage {
         let mut cells = Vec::from_iter(cells);
         cells.sort_unstable();
         Self { sum, cells }
+    }
+
+    /// The total of its numbers.
+    pub fn sum(&self) -> u32 {
+        self.sum
+    }
+
+    /// Its cells, in reading order.
+    pub fn cells(&self) -> &[Cell] {
+        &self.cells
     }
 }
 

@@ -7,11 +7,11 @@ use unicode_width::UnicodeWidthStr;
 use super::echelon::reduced;
 use super::{Sudoku, bit};
 use crate::bits::members;
-use crate::model::refuse;
+use crate::error::refuse;
 use crate::{BoxShape, Cell, Error, Table};
 
 /// One of the state grids. All but the first are about one number, from 1.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum View {
     /// Each cell's given, or all numbers that no peer holds.
@@ -40,7 +40,7 @@ impl Sudoku {
     }
 
     /// The symbol of each number, from 1.
-    pub fn symbols(&self) -> Vec<String> {
+    pub fn symbol_names(&self) -> Vec<String> {
         self.numbers().map(|number| self.symbols.of(number).to_string()).collect()
     }
 

@@ -1,8 +1,10 @@
 //! The permutations of lines and numbers that keep a puzzle, with its rules.
 
+use std::collections::HashMap;
+
 use super::variant::Kind;
-use super::{Move, Sudoku};
-use crate::symmetry::{LineGraph, Lines};
+use super::{Cage, Move, Sudoku};
+use crate::symmetry::{LineGraph, LineRules};
 use crate::{Cell, Error, Symmetry};
 
 /// The colours of houses and of pairs. Those of cages follow.
@@ -15,7 +17,7 @@ impl Sudoku {
         let bands =
             if has_regions { [self.side(); 2] } else { [self.shape.rows(), self.shape.columns()] };
         let mut graph =
-            LineGraph::new(&self.givens, Lines { bands, transposes: bands[0] == bands[1] });
+            LineGraph::new(&self.givens, LineRules { bands, transposes: bands[0] == bands[1] });
         self.struck().for_each(|struck| graph.forbid(struck));
         for house in self.variant.iter().flat_map(|variant| &variant.houses) {
             if !matches!(house.kind, Kind::Row | Kind::Column | Kind::Box) {
@@ -34,14 +36,15 @@ impl Sudoku {
 
     pub(super) fn symmetry_generators(&self) -> Result<Vec<Symmetry<'_, Move>>, Error> {
         let on_moves = |map: Symmetry<'static, (Cell, u32)>| -> Symmetry<'_, Move> {
-            let mut cages: Vec<usize> = Vec::new();
-            for cage in self.cages() {
-                let image =
-                    super::Cage::new(cage.sum, cage.cells.iter().map(|&it| map(&(it, 1)).0));
-                let is_image =
-                    |place: &usize| self.cages()[*place] == image && !cages.contains(place);
-                cages.push((0..self.cages().len()).find(is_image).expect("cages map to cages"));
+            let mut places: HashMap<Cage, Vec<usize>> = HashMap::new();
+            for (place, cage) in self.cages().iter().enumerate().rev() {
+                places.entry(cage.clone()).or_default().push(place);
             }
+            let image = |cage: &Cage| {
+                let image = Cage::new(cage.sum, cage.cells.iter().map(|&it| map(&(it, 1)).0));
+                places.get_mut(&image).and_then(Vec::pop).expect("cages map to cages")
+            };
+            let cages: Vec<usize> = self.cages().iter().map(image).collect();
             Box::new(move |&step| match step {
                 Move::Place(cell, number) => {
                     let (cell, number) = map(&(cell, number));

@@ -5,11 +5,11 @@ use std::fmt;
 use std::sync::Arc;
 
 use super::{Cage, Rules, Sudoku};
-use crate::model::refuse;
+use crate::error::refuse;
 use crate::{BoxShape, Cell, Error, Table};
 
 /// Cells that have each number once.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(super) struct House {
     pub(super) kind: Kind,
     /// Among those of its kind, from 1.
@@ -17,7 +17,7 @@ pub(super) struct House {
     pub(super) cells: Vec<Cell>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(super) enum Kind {
     Row,
     Column,
@@ -27,7 +27,7 @@ pub(super) enum Kind {
     Window,
 }
 
-#[derive(Debug, PartialEq, Eq)]
+#[derive(Debug, PartialEq, Eq, Hash)]
 pub(super) struct Variant {
     pub(super) rules: Rules,
     /// All of them: rows, columns, boxes or regions, and then the others.
@@ -141,17 +141,18 @@ impl Sudoku {
 
     /// For each cell, the others that may not have its number.
     pub(super) fn peers(&self) -> Table<Vec<Cell>> {
-        let (houses, mut peers) = (self.houses(), self.givens.map(|_, _| Vec::new()));
+        let (houses, mut peers) = (self.houses(), self.givens.map(|_, _| BTreeSet::<Cell>::new()));
         let groups = houses
             .iter()
             .map(|house| &house.cells[..])
             .chain(self.pairs().iter().map(|it| &it[..]));
-        for cells in groups.chain(self.cages().iter().map(|cage| &cage.cells[..])) {
+        let cages = self.cages().iter().map(|cage| &cage.cells[..]);
+        for cells in groups.chain(cages).collect::<BTreeSet<&[Cell]>>() {
             cells
                 .iter()
                 .for_each(|&cell| peers[cell].extend(cells.iter().filter(|&&it| it != cell)));
         }
-        peers.map(|_, own| BTreeSet::from_iter(own).into_iter().copied().collect())
+        peers.map(|_, own| own.iter().copied().collect())
     }
 
     pub(super) fn cages(&self) -> &[Cage] {

@@ -2,32 +2,41 @@
 
 use super::variant::House;
 use super::{Move, Sudoku};
-use crate::bits::members;
-use crate::names;
+use crate::grid::names;
 
 impl Sudoku {
-    pub(super) fn word_move(&self, step: Move) -> String {
+    pub(super) fn move_in_words(&self, step: Move) -> String {
         match step {
             Move::Place(cell, number) => format!("{cell}={}", self.symbols.of(number)),
             Move::Cage(cage, set) => {
                 let symbols: Vec<String> =
-                    members(set).map(|it| self.symbols.of(it + 1).to_string()).collect();
+                    set.iter().map(|number| self.symbols.of(number).to_string()).collect();
                 format!("cage {}={}", cage + 1, symbols.join("+"))
             }
         }
     }
 
-    pub(super) fn word_items(&self, names: &[&str]) -> Option<String> {
-        let is_cell = |name: &&str| name.starts_with('r') && !name.contains('#');
-        let [name] = names else { return names.iter().all(is_cell).then(|| "cells".into()) };
+    pub(super) fn item_in_words(&self, name: &str) -> Option<String> {
+        Some(match self.item_in_parts(name)? {
+            (Some(digit), place) => format!("digit {digit} in {place}"),
+            (None, place) if name.starts_with('k') => place,
+            (None, cell) => format!("cell {cell}"),
+        })
+    }
+
+    /// An item's digit, if it has one; and its house, cage or cells.
+    pub(super) fn item_in_parts(&self, name: &str) -> Option<(Option<String>, String)> {
         let cage = |name: &str| name.strip_prefix('k').map(|number| format!("cage {number}"));
         let Some((place, number)) = name.split_once('#') else {
-            return cage(name).or_else(|| Some(format!("cell {name}")));
+            return Some((None, cage(name).unwrap_or_else(|| name.into())));
         };
-        let digit = |number| format!("digit {}", self.symbols.of(number));
-        let Some(variant) = &self.variant else { return names::of_grid(names, digit) };
-        let house = || variant.houses.iter().find(|it| it.prefix() == place).map(House::to_string);
+        let house = || match &self.variant {
+            Some(variant) => {
+                variant.houses.iter().find(|it| it.prefix() == place).map(House::to_string)
+            }
+            None => names::house(place),
+        };
         let place = cage(place).or_else(house).unwrap_or_else(|| place.replace('&', " or "));
-        Some(format!("{} in {place}", digit(number.parse().ok()?)))
+        Some((Some(self.symbols.of(number.parse().ok()?).to_string()), place))
     }
 }

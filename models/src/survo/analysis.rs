@@ -9,7 +9,7 @@ use rand_chacha::ChaCha8Rng;
 use super::climb::Climber;
 use super::rating::{PATIENCE, RUNS};
 use super::{Rating, Stage, Survo};
-use crate::campaign::Campaign;
+use crate::search::Campaign;
 use crate::{Error, Model, Runner, Sought, Table};
 
 /// The mutations for finding a solution near the start, before an exact search takes over.

@@ -6,8 +6,8 @@ use quadrille_engine::{BigUint, Job, LongRun, Stop};
 
 use super::kernel::Kernel;
 use crate::Table;
-use crate::campaign::Campaign;
-use crate::shortcut::Few;
+use crate::model::Few;
+use crate::search::Campaign;
 
 /// The looks at the limits, each after about a tenth of a millisecond, in the first try.
 const FIRST_TRY: u32 = 300;

@@ -8,7 +8,7 @@ use rand::{Rng, RngExt};
 use wide::i16x8 as Lanes;
 
 use super::Survo;
-use crate::campaign::Campaign;
+use crate::search::Campaign;
 use crate::{Cell, Table};
 
 const LANES: usize = 8;

@@ -7,7 +7,7 @@ use quadrille_engine::{Settings, Verdict};
 
 use super::Survo;
 use crate::drawing::Drawing;
-use crate::model::refuse;
+use crate::error::refuse;
 use crate::{Cell, Error, Model, Runner, Table};
 
 const RIGHT: i64 = 10;
@@ -35,7 +35,7 @@ impl Game {
     pub fn new(puzzle: Survo, settings: &Settings) -> Result<Self, Error> {
         match Runner::new(settings.clone()).verdict(&puzzle)? {
             Verdict::Unique(solution) => Ok(Self { puzzle, solution, points: 0 }),
-            Verdict::Unknown(stop) => refuse!("the puzzle was not solved: {stop}"),
+            Verdict::Unknown(stop) => Err(stop.into()),
             _ => refuse!("a game needs a puzzle with exactly one solution"),
         }
     }

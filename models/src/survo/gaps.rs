@@ -6,7 +6,7 @@ use smallvec::SmallVec;
 
 use super::partitions::Partitions;
 use super::{MAX_OPTIONS, Survo};
-use crate::model::refuse;
+use crate::error::refuse;
 use crate::{Cell, Error, Table};
 
 /// The most uses of items in an encoding, which binds before the options do where lines are long.

@@ -9,9 +9,10 @@ use rand::{Rng, RngExt};
 use super::kernel::{Kernel, MAX_BLANKS};
 use super::rating::{PATIENCE, RUNS};
 use super::{Rating, Survo, check_size};
-use crate::campaign::Campaign;
-use crate::model::refuse;
-use crate::{Cell, Error, Table, attempts};
+use crate::error::refuse;
+use crate::search::Campaign;
+use crate::search::attempts;
+use crate::{Cell, Error, Table};
 
 /// A puzzle is dropped if its proof has more options, or looks at the limits more often, than this.
 const MAX_PROOF: (u64, u32) = (300_000, 300);
@@ -90,9 +91,9 @@ impl Generator {
         let attempt = |rng: &mut _, campaign: &mut _| self.attempt(rng, campaign);
         let (count, stats) = attempts::gather(wanted, seed, settings, attempt, visit);
         if let Some(found) = count.exact().filter(|&found| *found < wanted.into()) {
-            refuse!(
+            return Err(Error::Exhausted(format!(
                 "only {found} of {wanted} such puzzles were found, and there may be no more; try another size, other stars or other givens"
-            );
+            )));
         }
         Ok((count, stats))
     }

@@ -94,7 +94,7 @@ impl Kernel {
         let (lines, end) = (std::mem::take(&mut self.lines), self.sets.len());
         let numbers = (0..self.numbers.len()).map(|bit| 1 << bit).sum();
         spend(0)?;
-        let outcome = self.descend(&lines, end, [numbers; 2], &mut Goal { wanted, found, spend });
+        let outcome = self.descend(&lines, end, [numbers; 2], &mut Quest { wanted, found, spend });
         // An answer stands, whatever the limits say now.
         let _ = spend(self.take_nodes());
         outcome
@@ -107,20 +107,20 @@ impl Kernel {
         lines: &[Open],
         end: usize,
         unplaced: [u64; 2],
-        goal: &mut Goal<'_>,
+        quest: &mut Quest<'_>,
     ) -> Result<(), Stop> {
         let Some((shortest, others)) = lines.split_first() else {
-            goal.found.push(self.table());
+            quest.found.push(self.table());
             return Ok(());
         };
         let room = end + others.iter().map(|open| open.sets.len()).sum::<usize>();
         self.sets.resize(room.max(self.sets.len()), 0);
         for at in shortest.sets.clone() {
-            if goal.found.len() >= goal.wanted {
+            if quest.found.len() >= quest.wanted {
                 break;
             }
             if self.sifted >= BATCH {
-                (goal.spend)(self.take_nodes())?;
+                (quest.spend)(self.take_nodes())?;
             }
             let (set, mut unplaced) = (self.sets[at], unplaced);
             self.chosen[shortest.way][shortest.place] = set;
@@ -129,7 +129,7 @@ impl Kernel {
                 && self.propagate(&mut lines, unplaced)
             {
                 lines.sort_by_key(|open| open.sets.len());
-                self.descend(&lines, end, unplaced, goal)?;
+                self.descend(&lines, end, unplaced, quest)?;
             }
         }
         Ok(())
@@ -216,7 +216,7 @@ impl Kernel {
     }
 }
 
-struct Goal<'a> {
+struct Quest<'a> {
     wanted: usize,
     found: &'a mut Vec<Table<u32>>,
     spend: Spend<'a>,

@@ -22,12 +22,13 @@ mod words;
 use quadrille_engine::{Builder, ItemId, Problem};
 use smallvec::SmallVec;
 
-use crate::campaign::Campaign;
 use crate::drawing::{Drawing, Square};
-use crate::model::refuse;
-use crate::shortcut::Few;
+use crate::error::refuse;
+use crate::model::Few;
+use crate::search::Campaign;
 use crate::{Cell, CellClues, Error, Model, Symmetry, Table};
 pub use census::Census;
+#[doc(hidden)]
 pub use game::{Game, Reply};
 use gaps::{Gap, Line};
 pub use generate::Generator;
@@ -41,7 +42,7 @@ pub const MAX_SIDE: usize = 40;
 /// The most cells in a table.
 pub const MAX_CELLS: usize = 400;
 /// The most options in a puzzle's encoding.
-pub const MAX_OPTIONS: u64 = 2_000_000;
+const MAX_OPTIONS: u64 = 2_000_000;
 
 /// A Survo puzzle, open or with givens.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -56,6 +57,18 @@ pub struct Survo {
 pub struct Filling {
     line: Line,
     numbers: SmallVec<[u16; 8]>,
+}
+
+impl Filling {
+    /// The line, such as `row 2`.
+    pub fn line(&self) -> String {
+        self.line.to_string()
+    }
+
+    /// The numbers.
+    pub fn numbers(&self) -> impl ExactSizeIterator<Item = u32> {
+        self.numbers.iter().map(|&number| number.into())
+    }
 }
 
 impl Survo {
@@ -228,11 +241,11 @@ impl Model for Survo {
     }
 
     fn name_move(&self, filling: &Filling) -> Option<String> {
-        Some(words::of_filling(filling))
+        Some(words::move_in_words(filling))
     }
 
-    fn name_items(&self, names: &[&str]) -> Option<String> {
-        if let [name] = names { words::of_item(name) } else { None }
+    fn name_item(&self, name: &str) -> Option<String> {
+        words::item_in_words(name)
     }
 
     fn decode(&self, fillings: Vec<Filling>) -> Table<u32> {
@@ -251,7 +264,7 @@ impl Model for Survo {
 
     fn check(&self, table: &Table<u32>) -> Result<(), String> {
         table.keeps(&self.givens)?;
-        table.is_permutation()?;
+        table.check_permutation()?;
         let wrong = self.lines(table).find(|(_, sum, numbers)| numbers.iter().sum::<u32>() != *sum);
         wrong.map_or(Ok(()), |(line, ..)| Err(format!("{line} has the wrong sum")))
     }

@@ -6,7 +6,7 @@ use fixedbitset::FixedBitSet;
 
 use super::{MAX_CELLS, MAX_SIDE};
 use crate::Error;
-use crate::model::refuse;
+use crate::error::refuse;
 
 /// Passes `visit` each set of `parts` different numbers from 1 to `max`, none of them in `except`,
 /// that adds up to `sum`. Each set ascends, and the sets come in order.

@@ -8,7 +8,7 @@ use rand_chacha::ChaCha8Rng;
 
 use super::Survo;
 use super::climb::Climber;
-use crate::campaign::Campaign;
+use crate::search::Campaign;
 
 pub(super) const RUNS: u64 = 1000;
 /// The most mutations for one to four stars.

@@ -6,7 +6,7 @@ use std::fmt::Write;
 
 use super::Survo;
 use crate::drawing::Drawing;
-use crate::model::refuse;
+use crate::error::refuse;
 use crate::{Cell, Error, Table};
 
 /// The cells of all tables that the search for a good order of swaps may weigh.

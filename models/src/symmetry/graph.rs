@@ -11,7 +11,7 @@ use std::collections::HashMap;
 use quadrille_engine::BigUint;
 
 use crate::Error;
-use crate::model::refuse;
+use crate::error::refuse;
 
 /// The most visits to vertices and edges: a few seconds' worth.
 const MAX_WORK: usize = 200_000_000;

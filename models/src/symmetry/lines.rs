@@ -23,7 +23,7 @@ type Maps = Vec<Symmetry<'static, (Cell, u32)>>;
 
 /// Which permutations the rules of a grid allow. It has as many numbers as columns.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Lines {
+pub(crate) struct LineRules {
     /// The rows, and the columns, that move together as a band.
     pub(crate) bands: [usize; 2],
     /// Whether rows may become columns.
@@ -42,7 +42,7 @@ pub(crate) struct LineGraph {
 }
 
 impl LineGraph {
-    pub(crate) fn new(givens: &Table<u32>, rules: Lines) -> Self {
+    pub(crate) fn new(givens: &Table<u32>, rules: LineRules) -> Self {
         let (rows, columns, mut graph) = (givens.rows(), givens.columns(), Graph::default());
         let [first_column, first_number] = [rows, rows + columns];
         for line in 0..first_number + columns {

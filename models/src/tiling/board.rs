@@ -1,7 +1,7 @@
 //! The region to be tiled.
 
 use super::shape::Point;
-use crate::model::refuse;
+use crate::error::refuse;
 use crate::{Cell, Error};
 
 /// The most cells in the box around a board.
@@ -36,6 +36,23 @@ impl Board {
             _ => refuse!("a board has two or three dimensions"),
         };
         Self::from_fn(size, |_| Site::Required)
+    }
+
+    /// Makes holes of the cells that fail a test.
+    #[must_use]
+    pub fn retain(self, is_kept: impl Fn(Point) -> bool) -> Self {
+        let site = |(point, site)| if is_kept(point) { site } else { Site::Hole };
+        Self { sites: places(self.size).zip(self.sites).map(site).collect(), size: self.size }
+    }
+
+    /// The layers, rows and columns of the box around it.
+    pub fn size(&self) -> [usize; 3] {
+        self.size
+    }
+
+    /// Whether a point is one of its cells.
+    pub fn contains(&self, point: Point) -> bool {
+        self.place(point).is_some()
     }
 
     pub(super) fn from_fn(size: [usize; 3], site: impl Fn(Point) -> Site) -> Result<Self, Error> {

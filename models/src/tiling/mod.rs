@@ -6,6 +6,7 @@
 mod board;
 mod piece;
 mod read;
+mod sets;
 mod shape;
 mod symmetry;
 mod words;
@@ -18,7 +19,7 @@ use quadrille_engine::{Builder, ItemId, Problem};
 use smallvec::SmallVec;
 
 use crate::drawing::{Drawing, Square};
-use crate::model::refuse;
+use crate::error::refuse;
 use crate::{Error, Footprint, Model, Symmetry, Table};
 use board::Site;
 pub use board::{Board, MAX_CELLS};
@@ -27,7 +28,7 @@ pub use shape::Point;
 use shape::Shape;
 
 /// The most that the cells of the board, times the cells of all pieces in all turns, may come to.
-pub const MAX_PLACEMENT_CELLS: usize = 100_000_000;
+const MAX_PLACEMENT_CELLS: usize = 100_000_000;
 
 /// A board and the pieces that are to fill it.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -69,6 +70,16 @@ impl Placement {
 }
 
 impl Tiling {
+    /// The board that is to be filled.
+    pub fn region(&self) -> &Board {
+        &self.board
+    }
+
+    /// The pieces, in the order in which they were given.
+    pub fn pieces(&self) -> &[Piece] {
+        &self.pieces
+    }
+
     /// Pieces may be rotated in space, which turns a flat one over but does not mirror a solid one.
     pub fn new(board: Board, pieces: Vec<Piece>) -> Result<Self, Error> {
         let mut names = HashSet::new();
@@ -234,8 +245,12 @@ impl Model for Tiling {
         Some(self.move_in_words(step))
     }
 
-    fn name_items(&self, names: &[&str]) -> Option<String> {
-        self.items_in_words(names)
+    fn name_item(&self, name: &str) -> Option<String> {
+        Some(words::item_in_words(name))
+    }
+
+    fn name_group(&self, names: &[&str]) -> Option<String> {
+        self.group_in_words(names)
     }
 
     fn decode(&self, moves: Vec<Move>) -> Vec<Placement> {

@@ -1,4 +1,4 @@
-//! Pieces, and the sets of them that have names.
+//! A piece, and its number of copies.
 
 use std::ops::RangeInclusive;
 
@@ -6,23 +6,7 @@ use quadrille_engine::MAX_MULTIPLICITY;
 
 use super::shape::{Point, Shape};
 use crate::Error;
-use crate::model::refuse;
-
-/// Each set in the format that [`Piece::read`] takes, with `;` for a line break.
-const SETS: [(&str, &str); 5] = [
-    ("domino", "D:;##"),
-    ("trominoes", "I:;###;L:;#.;##"),
-    ("tetrominoes", "I:;####;L:;###;#..;O:;##;##;S:;.##;##.;T:;###;.#."),
-    (
-        "pentominoes",
-        "F:;.##;##.;.#.;I:;#####;L:;#...;####;N:;##..;.###;P:;##;##;#.;T:;###;.#.;.#.;U:;#.#;###;\
-         V:;#..;#..;###;W:;#..;##.;.##;X:;.#.;###;.#.;Y:;..#.;####;Z:;##.;.#.;.##",
-    ),
-    (
-        "soma",
-        "V:;##;#.;L:;###;#..;T:;###;.#.;Z:;##.;.##;A:;##;#.;/;.#;..;B:;##;#.;/;..;#.;P:;##;#.;/;#.;..",
-    ),
-];
+use crate::error::refuse;
 
 /// A polyomino or polycube, and how many copies of it a tiling has.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -60,22 +44,13 @@ impl Piece {
         Ok(Self { copies, ..self })
     }
 
-    /// The names that [`Self::set`] knows.
-    pub fn set_names() -> impl Iterator<Item = &'static str> {
-        SETS.iter().map(|&(name, _)| name)
-    }
-
-    /// A well-known set, with one of each piece.
-    pub fn set(name: &str) -> Option<Vec<Self>> {
-        let (_, drawing) = SETS.iter().find(|&&(known, _)| known == name)?;
-        Some(
-            Self::read(drawing.replace(';', "\n").as_bytes())
-                .expect("the sets are drawn correctly"),
-        )
-    }
-
     /// The piece's name.
     pub fn name(&self) -> &str {
         &self.name
+    }
+
+    /// How many copies of it a tiling may have.
+    pub fn copies(&self) -> RangeInclusive<u32> {
+        self.copies.clone()
     }
 }

@@ -121,10 +121,11 @@ impl Figure {
             return Ok(());
         }
         let indent = line.text().len() - line.text().trim_start().len();
+        let has_tabs_in_a_row = line.text().contains("\t\t");
         for (column, (start, mark)) in line.text().trim_end().char_indices().enumerate() {
             let part = &line.text()[start..start + mark.len_utf8()];
             let site = match mark {
-                '\t' if start < indent || line.text().contains("\t\t") => {
+                '\t' if start < indent || has_tabs_in_a_row => {
                     return Err(line
                         .error(part, "a tab leaves it open where the next cell is")
                         .with_cure(LEGEND));
@@ -140,7 +141,7 @@ impl Figure {
                         .with_cure(LEGEND));
                 }
             };
-            if self.marks.len().max(column) == MAX_CELLS {
+            if self.marks.len().max(column) >= MAX_CELLS {
                 return Err(line.blame(format_args!("a drawing spans at most {MAX_CELLS} cells")));
             }
             self.marks.push((point(self.layer, Cell { row: self.row, column }), site));

@@ -4,6 +4,14 @@ use std::collections::HashSet;
 
 use super::{Move, Placement, Tiling};
 
+pub(super) fn item_in_words(name: &str) -> String {
+    match name.strip_prefix("piece-") {
+        Some(piece) => format!("piece {piece}"),
+        None if name == "spare" => "the spare cells".into(),
+        None => format!("cell {name}"),
+    }
+}
+
 impl Tiling {
     pub(super) fn move_in_words(&self, step: &Move) -> String {
         match step {
@@ -15,17 +23,9 @@ impl Tiling {
         }
     }
 
-    pub(super) fn items_in_words(&self, names: &[&str]) -> Option<String> {
-        match names {
-            ["spare"] => return Some("the spare cells".into()),
-            [name] => {
-                let piece = name.strip_prefix("piece-").map(|piece| format!("piece {piece}"));
-                return piece.or_else(|| Some(format!("cell {name}")));
-            }
-            _ if names.iter().all(|name| name.starts_with("piece-")) => {
-                return Some("pieces".into());
-            }
-            _ => {}
+    pub(super) fn group_in_words(&self, names: &[&str]) -> Option<String> {
+        if names.iter().all(|name| name.starts_with("piece-")) {
+            return Some("pieces".into());
         }
         // The named cells and all cells, on each colour of a chessboard whose first cell is white.
         let names: HashSet<&str> = names.iter().copied().collect();

@@ -36,12 +36,19 @@ fn counts_are_those_of_oeis_a002860_a000166_and_a000186() {
 
 #[test]
 fn a_partial_square_is_read_and_completed() {
-    for text in ["1..\n.3.\n...", "1 . . / . 3 . / . . .", "1,,\n,3,\n0,0,0\n"] {
+    for text in [
+        "1..\n.3.\n...",
+        "1 . . / . 3 . / . . .",
+        "1,,\n,3,\n0,0,0\n",
+        "1 . . # 2024/25\n. 3 null\n. . .",
+    ] {
         let puzzle = only(Latin::read(text.as_bytes()));
         assert_eq!(solutions(&puzzle), [table(3, &[1, 2, 3, 2, 3, 1, 3, 1, 2])], "{text}");
         assert!(puzzle.check(&table(3, &[1, 2, 3, 2, 3, 1, 3, 2, 1])).is_err());
     }
     assert_refused(Latin::read("1 . .\n. .\n. . .".as_bytes()), 2, "row 2 has 2 cells");
+    assert_refused(Latin::read("1---\n----\n----\n----".as_bytes()), 1, "`1---`");
+    assert_refused(Latin::read("1 . .\n. 3 .\n\0".as_bytes()), 3, "binary");
 }
 
 #[test]
@@ -94,5 +101,5 @@ fn fields_exist_for_prime_powers_and_give_orthogonal_squares() {
 fn in_the_field_of_nine_i_squared_is_minus_one_and_six_squares_are_sudokus() {
     let field = Field::new(9).unwrap();
     assert_eq!((field.products().row(3)[3], field.sums().row(2)[1]), (2, 0));
-    assert_eq!(field.squares().filter(|square| field.sudoku_boxes(square).is_some()).count(), 6);
+    assert_eq!(field.squares().filter(|square| field.is_sudoku(square)).count(), 6);
 }

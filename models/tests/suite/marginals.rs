@@ -6,7 +6,7 @@ use quadrille_models::{BoxShape, Model, Runner};
 use crate::ask::{solutions, table};
 
 fn maps(puzzle: &impl Model) -> Vec<(String, Drawing)> {
-    Runner::default().marginals(puzzle).unwrap().unwrap().maps
+    Runner::default().marginals(puzzle).unwrap().maps
 }
 
 #[test]
@@ -37,4 +37,12 @@ fn many_solutions_show_as_shares() {
         ["piece D as ##", "piece D as #/#"]
     );
     assert!(maps.iter().all(|(_, map)| map.line().starts_with("50.0% ")));
+}
+
+#[test]
+fn a_puzzle_that_cannot_even_be_encoded_has_a_total_of_zero() {
+    let clash = crate::ask::only(quadrille_models::survo::Survo::read(
+        "1 1 . 6\n. . . 15\n5 7 9".as_bytes(),
+    ));
+    assert_eq!(Runner::default().marginals(&clash).unwrap().marginals.total().bits(), 0);
 }

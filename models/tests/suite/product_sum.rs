@@ -1,6 +1,6 @@
-use quadrille_models::engine::{Backend, Best, Goal, Settings};
+use quadrille_models::engine::{Backend, Best, Count, Goal, Settings};
 use quadrille_models::product_sum::ProductSum;
-use quadrille_models::{Runner, Table};
+use quadrille_models::{Optima, Runner, Table};
 
 use crate::ask::{count, permutations, table};
 
@@ -39,7 +39,7 @@ fn the_kernel_and_the_encoding_match_all_arrangements() {
                 std::ops::ControlFlow::Continue(())
             });
             let expected = scores.iter().filter(|&&score| score == scores[0]).count();
-            assert_eq!(optima.unwrap().unwrap().to_string(), expected.to_string());
+            assert_eq!(optima, Ok(Optima::Listed(Count::Exact(expected.into()))));
         }
     }
 }

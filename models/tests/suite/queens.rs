@@ -1,4 +1,4 @@
-use quadrille_models::queens::{MAX_SIZE, Queens};
+use quadrille_models::queens::{MAX_SIDE, Queens};
 use quadrille_models::{Cell, Model};
 
 use crate::ask::{permutations, solutions};
@@ -8,7 +8,7 @@ fn counts_are_those_of_oeis_a000170() {
     let counts: Vec<_> =
         (1..=10).map(|size| solutions(&Queens::new(size).unwrap()).len()).collect();
     assert_eq!(counts, [1, 0, 0, 2, 10, 4, 40, 92, 352, 724]);
-    assert!(Queens::new(0).is_err() && Queens::new(MAX_SIZE + 1).is_err());
+    assert!(Queens::new(0).is_err() && Queens::new(MAX_SIDE + 1).is_err());
 }
 
 #[test]

@@ -37,7 +37,8 @@ fn long_stretch(text: &str) -> Option<&str> {
             stretch.strip_suffix(SEPARATORS).unwrap_or(stretch)
         });
         let digits = stretch.matches(|c: char| c.is_ascii_digit()).count();
-        let cells = (digits + stretch.matches(is_dot).count()).max(stretch.matches(SEPARATORS).count());
+        let cells =
+            (digits + stretch.matches(is_dot).count()).max(stretch.matches(SEPARATORS).count());
         if digits > 8 && cells >= MANY {
             let is_whole = !stretch.contains([':', '=']) || next.is_some();
             let stretch = if is_whole { stretch } else { stretch.rsplit([':', '=']).next()? };

@@ -6,7 +6,10 @@ use std::sync::Arc;
 use super::Expected;
 use super::piece::Piece;
 use super::signs::is_gap;
-use crate::reading::is_bar;
+use crate::reading::{compartments, is_bar};
+
+/// A longer text is no grid: this leaves the largest room for all candidates and for padding.
+pub(super) const MAX_BYTES: usize = 1 << 18;
 
 /// Where several ways make a grid, the first is taken.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -39,14 +42,10 @@ impl Way {
     ];
 
     pub(super) fn cut(self, text: &str) -> Option<Vec<&str>> {
+        if text.len() > MAX_BYTES {
+            return None;
+        }
         let words = || text.split(is_gap).filter(|word| !word.is_empty());
-        let compartments = || {
-            let text = Some(text.trim()).filter(|text| text.matches(is_bar).count() >= 2)?;
-            let inner = text.strip_prefix(is_bar).unwrap_or(text);
-            let parts = inner.strip_suffix(is_bar).unwrap_or(inner).split(is_bar);
-            // Among compartments that are padded, two bars in a row are one heavy rule.
-            Some(parts.filter(move |part| !part.is_empty() || !text.contains(' ')))
-        };
         let cells: Vec<&str> = match self {
             Self::Fields | Self::EndedFields => {
                 let mark = [';', ',', '\t'].into_iter().find(|&mark| text.contains(mark))?;
@@ -54,7 +53,9 @@ impl Way {
                 let text = ended.filter(|_| self == Self::EndedFields).unwrap_or(text);
                 text.split(mark).map(|field| field.trim_matches(is_gap)).collect()
             }
-            Self::Compartments => compartments()?.map(|part| part.trim_matches(is_gap)).collect(),
+            Self::Compartments => {
+                compartments(text)?.map(|part| part.trim_matches(is_gap)).collect()
+            }
             Self::Words => words().collect(),
             Self::JoinedWords => {
                 let words = text.split_whitespace().map(|word| word.trim_matches(is_gap));
@@ -74,7 +75,7 @@ impl Way {
                         && part.len() % 2 == 1
                         && part.bytes().step_by(2).all(|c| c == b' ')
                 };
-                let parts = compartments().filter(|parts| parts.clone().all(is_spaced))?;
+                let parts = compartments(text).filter(|parts| parts.clone().all(is_spaced))?;
                 parts
                     .flat_map(|part| (1..part.len()).step_by(2).map(|at| part[at..=at].trim()))
                     .collect()

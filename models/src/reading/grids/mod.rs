@@ -188,7 +188,7 @@ impl Grids {
     }
 
     /// Keeps a grid, unless it is the solution of the last: so announced, or in rows as that was. One
-    /// that is announced may also be the solution of the next.
+    /// that is announced is also dropped if an unfinished puzzle comes next.
     fn accept(&mut self, grid: Result<Grid, ReadError>, line: usize, is_announced: bool) {
         let name = self.name.take();
         self.is_announced = false;
@@ -197,8 +197,7 @@ impl Grids {
             Previous::Grid(grid) => Some(grid),
             _ => None,
         };
-        let may_solve_this = |held: &Record<Grid>| held.puzzle.as_ref().is_ok_and(|held| grid.as_ref().ok().is_none_or(|it| held.solves(it)));
-        self.ready.extend(self.held.take().filter(|held| !may_solve_this(held)));
+        self.ready.extend(self.held.take().filter(|_| grid.as_ref().is_ok_and(Grid::is_full)));
         if let Ok(grid) = &grid {
             let follows =
                 |puzzle: &Grid| puzzle.is_in_rows() && grid.is_in_rows() && name.is_none();

@@ -3,17 +3,14 @@
 use std::ops::Range;
 
 use super::Expected;
-use crate::reading::is_bar;
+pub(super) use crate::reading::is_dot;
+use crate::reading::{is_bar, is_blank_word};
 
 /// Whether a cell's text says that it is empty, where it is not a symbol.
 pub(crate) fn is_blank(text: &str) -> bool {
-    matches!(text, "" | "0" | "00" | "0.0" | "x" | "X" | "null" | "None" | "NA" | "NaN" | "nan")
+    matches!(text, "" | "0" | "00" | "0.0")
+        || is_blank_word(text)
         || (text.chars().count() <= 3 && text.chars().all(is_dot))
-}
-
-/// The characters that are blanks and never symbols.
-pub(super) fn is_dot(c: char) -> bool {
-    matches!(c, '.' | '_' | '*' | '-' | '?' | '·' | '•' | '□' | '–')
 }
 
 pub(super) fn is_cell_character(c: char) -> bool {

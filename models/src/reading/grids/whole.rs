@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use quadrille_engine::text::{Line, ReadError};
 
-use super::cutting::{Row, Way};
+use super::cutting::{MAX_BYTES, Row, Way};
 use super::piece::Piece;
 use super::signs::{is_cell_character, is_dot, is_gap};
 use super::{Expected, Grid};
@@ -43,6 +43,13 @@ pub(super) fn plain(line: Line) -> Option<Grid> {
 /// The puzzles among a piece's words, without the solutions that stand beside them.
 pub(super) fn words(piece: &Arc<Piece>, expected: &Expected) -> Vec<Result<Grid, ReadError>> {
     let all = || piece.text.split(|c| !is_cell_character(c)).filter(|word| !word.is_empty());
+    if let Some(word) =
+        all().find(|word| word.len() > MAX_BYTES && !word.contains(char::is_alphabetic))
+    {
+        return vec![Err(piece
+            .error(piece.span(word), "this is far too long for a puzzle")
+            .with_cure("put each on a line of its own"))];
+    }
     let is_alone = all().nth(1).is_none();
     let cut = |word: &str| Row {
         piece: Arc::clone(piece),
@@ -66,7 +73,7 @@ pub(super) fn words(piece: &Arc<Piece>, expected: &Expected) -> Vec<Result<Grid,
             && !(is_stroke || is_faint && (!is_alone || width.abs_diff(side * side) > 2))
     };
     let mut rows: Vec<Row> = all()
-        .filter(|word| word.len() >= SHORTEST_GRID)
+        .filter(|word| (SHORTEST_GRID..=MAX_BYTES).contains(&word.len()))
         .map(bare)
         .map(cut)
         .filter(is_grid)

@@ -5,7 +5,7 @@ use std::collections::{BTreeSet, HashSet};
 use quadrille_engine::BigUint;
 
 use crate::BoxShape;
-use crate::sudoku::equivalence::factorial;
+use crate::sudoku::maps::factorial;
 
 /// Each point's image.
 pub(super) type Permutation = Vec<usize>;

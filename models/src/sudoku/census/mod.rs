@@ -11,9 +11,9 @@ use std::time::Instant;
 
 use quadrille_engine::{BigUint, Job, LongRun, Problem, Settings, Stats, Stop, Subtotal};
 
-use super::equivalence::{cell_maps, factorial};
+use super::maps::{cell_maps, factorial};
 use super::{Move, Sudoku};
-use crate::model::refuse;
+use crate::error::refuse;
 use crate::{BoxShape, Error, Model};
 use bands::Bands;
 use group::Class;

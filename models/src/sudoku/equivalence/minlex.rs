@@ -7,61 +7,13 @@
 
 use fearless_simd::{Level, dispatch, prelude::*};
 
-use super::lanes::{IN_ORDER, Lanes, Network, key, look_up, sort_stacks};
+use super::frame::{Faces, Frame, MAX_SIDE, NEW};
+use super::lanes::{Lanes, Network, key, look_up, sort_stacks};
 use super::opening;
 use crate::BoxShape;
 use crate::bits::members;
 
-/// The longest side, and the most frames.
-pub(super) const MAX_SIDE: usize = 12;
 pub(super) const MAX_FRAMES: usize = 4_000_000;
-/// The label of a number that has none yet.
-pub(super) const NEW: u8 = 15;
-
-/// A grid by rows, and its transpose. The rows are padded so that no index of four bits is outside.
-pub(super) type Faces = [[[u8; 16]; MAX_SIDE]; 2];
-
-#[derive(Clone, Copy, Debug)]
-pub(super) struct Frame {
-    /// 1 if the grid is transposed first.
-    pub(super) face: u8,
-    /// A bit for each row that has its place.
-    pub(super) used: u16,
-    /// The row and the column that go to each place.
-    pub(super) rows: [u8; MAX_SIDE],
-    pub(super) columns: [u8; 16],
-    pub(super) labels: [u8; 16],
-}
-
-impl Frame {
-    pub(super) fn new(face: u8) -> Self {
-        let labels = std::array::from_fn(|number| if number == 0 { 0 } else { NEW });
-        Self { face, used: 0, rows: [0; MAX_SIDE], columns: IN_ORDER, labels }
-    }
-
-    #[inline(always)]
-    pub(super) fn place(&mut self, depth: usize, row: u8) {
-        self.rows[depth] = row;
-        self.used |= 1 << row;
-    }
-
-    /// A row of the grid, with its columns in this frame's order.
-    #[inline(always)]
-    fn numbers<S: Simd>(&self, simd: S, faces: &Faces, row: u8) -> Lanes<S> {
-        let numbers = &faces[usize::from(self.face & 1)][usize::from(row)];
-        look_up(numbers, Lanes::load_array(simd, self.columns))
-    }
-
-    /// Labels the number at some place of the row at some depth.
-    #[inline(always)]
-    fn give_label<S: Simd>(&mut self, simd: S, faces: &Faces, depth: usize, place: u8, label: u8) {
-        let numbers = self.numbers(simd, faces, self.rows[depth]);
-        let number = numbers.swizzle_dyn_within_blocks(Lanes::splat(simd, place));
-        let is_own = number.simd_eq(Lanes::load_array(simd, IN_ORDER));
-        let labels = Lanes::load_array(simd, self.labels);
-        self.labels = is_own.select(Lanes::splat(simd, label), labels).to_array();
-    }
-}
 
 /// All frames of the least string so far, and what they have in common.
 #[derive(Debug, Default)]
@@ -116,8 +68,9 @@ impl Search {
             }
         }
         let frame = &self.frames[0];
-        for (least, &row) in self.least.iter_mut().zip(&frame.rows[..height * width]) {
-            *least = look_up(&frame.labels, frame.numbers(simd, faces, row)).to_array();
+        for (depth, least) in self.least[..height * width].iter_mut().enumerate() {
+            *least =
+                look_up(&frame.labels, frame.numbers(simd, faces, frame.row(depth))).to_array();
         }
         true
     }
@@ -138,7 +91,7 @@ impl Search {
         for frame in &self.frames {
             let allowed = match depth % height {
                 0 => (1 << (height * width)) - 1,
-                _ => ((1 << height) - 1) << (usize::from(frame.rows[depth - 1]) / height * height),
+                _ => ((1 << height) - 1) << (usize::from(frame.row(depth - 1)) / height * height),
             };
             for row in members(allowed & !frame.used) {
                 // Each entry is a label, and below that its column.
@@ -154,9 +107,7 @@ impl Search {
                 if own <= least {
                     next.truncate(if own < least { 0 } else { usize::MAX });
                     least = own;
-                    let child = next.push_mut(*frame);
-                    child.columns = (entries & 15).to_array();
-                    child.place(depth, row as u8);
+                    next.push(frame.extended(depth, row as u8, (entries & 15).to_array()));
                 }
             }
         }
@@ -192,9 +143,12 @@ impl Search {
             alike = if is_alike { alike + 1 } else { 0 };
             blank_stacks += usize::from(stack < self.tied_stacks && blank == width);
             let first = start + tied - new;
-            if !((1..new).all(|before| self.permute(first + before, 1, before))
-                && self.permute(start, width, alike))
-            {
+            for before in 1..new {
+                if !self.permute(first + before, 1, before) {
+                    return false;
+                }
+            }
+            if alike > 0 && !self.permute(start, width, alike) {
                 return false;
             }
         }
@@ -217,5 +171,31 @@ impl Search {
             }
         }
         true
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use rand::{RngExt, SeedableRng};
+
+    use super::*;
+
+    #[test]
+    fn the_portable_vectors_give_the_same_string() {
+        let mut rng = rand_chacha::ChaCha8Rng::seed_from_u64(1);
+        for (height, width) in [(2, 2), (2, 3), (3, 2), (3, 3)].repeat(50) {
+            let (shape, side) = (BoxShape::new(height, width).unwrap(), height * width);
+            let mut faces: Faces = Default::default();
+            for crate::Cell { row, column } in shape.cells().filter(|_| rng.random_ratio(1, 3)) {
+                let number = ((row * width + row / height + column) % side + 1) as u8;
+                (faces[0][row][column], faces[1][column][row]) = (number, number);
+            }
+            let [portable, best] = [Level::baseline(), Level::new()].map(|level| {
+                let mut search = Search::default();
+                assert!(search.run(level, shape, &faces, false));
+                (search.least, search.frames.len())
+            });
+            assert_eq!(portable, best);
+        }
     }
 }

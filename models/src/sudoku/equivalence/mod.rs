@@ -1,6 +1,7 @@
 //! Puzzles that differ only by relabelling, by the order of bands, stacks and the lines in them, and
 //! with square boxes by transposing.
 
+mod frame;
 mod lanes;
 mod minlex;
 mod opening;
@@ -9,10 +10,12 @@ use std::cell::RefCell;
 
 use quadrille_engine::BigUint;
 
+use super::maps::{cell_maps, factorial, line_orders};
 use super::{Sudoku, vectors};
-use crate::model::refuse;
-use crate::{BoxShape, Error, Table};
-use minlex::{Faces, Frame, MAX_FRAMES, MAX_SIDE, NEW, Search};
+use crate::error::refuse;
+use crate::{Error, Table};
+use frame::{Faces, Frame, MAX_SIDE, NEW};
+use minlex::{MAX_FRAMES, Search};
 
 /// The most orders of the rows, or of the columns, of a grid that has a canonical form.
 const MAX_ORDERS: u64 = 100_000;
@@ -22,7 +25,7 @@ thread_local! {
     static SEARCH: RefCell<Search> = RefCell::default();
 }
 
-/// A map of one puzzle onto another. All indices count from 0.
+/// A map of one puzzle onto another. Rows and columns count from 0.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Mapping {
@@ -32,8 +35,8 @@ pub struct Mapping {
     pub rows: Vec<usize>,
     /// The same for the columns.
     pub columns: Vec<usize>,
-    /// For each number of the first, the number that it becomes.
-    pub numbers: Vec<usize>,
+    /// What each number of the first becomes, starting with 1.
+    pub numbers: Vec<u32>,
 }
 
 /// The maps that keep a puzzle.
@@ -66,7 +69,8 @@ impl Sudoku {
         Ok(self.with_givens(Table::from_values(self.side(), bands.concat().concat())))
     }
 
-    /// The equivalent puzzle whose cells make the least string, where a blank sorts first.
+    /// The equivalent puzzle whose cells make the least string, where a blank sorts first. It
+    /// keeps its symbols, so compare two by their [givens](Self::givens).
     pub fn canonical(&self) -> Result<Self, Error> {
         let (side, faces) = (self.side(), self.faces()?);
         let values = self.frames(&faces, |search| {
@@ -102,11 +106,11 @@ impl Sudoku {
             };
             (0..self.side()).map(|line| from[place(line)].into()).collect()
         };
-        let mut lines = [matched(&from.rows, &to.rows), matched(&from.columns, &to.columns)];
+        let mut lines = [matched(&from.rows(), &to.rows()), matched(&from.columns, &to.columns)];
         lines.rotate_left(to.face.into());
         let [rows, columns] = lines;
         let number = |label: &u8| {
-            to.labels[1..].iter().position(|it| it == label).expect("each has a label")
+            to.labels[1..].iter().position(|it| it == label).expect("each has a label") as u32 + 1
         };
         let numbers = from.labels[1..=self.side()].iter().map(number).collect();
         Ok(Some(Mapping { transposes: from.face != to.face, rows, columns, numbers }))
@@ -142,7 +146,7 @@ impl Sudoku {
                 "moving rows and columns breaks the rules of a variant, so this takes classic puzzles only"
             );
         }
-        self.without_pencil_marks("has no such form")?;
+        self.refuse_pencil_marks("has no such form")?;
         self.shape
             .clash(&self.givens)
             .map_or(Ok(()), |clash| refuse!("this is not a Sudoku: {clash}"))
@@ -187,19 +191,4 @@ fn faces_of(givens: &[u32], side: usize) -> Faces {
         }
     }
     faces
-}
-
-pub(super) fn factorial(number: usize) -> BigUint {
-    (1..=number).product()
-}
-
-/// The orders of so many bands of lines.
-fn line_orders(size: usize, bands: usize) -> BigUint {
-    factorial(size).pow(bands as u32) * factorial(bands)
-}
-
-/// The number of maps that move cells and keep the rules.
-pub(super) fn cell_maps(shape: BoxShape) -> BigUint {
-    let (rows, columns) = (shape.rows(), shape.columns());
-    line_orders(rows, columns) * line_orders(columns, rows) * (1 + usize::from(rows == columns))
 }

@@ -5,7 +5,8 @@
 //! row. Two columns of a stack always have their partners in one other stack, so it starts with 45. That
 //! leaves at most 18 orders for each pair of rows.
 
-use super::minlex::{Faces, Frame};
+use super::frame::{Faces, Frame};
+use super::lanes::IN_ORDER;
 
 const ORDERS: [[u8; 3]; 6] = [[0, 1, 2], [0, 2, 1], [1, 0, 2], [1, 2, 0], [2, 0, 1], [2, 1, 0]];
 
@@ -32,10 +33,10 @@ pub(super) fn two_rows(faces: &Faces, frames: &mut Vec<Frame>) {
                 if own <= least {
                     frames.truncate(if own < least { 0 } else { usize::MAX });
                     least = own;
-                    let mut frame = Frame::new(face);
-                    frame.columns[..9].copy_from_slice(&columns);
-                    frame.place(0, first as u8);
-                    frame.place(1, second as u8);
+                    let mut order = IN_ORDER;
+                    order[..9].copy_from_slice(&columns);
+                    let top = Frame::new(face).extended(0, first as u8, order);
+                    let mut frame = top.extended(1, second as u8, order);
                     (1..=9).for_each(|number| {
                         frame.labels[number] = places[usize::from(column_of[number] & 15)]
                     });

@@ -4,8 +4,8 @@ use quadrille_engine::{Problem, Stop, Subproblem};
 use rand::seq::SliceRandom;
 use rand::{Rng, RngExt};
 
-use crate::campaign::Campaign;
 use crate::kings::Kings;
+use crate::search::Campaign;
 use crate::sudoku::kernel::{self, Board};
 use crate::sudoku::{Move, Sudoku};
 use crate::{Cell, Model, Table};

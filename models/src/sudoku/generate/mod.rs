@@ -13,9 +13,10 @@ use rand_chacha::ChaCha8Rng;
 
 use super::steps::Toolkit;
 use super::{Level, Sudoku};
-use crate::campaign::Campaign;
-use crate::model::refuse;
-use crate::{Cell, Error, Model, Table, attempts};
+use crate::error::refuse;
+use crate::search::Campaign;
+use crate::search::attempts;
+use crate::{Cell, Error, Model, Table};
 pub use pattern::Pattern;
 use thinning::Prover;
 
@@ -72,7 +73,7 @@ impl Generator {
     }
 
     /// Builds each grid from random layers of Chinese kings, and solves for the last three.
-    pub fn from_kings(self) -> Self {
+    pub fn by_kings(self) -> Self {
         Self { uses_kings: true, ..self }
     }
 
@@ -136,9 +137,9 @@ impl Generator {
             });
         match count.exact().filter(|&found| *found < wanted.into()) {
             Some(_) if is_impossible.into_inner() => refuse!("no grid keeps these rules"),
-            Some(found) => refuse!(
+            Some(found) => Err(Error::Exhausted(format!(
                 "only {found} of {wanted} were found, and there may be no more; try another level, symmetry or size"
-            ),
+            ))),
             None => Ok((count, stats)),
         }
     }

@@ -1,13 +1,14 @@
 //! The symmetries that a puzzle's givens may be placed in.
 
+use std::fmt;
 use std::str::FromStr;
 
-use crate::model::refuse;
+use crate::error::refuse;
 use crate::{BoxShape, Cell, Error};
 
-/// The motions of the square that keep the places of the givens. It parses from names such as
+/// The motions of the square that keep the places of the givens. It prints and parses as names such as
 /// `half-turn`.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Pattern {
     /// None.
@@ -73,5 +74,11 @@ impl FromStr for Pattern {
             Some(&(pattern, _)) => Ok(pattern),
             None => refuse!("the symmetries are {}", NAMES.map(|(_, name)| name).join(", ")),
         }
+    }
+}
+
+impl fmt::Display for Pattern {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(NAMES.iter().find(|(pattern, _)| pattern == self).map_or("", |(_, name)| name))
     }
 }

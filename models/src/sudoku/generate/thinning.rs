@@ -5,7 +5,7 @@ use rand::SeedableRng;
 use rand::seq::SliceRandom;
 use rand_chacha::ChaCha8Rng;
 
-use crate::campaign::Campaign;
+use crate::search::Campaign;
 use crate::sudoku::kernel::{self, Board};
 use crate::sudoku::{Move, Sudoku};
 use crate::{Cell, Error, Model, Runner};
@@ -13,7 +13,8 @@ use crate::{Cell, Error, Model, Runner};
 /// Tells whether a puzzle's solution stays its only one without some givens.
 pub(super) enum Prover {
     Kernel(Box<Board>),
-    Engine(Box<Solver>),
+    /// With the most nodes for one proof, if they are limited.
+    Engine(Box<Solver>, Option<u64>),
 }
 
 impl Prover {
@@ -24,13 +25,10 @@ impl Prover {
         nodes: Option<u64>,
         campaign: &Campaign,
     ) -> Result<Self, E> {
-        let settings = campaign.settings_left().solution_limit(1);
-        Ok(match Board::of(puzzle).filter(|_| settings.is_default_method()) {
+        let settings = campaign.settings_left();
+        Ok(match Board::of(puzzle).filter(|_| settings.allows_kernel()) {
             Some(board) => Self::Kernel(Box::new(board)),
-            None => {
-                let settings = nodes.into_iter().fold(settings, Settings::node_limit);
-                Self::Engine(Box::new(Solver::with_settings(&problem()?, settings)))
-            }
+            None => Self::Engine(Box::new(Solver::with_settings(&problem()?, settings)), nodes),
         })
     }
 
@@ -66,7 +64,9 @@ impl Prover {
                 board.set(cell, 0, false);
                 differs
             }
-            Self::Engine(solver) => {
+            Self::Engine(solver, nodes) => {
+                let left = campaign.settings_left().solution_limit(1);
+                solver.set_limits(&nodes.iter().copied().fold(left, Settings::node_limit));
                 let others = puzzle.clues().forbid([puzzle.option((cell, number))]);
                 solver.restrict(&others).expect("the options are the problem's");
                 let count = solver.count();
@@ -92,7 +92,7 @@ impl Sudoku {
         seed: Option<u64>,
         settings: &Settings,
     ) -> Result<(Verdict<Self>, Stats), Error> {
-        self.without_pencil_marks("cannot be minimised")?;
+        self.refuse_pencil_marks("cannot be minimised")?;
         let (mut campaign, mut runner) = (Campaign::new(settings), Runner::new(settings.clone()));
         let verdict = runner.verdict(self)?.map(|grid| self.with_givens(grid));
         campaign.add(runner.stats());

@@ -12,8 +12,8 @@ use fearless_simd::{dispatch, prelude::*, u16x16};
 use quadrille_engine::Stop;
 
 use super::{Sudoku, vectors};
-use crate::campaign::Campaign;
-use crate::shortcut::Few;
+use crate::model::Few;
+use crate::search::Campaign;
 use crate::{Cell, Table};
 use inference::{Outcome, Vectors};
 

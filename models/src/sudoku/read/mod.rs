@@ -61,6 +61,7 @@ impl Reader {
     /// The puzzles of an input.
     pub fn read<'a>(&self, input: impl Read + Send + 'a) -> Records<'a, Sudoku> {
         let side = self.symbols.as_ref().map(Symbols::count).or(self.rules.side());
+        let side = side.filter(|side| (1..=BoxShape::MAX_SIDE).contains(side));
         let (shape, symbols) = (self.shape, self.symbols.clone());
         let mut grids = Grids::new(Expected { shape, side, symbols, is_free: false });
         let mut reading = Reading { reader: self.clone(), symbols: None, variant: None };

@@ -4,7 +4,7 @@ use std::fmt;
 use std::str::FromStr;
 
 use crate::Error;
-use crate::model::refuse;
+use crate::error::refuse;
 
 /// A technique, or a puzzle that needs it and no harder one. It prints and parses as its name in small
 /// letters.

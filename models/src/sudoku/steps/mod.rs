@@ -9,8 +9,8 @@ use std::ops::ControlFlow;
 use quadrille_engine::{Settings, Stats, Stop, Verdict};
 
 use super::{Move, Sudoku};
-use crate::campaign::Campaign;
 use crate::deduction::Position;
+use crate::search::Campaign;
 use crate::{Error, Model, Runner, Table};
 pub use level::Level;
 use reasons::Narrator;

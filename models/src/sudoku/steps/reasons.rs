@@ -2,6 +2,7 @@
 
 use super::toolkit::{Deduction, Toolkit};
 use crate::deduction::{Combination, Confinement, Position, Single, Trial};
+use crate::phrases::list;
 use crate::sudoku::{Move, Sudoku};
 
 pub(super) struct Narrator<'a> {
@@ -18,20 +19,17 @@ impl<'a> Narrator<'a> {
     }
 
     pub(super) fn option(&self, option: usize) -> String {
-        self.puzzle.word_move(self.toolkit.step(option))
+        self.puzzle.move_in_words(self.toolkit.step(option))
     }
 
     fn item(&self, item: usize) -> String {
-        self.puzzle.word_items(&[self.names[item]]).unwrap_or_default()
+        self.puzzle.item_in_words(self.names[item]).unwrap_or_default()
     }
 
     /// The digit and the house of an item that has them, or else nothing and the item.
     fn parts(&self, item: usize) -> (String, String) {
-        let words = self.item(item);
-        match words.strip_prefix("digit ").and_then(|rest| rest.split_once(" in ")) {
-            Some((digit, house)) => (digit.into(), house.into()),
-            None => (String::new(), words.trim_start_matches("cell ").into()),
-        }
+        let (digit, place) = self.puzzle.item_in_parts(self.names[item]).unwrap_or_default();
+        (digit.unwrap_or_default(), place)
     }
 
     fn options(&self, options: impl IntoIterator<Item = usize>, last: &str) -> String {
@@ -46,19 +44,19 @@ impl<'a> Narrator<'a> {
     }
 
     pub(super) fn reason(&self, deduction: &Deduction, position: &Position<'_>) -> String {
+        let struck = deduction.effect().1;
+        let them = if struck.len() > 1 { "them" } else { "it" };
         let cause = match deduction {
             Deduction::Single(single) => return self.single(*single),
             Deduction::Lock(item, _) => {
                 let options = self.options(position.options(*item), "or");
-                format!("{} needs {options}, and each of those rules it out", self.item(*item))
+                format!("{} needs {options}, and each of those rules {them} out", self.item(*item))
             }
             Deduction::Subset(found) => self.subset(found),
             Deduction::Fish(found) => self.fish(found),
             Deduction::Linear(found) => self.linear(found),
             Deduction::Trial(found) => self.trial(found),
         };
-        let struck = deduction.effect().1;
-        let cause = if struck.len() > 1 { cause.replace("rules it", "rules them") } else { cause };
         format!("not {}: {cause}", self.options(struck.iter().copied(), "or"))
     }
 
@@ -127,13 +125,5 @@ impl<'a> Narrator<'a> {
         let forced =
             if chain.is_empty() { String::new() } else { format!("it forces {forced}, and ") };
         format!("{forced}then {}", self.dead_end(*dead_end))
-    }
-}
-
-/// Words between commas, with another word before the last.
-fn list(words: impl Iterator<Item = String>, last: &str) -> String {
-    match Vec::from_iter(words).as_slice() {
-        [most @ .., end] if !most.is_empty() => format!("{} {last} {end}", most.join(", ")),
-        few => few.concat(),
     }
 }

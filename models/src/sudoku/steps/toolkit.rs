@@ -5,8 +5,8 @@ use std::ops::Range;
 use quadrille_engine::{OptionId, Problem, Stop};
 
 use super::Level;
-use crate::campaign::Campaign;
 use crate::deduction::{Combination, Confinement, Cover, Pairing, Position, Single, Trial};
+use crate::search::Campaign;
 use crate::sudoku::{Move, Sudoku};
 use crate::{Cell, Error, Model, Table};
 

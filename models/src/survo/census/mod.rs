@@ -18,7 +18,7 @@ use num_integer::Integer;
 use quadrille_engine::{BigUint, Job, LongRun, Settings, Stats, Stop, Subtotal, Verdict};
 
 use super::Survo;
-use crate::model::refuse;
+use crate::error::refuse;
 use crate::{Error, Runner};
 use sums::Side;
 use sweep::Sweep;

@@ -28,9 +28,7 @@ fn path(analyst: &mut Analyst, puzzle: &Sudoku) -> (Vec<Step>, Ending) {
 fn has(grid: &Table<u32>, puzzle_cages: &[Vec<Cell>], step: Move) -> bool {
     match step {
         Move::Place(cell, number) => grid[cell] == number,
-        Move::Cage(cage, set) => {
-            puzzle_cages[cage].iter().map(|&cell| 1 << (grid[cell] - 1)).sum::<u64>() == set
-        }
+        Move::Cage(cage, set) => puzzle_cages[cage].iter().all(|&cell| set.contains(grid[cell])),
         _ => unreachable!(),
     }
 }
@@ -78,7 +76,7 @@ fn no_step_strikes_a_digit_of_a_true_solution() {
         (blank(3, 3), Rules::new().windoku().diagonal()),
     ];
     for (grid, rules) in variants {
-        let grid = grid.with_rules(&rules).unwrap();
+        let grid = grid.with_rules(rules.clone()).unwrap();
         made(&Generator::new(&grid), 4, 2)
             .iter()
             .for_each(|it| drop(follow(&mut analyst, it, &cages)));

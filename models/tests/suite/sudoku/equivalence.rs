@@ -98,11 +98,7 @@ fn canonical_forms_and_automorphisms_match_their_definitions() {
                 let unused = rows * columns - *least.iter().max().unwrap() as usize;
                 let count = ties * (1..=unused).product::<usize>();
                 assert_eq!(puzzle.automorphisms().unwrap().count, count.into());
-                // Pencil marks that change no symmetry send it to the method for any size and rules,
-                // whose limit a dense 9x9 with so many marks would pass.
-                if rows * columns == 9 && share > 0.5 {
-                    continue;
-                }
+                // Pencil marks that change no symmetry send it to the method for any size and rules.
                 let marked = puzzle
                     .clone()
                     .with_candidates(|cell, number| [0, number].contains(&puzzle.givens()[cell]));
@@ -122,9 +118,8 @@ fn equivalent_puzzles_have_one_form_and_a_map_between_them() {
             let other = scrambled(puzzle, seed);
             let map = puzzle.mapping_to(&other).unwrap().unwrap();
             let image = moved(puzzle.givens(), map.transposes, &map.rows, &map.columns);
-            let relabelled = image.map(|_, &number| {
-                number.checked_sub(1).map_or(0, |it| map.numbers[it as usize] as u32 + 1)
-            });
+            let relabelled = image
+                .map(|_, &number| number.checked_sub(1).map_or(0, |it| map.numbers[it as usize]));
             assert_eq!(&relabelled, other.givens());
         }
         assert_eq!(puzzles[0].mapping_to(&puzzles[1]).unwrap(), None);
@@ -133,7 +128,7 @@ fn equivalent_puzzles_have_one_form_and_a_map_between_them() {
 
 #[test]
 fn a_variant_has_its_own_group_and_no_canonical_form() {
-    let puzzle = blank(3, 3).with_rules(&Rules::new().diagonal()).unwrap();
+    let puzzle = blank(3, 3).with_rules(Rules::new().diagonal()).unwrap();
     assert_eq!(puzzle.automorphisms().unwrap().count, (96 * 362_880_u32).into());
     assert!(puzzle.canonical().is_err() && read("1..1............").canonical().is_err());
 }

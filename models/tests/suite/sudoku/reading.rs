@@ -280,6 +280,18 @@ fn a_cut_line_does_not_swallow_the_puzzles_after_it() {
 }
 
 #[test]
+fn errors_on_a_long_line_keep_only_a_stretch_of_it() {
+    let text = format!("[{}]", vec![format!("\"{PUZZLE}\""); 500].join(", "));
+    let records = Reader::new().shape(BoxShape::new(2, 2).unwrap()).read(text.as_bytes());
+    let errors = Vec::from_iter(records.map(|record| record.unwrap().puzzle.unwrap_err()));
+    assert_eq!(errors.len(), 500);
+    for (text, span) in errors.iter().map(|error| error.excerpt().unwrap()) {
+        assert!(text.len() < 5000 && &text[span] == PUZZLE);
+    }
+    assert_refused(Sudoku::read("1".repeat(300_000).as_bytes()), 1, "too long");
+}
+
+#[test]
 fn faults_are_named() {
     assert_refused(Sudoku::read("1...\n..5.\n....\n....".as_bytes()), 2, "symbols 1234");
     assert_refused(Sudoku::read(".".repeat(80).as_bytes()), 1, "80");

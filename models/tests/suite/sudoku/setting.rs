@@ -35,7 +35,7 @@ fn assert_minimal(puzzle: &Sudoku, rules: &Rules, partner: impl Fn(Cell) -> Cell
         let fewer = puzzle
             .givens()
             .map(|cell, &given| if cell == gone || cell == partner(gone) { 0 } else { given });
-        let fewer = Sudoku::new(puzzle.shape(), fewer).unwrap().with_rules(rules).unwrap();
+        let fewer = Sudoku::new(puzzle.shape(), fewer).unwrap().with_rules(rules.clone()).unwrap();
         assert!(matches!(runner.verdict(&fewer).unwrap(), Verdict::Multiple(..)));
     }
 }
@@ -46,8 +46,10 @@ fn new_puzzles_are_unique_and_minimal_and_the_same_on_any_threads() {
     for (rows, columns, rules) in
         [(3, 3, &classic), (2, 2, &classic), (2, 4, &classic), (3, 3, &Rules::new().diagonal())]
     {
-        let (generator, last) =
-            (Generator::new(&blank(rows, columns).with_rules(rules).unwrap()), rows * columns - 1);
+        let (generator, last) = (
+            Generator::new(&blank(rows, columns).with_rules(rules.clone()).unwrap()),
+            rows * columns - 1,
+        );
         let puzzles = made(&generator, 5, 7);
         assert_eq!(try_made(&generator, 5, 7, 1).unwrap(), puzzles);
         puzzles.iter().for_each(|puzzle| assert_minimal(puzzle, rules, |cell| cell));
@@ -64,7 +66,7 @@ fn new_puzzles_are_unique_and_minimal_and_the_same_on_any_threads() {
 fn full_grids_keep_the_rules_and_minimise() {
     for (grid, seed) in [(blank(3, 3), None), (blank(2, 3), Some(1))] {
         let full = Generator::new(&grid).full();
-        for puzzle in made(&full, 3, 1).into_iter().chain(made(&full.from_kings(), 3, 1)) {
+        for puzzle in made(&full, 3, 1).into_iter().chain(made(&full.by_kings(), 3, 1)) {
             assert_eq!(grid.check(puzzle.givens()), Ok(()));
             let (Verdict::Unique(minimal), _) = puzzle.minimize(seed, &Settings::new()).unwrap()
             else {
@@ -81,7 +83,7 @@ fn an_impossible_request_ends() {
     let refusal = |generator: Generator, wanted| try_made(&generator, wanted, 1, 2).unwrap_err();
     assert!(refusal(Generator::new(&blank(2, 2)).level(Level::Fish), 1).contains("only 0 of 1"));
     assert!(refusal(Generator::new(&blank(2, 2)).full(), 300).contains("only 288 of 300"));
-    let no_grid = blank(2, 2).with_rules(&Rules::new().anti_king()).unwrap();
+    let no_grid = blank(2, 2).with_rules(Rules::new().anti_king()).unwrap();
     assert!(refusal(Generator::new(&no_grid), 1).contains("no grid"));
 }
 

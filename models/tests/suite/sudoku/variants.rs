@@ -63,7 +63,7 @@ proptest! {
             rules = rules.regions(Table::from_fn(4, 4, |cell| letters[4 * cell.row + cell.column]));
         }
         let rules = rules.cages(cages.iter().map(|(sum, cells)| Cage::new(*sum, cells.clone())));
-        let puzzle = small(&givens).with_rules(&rules).unwrap();
+        let puzzle = small(&givens).with_rules(rules.clone()).unwrap();
         let mut found = solutions(&puzzle);
         found.sort();
         expected.sort();
@@ -83,7 +83,7 @@ fn the_windows_of_a_9x9_lie_one_cell_from_the_edge_and_from_each_other() {
         let givens: Vec<u32> =
             (0..81).map(|cell| u32::from(cell == one || cell == other)).collect();
         let puzzle = Sudoku::new(BoxShape::new(3, 3).unwrap(), table(9, &givens)).unwrap();
-        puzzle.with_rules(&Rules::new().windoku()).unwrap().contradiction()
+        puzzle.with_rules(Rules::new().windoku()).unwrap().contradiction()
     };
     assert!(clashes(10, 30).unwrap().contains("window 1"));
     assert!(clashes(50, 70).unwrap().contains("window 4"));
@@ -97,10 +97,10 @@ fn the_windows_of_a_9x9_lie_one_cell_from_the_edge_and_from_each_other() {
 fn files_of_rules_are_read_or_refused_with_the_place() {
     let regions =
         Rules::read_regions("# jigsaw\na a a b\nc a b b\nc c d b\nc d d d\n".as_bytes()).unwrap();
-    assert_eq!(count(&small(&[0; 16]).with_rules(&Rules::new().regions(regions)).unwrap()), 96);
+    assert_eq!(count(&small(&[0; 16]).with_rules(Rules::new().regions(regions)).unwrap()), 96);
     let cages =
         Rules::read_cages("3 r1c1 r1c2 # top\r\n\r\n7,R2C2,r2c3,r3c3,,".as_bytes()).unwrap();
-    assert_eq!(count(&small(&[0; 16]).with_rules(&Rules::new().cages(cages)).unwrap()), 12);
+    assert_eq!(count(&small(&[0; 16]).with_rules(Rules::new().cages(cages)).unwrap()), 12);
 
     let uneven = Rules::read_regions("aaab\naabb\nccdb\ncddd\n".as_bytes()).unwrap_err();
     assert!(uneven.to_string().contains("region `a`, at r1c1, has 5 cells"), "{uneven}");
@@ -113,5 +113,5 @@ fn files_of_rules_are_read_or_refused_with_the_place() {
         assert!(error.line() == Some(2) && error.cause().contains(cause), "{error}");
     }
     let outside = Rules::new().cages([Cage::new(3, [Cell { row: 4, column: 0 }])]);
-    assert!(small(&[0; 16]).with_rules(&outside).unwrap_err().to_string().contains("r5c1"));
+    assert!(small(&[0; 16]).with_rules(outside).unwrap_err().to_string().contains("r5c1"));
 }

@@ -1,0 +1,46 @@
+//! Why a question gets no answer.
+
+use quadrille_engine::{
+    BuildError, CertificateError, CheckpointError, NoSuchOption, Stop, SymmetryError,
+};
+
+/// Why a question about a puzzle got no answer.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum Error {
+    /// The puzzle is malformed, or past a limit of size.
+    #[error("{0}")]
+    Invalid(String),
+    /// The encoding is not a valid problem.
+    #[error(transparent)]
+    Build(#[from] BuildError),
+    /// A forced or forbidden option does not exist.
+    #[error(transparent)]
+    NoSuchOption(#[from] NoSuchOption),
+    /// The puzzle's symmetries are wrong, or too many.
+    #[error(transparent)]
+    Symmetry(#[from] SymmetryError),
+    /// A certificate could not be written or read.
+    #[error(transparent)]
+    Certificate(#[from] CertificateError),
+    /// A checkpoint was refused, or could not be made.
+    #[error(transparent)]
+    Checkpoint(#[from] CheckpointError),
+    /// A limit stopped a search that has no partial answer to give.
+    #[error(transparent)]
+    Stopped(#[from] Stop),
+    /// A generator gave up: there may be no more puzzles of the kind that was asked for.
+    #[error("{0}")]
+    Exhausted(String),
+    /// The search found something that the puzzle's own rules reject: a bug in the model.
+    #[error("the model is at fault: its encoding allows a solution in which {0}")]
+    WrongSolution(String),
+}
+
+/// Returns an [`Error::Invalid`] with a formatted message.
+macro_rules! refuse {
+    ($($message:tt)+) => {
+        return Err($crate::Error::Invalid(format!($($message)+)))
+    };
+}
+pub(crate) use refuse;

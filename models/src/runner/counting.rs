@@ -1,0 +1,90 @@
+//! The questions about all of a puzzle's solutions at once: their number, classes and samples.
+
+use std::ops::ControlFlow;
+
+use quadrille_engine::{BigUint, Count, Estimate, LongRun, Problem, Subtotal, Symmetries};
+
+use super::{Extent, translating};
+use crate::{Error, Model, Runner};
+
+const NONE: Count = Count::Exact(BigUint::ZERO);
+
+impl<M: Model> Runner<M> {
+    /// Counts a puzzle's solutions. A long count uses its [symmetries](Model::symmetries).
+    pub fn count(&mut self, puzzle: &M) -> Result<Count, Error> {
+        self.few_or_many(puzzle, |extent| match extent {
+            Extent::Few(_, count) => Ok(count),
+            Extent::Many(runner) => runner.search(puzzle, NONE, |solver, problem| {
+                Ok(solver.count_with(|| symmetries(puzzle, problem).ok()))
+            }),
+        })
+    }
+
+    /// Counts a puzzle's solutions up to its [symmetries](Model::symmetries).
+    pub fn count_classes(&mut self, puzzle: &M) -> Result<Count, Error> {
+        self.search(puzzle, NONE, |solver, problem| {
+            Ok(solver.count_classes(&symmetries(puzzle, problem)?)?)
+        })
+    }
+
+    /// Like [`Self::count`], for one shard or with a checkpoint: see
+    /// [`Solver::count_long`](quadrille_engine::Solver::count_long).
+    pub fn count_long(&mut self, puzzle: &M, run: &LongRun) -> Result<Subtotal, Error> {
+        self.search_for_record(puzzle, |solver, problem| {
+            let is_sound = puzzle.contradiction().is_none();
+            Ok(solver.count_long(run, || is_sound.then(|| symmetries(puzzle, problem).ok())?)?)
+        })
+    }
+
+    /// The same for [`Self::count_classes`].
+    pub fn count_classes_long(&mut self, puzzle: &M, run: &LongRun) -> Result<Subtotal, Error> {
+        self.search_for_record(puzzle, |solver, problem| {
+            let maps =
+                if puzzle.contradiction().is_none() { puzzle.symmetries()? } else { Vec::new() };
+            Ok(solver.count_classes_long(run, &Symmetries::from_maps(problem, maps)?)?)
+        })
+    }
+
+    /// Like [`Self::for_each`], for one solution of each class.
+    pub fn for_each_class(
+        &mut self,
+        puzzle: &M,
+        visit: impl FnMut(M::Solution) -> ControlFlow<()> + Send,
+    ) -> Result<Count, Error> {
+        self.search(puzzle, NONE, |solver, problem| {
+            let symmetries = symmetries(puzzle, problem)?;
+            translating(puzzle, problem, visit, |visit| {
+                Ok(solver.for_each_class(&symmetries, visit)?)
+            })
+        })
+    }
+
+    /// Passes `wanted` uniform draws to `visit`: see
+    /// [`Solver::sample`](quadrille_engine::Solver::sample).
+    pub fn sample(
+        &mut self,
+        puzzle: &M,
+        wanted: u64,
+        seed: u64,
+        visit: impl FnMut(M::Solution) -> ControlFlow<()> + Send,
+    ) -> Result<Count, Error> {
+        self.search(puzzle, NONE, |solver, problem| {
+            translating(puzzle, problem, visit, |visit| Ok(solver.sample(wanted, seed, visit)))
+        })
+    }
+
+    /// Estimates a count and its cost: see [`Solver::estimate`](quadrille_engine::Solver::estimate).
+    /// It fails with [`Error::Stopped`] if a limit comes before any estimate.
+    pub fn estimate(
+        &mut self,
+        puzzle: &M,
+        probes: Option<u64>,
+        seed: u64,
+    ) -> Result<Estimate, Error> {
+        self.search(puzzle, Estimate::default(), |solver, _| Ok(solver.estimate(probes, seed)?))
+    }
+}
+
+fn symmetries<M: Model>(puzzle: &M, problem: &Problem<M::Move>) -> Result<Symmetries, Error> {
+    Ok(Symmetries::from_maps(problem, puzzle.symmetries()?)?)
+}

@@ -1,0 +1,211 @@
+//! The questions that every model can be asked, written once.
+
+mod counting;
+mod evidence;
+mod kernel;
+mod optimum;
+mod usage;
+
+use std::fmt;
+use std::ops::ControlFlow;
+
+use quadrille_engine::{
+    BigUint, Builder, Count, Problem, Settings, Solution, Solver, Stats, Stop, Subproblem, Verdict,
+};
+
+use crate::model::Few;
+use crate::search::Campaign;
+use crate::{Error, Model};
+use kernel::Extent;
+pub use optimum::Optima;
+pub use usage::Usage;
+
+/// Answers questions about one puzzle after another.
+///
+/// Puzzles that [share a problem](Model::shares_problem_with) share its solver too. Every solution
+/// that a runner gives has passed [`Model::check`].
+pub struct Runner<M: Model> {
+    pub(crate) settings: Settings,
+    pub(crate) restriction: Subproblem,
+    loaded: Option<Loaded<M>>,
+    /// For a model's own search. Copying the settings for each puzzle would slow a batch down.
+    campaign: Campaign,
+    pub(crate) stats: Stats,
+}
+
+/// A problem and its solver, with the puzzle that it was encoded from.
+struct Loaded<M: Model> {
+    puzzle: M,
+    problem: Problem<M::Move>,
+    solver: Solver,
+}
+
+impl<M: Model> Default for Runner<M> {
+    fn default() -> Self {
+        Self::new(Settings::new())
+    }
+}
+
+impl<M: Model> Runner<M> {
+    /// A runner whose searches have these settings.
+    pub fn new(settings: Settings) -> Self {
+        let (campaign, stats) = (Campaign::new(&settings), Stats::default());
+        Self { settings, restriction: Subproblem::new(), loaded: None, campaign, stats }
+    }
+
+    /// Forces and forbids options in every puzzle, on top of its clues.
+    #[must_use]
+    pub fn restricted(self, restriction: Subproblem) -> Self {
+        Self { restriction, ..self }
+    }
+
+    /// Passes each solution to `visit` as it is found, until `visit` breaks, and counts them.
+    pub fn for_each(
+        &mut self,
+        puzzle: &M,
+        mut visit: impl FnMut(M::Solution) -> ControlFlow<()> + Send,
+    ) -> Result<Count, Error> {
+        self.few_or_many(puzzle, |extent| match extent {
+            Extent::Few(solutions, count) => {
+                let last = solutions.into_iter().position(|solution| visit(solution).is_break());
+                Ok(last.map_or(count, |last| Count::AtLeast((last + 1).into(), Stop::Cancelled)))
+            }
+            Extent::Many(runner) => {
+                runner.search(puzzle, Count::Exact(BigUint::ZERO), |solver, problem| {
+                    translating(puzzle, problem, visit, |visit| Ok(solver.for_each(visit)))
+                })
+            }
+        })
+    }
+
+    /// Whether a puzzle has no solution, exactly one, or more.
+    pub fn verdict(&mut self, puzzle: &M) -> Result<Verdict<M::Solution>, Error> {
+        if let Some(Few { solutions, stop }) = self.few(puzzle, 2)? {
+            return Ok(Verdict::of(solutions, stop));
+        }
+        self.search(puzzle, Verdict::None, |solver, problem| {
+            solver.verdict().try_map(|solution| translate(puzzle, problem, &solution))
+        })
+    }
+
+    /// A puzzle as the engine sees it. One with a [contradiction](Model::contradiction) is a single
+    /// item without options.
+    pub fn encode(&self, puzzle: &M) -> Result<(Problem<M::Move>, Subproblem), Error> {
+        if puzzle.contradiction().is_some() {
+            let mut builder = Builder::new();
+            builder.primary("contradiction")?;
+            return Ok((builder.build(), Subproblem::new()));
+        }
+        let (problem, subproblem) = (puzzle.encode()?, self.subproblem(puzzle));
+        subproblem.check(&problem)?;
+        Ok((problem, subproblem))
+    }
+
+    /// What the last search took.
+    pub fn stats(&self) -> Stats {
+        self.stats
+    }
+
+    fn subproblem(&self, puzzle: &M) -> Subproblem {
+        narrowed(puzzle.clues(), &self.restriction)
+    }
+
+    /// Asks a question of the puzzle's solver, or gives `unsolvable` for a contradiction.
+    fn search<A>(
+        &mut self,
+        puzzle: &M,
+        unsolvable: A,
+        ask: impl FnOnce(&mut Solver, &Problem<M::Move>) -> Result<A, Error>,
+    ) -> Result<A, Error> {
+        self.stats = Stats::default();
+        if puzzle.contradiction().is_some() {
+            return Ok(unsolvable);
+        }
+        let subproblem = self.subproblem(puzzle);
+        self.loaded.take_if(|loaded| !puzzle.shares_problem_with(&loaded.puzzle));
+        let loaded = match &mut self.loaded {
+            Some(loaded) => loaded,
+            empty => {
+                let problem = puzzle.encode()?;
+                let solver = Solver::with_settings(&problem, self.settings.clone());
+                empty.insert(Loaded { puzzle: puzzle.clone(), problem, solver })
+            }
+        };
+        loaded.solver.restrict(&subproblem)?;
+        let answer = ask(&mut loaded.solver, &loaded.problem);
+        self.stats = loaded.solver.stats();
+        answer
+    }
+
+    /// Asks a question that leaves a file or lists options, so that even a contradiction needs a solver.
+    fn search_for_record<A>(
+        &mut self,
+        puzzle: &M,
+        ask: impl FnOnce(&mut Solver, &Problem<M::Move>) -> Result<A, Error>,
+    ) -> Result<A, Error> {
+        let (problem, subproblem) = self.recorded_problem(puzzle)?;
+        let mut solver = Solver::with_settings(&problem, self.settings.clone());
+        solver.restrict(&subproblem)?;
+        let answer = ask(&mut solver, &problem);
+        self.stats = solver.stats();
+        answer
+    }
+
+    /// What a certificate or a checkpoint is about. A contradiction may have no short proof, so it is
+    /// taken as given; the puzzle's encoding, if it has one, still ties the file to the puzzle.
+    fn recorded_problem(&self, puzzle: &M) -> Result<(Problem<M::Move>, Subproblem), Error> {
+        match puzzle.contradiction().and_then(|_| puzzle.encode().ok()) {
+            Some(problem) if problem.option_count() > 0 => {
+                let subproblem = denied(puzzle.clues(), &problem);
+                Ok((problem, subproblem))
+            }
+            _ => self.encode(puzzle),
+        }
+    }
+}
+
+pub(crate) fn narrowed(clues: Subproblem, restriction: &Subproblem) -> Subproblem {
+    let (forced, forbidden) = (restriction.forced(), restriction.forbidden());
+    clues.force(forced.iter().copied()).forbid(forbidden.iter().copied())
+}
+
+/// The engine may not see a contradiction, but it sees an option both forced and forbidden.
+fn denied<T>(clues: Subproblem, problem: &Problem<T>) -> Subproblem {
+    clues.force(problem.options().take(1)).forbid(problem.options().take(1))
+}
+
+/// Decodes and checks a solution.
+pub(crate) fn translate<M: Model>(
+    puzzle: &M,
+    problem: &Problem<M::Move>,
+    found: &Solution,
+) -> Result<M::Solution, Error> {
+    let solution = puzzle.decode(problem.values(found).cloned().collect());
+    puzzle.check(&solution).map_err(Error::WrongSolution)?;
+    Ok(solution)
+}
+
+/// Runs a listing of the problem's solutions, and visits each as the puzzle's. It stops with an error
+/// at one that the puzzle's rules reject.
+fn translating<M: Model>(
+    puzzle: &M,
+    problem: &Problem<M::Move>,
+    mut visit: impl FnMut(M::Solution) -> ControlFlow<()> + Send,
+    list: impl FnOnce(&mut (dyn FnMut(Solution) -> ControlFlow<()> + Send)) -> Result<Count, Error>,
+) -> Result<Count, Error> {
+    let mut fault = None;
+    let count = list(&mut |found| match translate(puzzle, problem, &found) {
+        Ok(solution) => visit(solution),
+        Err(error) => {
+            fault = Some(error);
+            ControlFlow::Break(())
+        }
+    });
+    fault.map_or(count, Err)
+}
+
+impl<M: Model> fmt::Debug for Runner<M> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Runner").field("settings", &self.settings).finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,149 @@
+//! A puzzle's best solutions: from the engine, or from the model's own search.
+
+use std::ops::ControlFlow;
+
+use quadrille_engine::{Best, BigUint, Count, Goal, Stop};
+
+use super::{translate, translating};
+use crate::error::refuse;
+use crate::model::Optimiser;
+use crate::search::Campaign;
+use crate::{Error, Model, Runner};
+
+/// How a listing of all the best solutions ended.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[must_use]
+pub enum Optima<S> {
+    /// The best cost was proved, and so many solutions that have it were visited.
+    Listed(Count),
+    /// The search stopped before it knew the best cost, and none was visited.
+    Unproved {
+        /// The best solution that it had found, after its cost.
+        found: Option<(i64, S)>,
+        /// No solution has a better cost than this.
+        bound: i64,
+        /// Why it stopped.
+        stop: Stop,
+    },
+}
+
+impl<M: Model> Runner<M> {
+    /// The `wanted` best solutions of a puzzle, each after its cost.
+    pub fn best(
+        &mut self,
+        puzzle: &M,
+        goal: Goal,
+        wanted: usize,
+    ) -> Result<Best<M::Solution>, Error> {
+        if let Some(Optimiser(mut search)) = self.optimiser(puzzle, goal)? {
+            let mut found: Vec<(i64, M::Solution)> = Vec::new();
+            let stop = self.campaign(|campaign| {
+                search.search(
+                    if wanted == 0 { i64::MAX } else { i64::MIN },
+                    wanted == 1,
+                    campaign,
+                    &mut |cost, solution| {
+                        found.insert(
+                            found.partition_point(|&(other, _)| other >= cost),
+                            (cost, solution),
+                        );
+                        found.truncate(wanted);
+                        Ok(found.get(wanted - 1).map_or(i64::MIN, |&(worst, _)| worst + 1))
+                    },
+                )
+            });
+            found
+                .iter()
+                .try_for_each(|(_, solution)| puzzle.check(solution))
+                .map_err(Error::WrongSolution)?;
+            return Ok(match stop {
+                None => Best::Proved(found),
+                Some(stop) => Best::Stopped { found, bound: search.ceiling(), stop },
+            });
+        }
+        self.search(puzzle, Best::Proved(Vec::new()), |solver, problem| {
+            let translate = |found: Vec<_>| {
+                let translated = found
+                    .into_iter()
+                    .map(|(cost, found)| Ok((cost, translate(puzzle, problem, &found)?)));
+                translated.collect::<Result<_, Error>>()
+            };
+            Ok(match solver.best(goal, wanted) {
+                Best::Proved(found) => Best::Proved(translate(found)?),
+                Best::Stopped { found, bound, stop } => {
+                    Best::Stopped { found: translate(found)?, bound, stop }
+                }
+            })
+        })
+    }
+
+    /// Passes each solution of the best cost to `visit`, after that cost, and counts them.
+    pub fn for_each_best(
+        &mut self,
+        puzzle: &M,
+        goal: Goal,
+        mut visit: impl FnMut(i64, M::Solution) -> ControlFlow<()> + Send,
+    ) -> Result<Optima<M::Solution>, Error> {
+        let cost = match self.best(puzzle, goal, 1)? {
+            Best::Proved(found) if found.is_empty() => {
+                return Ok(Optima::Listed(Count::Exact(BigUint::ZERO)));
+            }
+            Best::Proved(found) => found[0].0,
+            Best::Stopped { mut found, bound, stop } => {
+                return Ok(Optima::Unproved { found: found.pop(), bound, stop });
+            }
+        };
+        let count = self.afterwards(|rest| {
+            rest.for_each_optimum(puzzle, goal, cost, |solution| visit(cost, solution))
+        })?;
+        Ok(Optima::Listed(count))
+    }
+
+    fn for_each_optimum(
+        &mut self,
+        puzzle: &M,
+        goal: Goal,
+        cost: i64,
+        mut visit: impl FnMut(M::Solution) -> ControlFlow<()> + Send,
+    ) -> Result<Count, Error> {
+        let mut fault = None;
+        let count = if let Some(Optimiser(mut search)) = self.optimiser(puzzle, goal)? {
+            let (mut visited, most) = (0, self.settings.max_solutions());
+            let stop = self.campaign(|campaign| {
+                search.search(cost, true, campaign, &mut |_, solution| {
+                    fault = puzzle.check(&solution).map_err(Error::WrongSolution).err();
+                    if visited < most {
+                        visited += 1;
+                        if fault.is_some() || visit(solution).is_break() {
+                            return Err(Stop::Cancelled);
+                        }
+                    }
+                    if visited < most { Ok(cost) } else { Err(Stop::SolutionLimit) }
+                })
+            });
+            stop.map_or(Count::Exact(visited.into()), |stop| Count::AtLeast(visited.into(), stop))
+        } else {
+            self.search(puzzle, Count::Exact(BigUint::ZERO), |solver, problem| {
+                translating(puzzle, problem, visit, |visit| {
+                    Ok(solver.for_each_within(goal, cost, visit))
+                })
+            })?
+        };
+        fault.map_or(Ok(count), Err)
+    }
+
+    /// The model's own search, unless something is asked for that only the engine can do.
+    fn optimiser(&self, puzzle: &M, goal: Goal) -> Result<Option<Optimiser<M::Solution>>, Error> {
+        if let Some(fixed) = puzzle.goal().filter(|&fixed| fixed != goal) {
+            refuse!("this puzzle always asks for the {} cost", format!("{fixed:?}").to_lowercase());
+        }
+        Ok(self.may_bypass_engine().then(|| puzzle.optimiser()).flatten())
+    }
+
+    fn campaign(&mut self, run: impl FnOnce(&mut Campaign) -> Result<(), Stop>) -> Option<Stop> {
+        let mut campaign = Campaign::new(&self.settings);
+        let stop = run(&mut campaign).err();
+        self.stats = campaign.stats();
+        stop
+    }
+}

@@ -1,0 +1,62 @@
+//! How many of a puzzle's solutions have each option, and that as heat maps.
+
+use std::collections::BTreeMap;
+
+use quadrille_engine::{BigUint, Marginals, OptionId, Problem, Solver};
+
+use crate::drawing::Drawing;
+use crate::{Cell, Error, Footprint, Model, Runner};
+
+/// A puzzle's marginals.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Usage<Move = ()> {
+    /// The problem whose options are counted, each with its move.
+    pub problem: Problem<Move>,
+    /// The counts.
+    pub marginals: Marginals,
+    /// Heat maps after their titles; none if the model has no [board](Model::board).
+    pub maps: Vec<(String, Drawing)>,
+}
+
+impl<Move> Usage<Move> {
+    /// The same without the moves, as a type that is the same for all models.
+    pub fn without_moves(self) -> Usage {
+        Usage {
+            problem: self.problem.with_values(drop),
+            marginals: self.marginals,
+            maps: self.maps,
+        }
+    }
+}
+
+impl<M: Model> Runner<M> {
+    /// Counts the solutions that have each option. It fails with [`Error::Stopped`] at a limit.
+    pub fn marginals(&mut self, puzzle: &M) -> Result<Usage<M::Move>, Error> {
+        let ask = |solver: &mut Solver, problem: &Problem<M::Move>| {
+            let marginals = solver.marginals()?;
+            let maps = heat_maps(puzzle, problem, &marginals);
+            Ok(Usage { problem: problem.clone(), marginals, maps })
+        };
+        let usage = self.search(puzzle, None, |solver, problem| ask(solver, problem).map(Some))?;
+        usage.map_or_else(|| self.search_for_record(puzzle, ask), Ok)
+    }
+}
+
+fn heat_maps<M: Model>(
+    puzzle: &M,
+    problem: &Problem<M::Move>,
+    marginals: &Marginals,
+) -> Vec<(String, Drawing)> {
+    let Some(board) = puzzle.board() else { return Vec::new() };
+    let mut maps: BTreeMap<_, BTreeMap<(usize, Cell), BigUint>> = BTreeMap::new();
+    let footprint = |option: OptionId| Some((option, puzzle.footprint(problem.value(option))?));
+    for (option, Footprint { map, squares }) in problem.options().filter_map(footprint) {
+        let counts = maps.entry(map).or_default();
+        squares
+            .into_iter()
+            .for_each(|square| *counts.entry(square).or_default() += marginals.of(option));
+    }
+    let map = |((_, title), counts)| (title, board.heated(&counts, marginals.total()));
+    maps.into_iter().map(map).collect()
+}
