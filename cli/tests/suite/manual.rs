@@ -1,28 +1,51 @@
 //! The manual's examples do what it says.
 
 use std::fs;
+use std::path::Path;
 use std::process::Command;
 
 use crate::run::{ROOT, output, text};
 
+/// Runs the chosen commands of a page's `console` blocks in a shell, in a copy of the examples.
+fn follow(page: &Path, is_chosen: fn(&str) -> bool) -> usize {
+    let (manual, folder) = (fs::read_to_string(page).unwrap(), tempfile::tempdir().unwrap());
+    for example in fs::read_dir(format!("{ROOT}/docs/examples")).unwrap().map(Result::unwrap) {
+        fs::copy(example.path(), folder.path().join(example.file_name())).unwrap();
+    }
+    let binary = insta_cmd::get_cargo_bin("quadrille");
+    let path = format!("{}:{}", binary.parent().unwrap().display(), std::env::var("PATH").unwrap());
+    let blocks = manual.split("```").filter_map(|block| block.strip_prefix("console\n$ "));
+    let examples = blocks.flat_map(|block| block.split("\n$ "));
+    let examples = examples.map(|example| example.split_once('\n').unwrap_or((example, "")));
+    let examples = Vec::from_iter(examples.filter(|(command, _)| is_chosen(command)));
+    for (command, shown) in &examples {
+        let mut shell = Command::new("sh");
+        shell.args(["-c", &format!("exec 2>&1; {command}")]).current_dir(&folder);
+        let run = shell.env("PATH", &path).env_remove("CLICOLOR_FORCE").output().unwrap();
+        assert_eq!(text(&run.stdout).trim_end(), shown.trim_end(), "{command}, in {page:?}");
+    }
+    if let Ok(picture) = fs::read_to_string(folder.path().join("picture.svg")) {
+        assert_eq!(picture, fs::read_to_string(format!("{ROOT}/docs/pentominoes.svg")).unwrap());
+    }
+    examples.len()
+}
+
 #[test]
+#[cfg(unix)]
 fn each_console_block_shows_what_its_commands_print() {
     let pages = fs::read_dir(format!("{ROOT}/docs")).unwrap().map(|entry| entry.unwrap().path());
-    let pages = pages.chain([format!("{ROOT}/README.md").into()]).filter(|path| path.is_file());
-    let mut examples = 0;
-    for page in pages {
-        let manual = fs::read_to_string(&page).unwrap();
-        for block in manual.split("```").filter_map(|block| block.strip_prefix("console\n")) {
-            for example in block.split("$ quadrille ").skip(1) {
-                let (arguments, shown) = example.split_once('\n').unwrap();
-                let run = output(arguments, "");
-                let printed = [text(&run.stdout), text(&run.stderr)].concat();
-                assert_eq!(printed, shown, "{arguments}, in {}", page.display());
-                examples += 1;
-            }
-        }
+    let pages = pages.filter(|path| path.extension() == Some("md".as_ref()));
+    let pages = pages.chain([format!("{ROOT}/README.md").into()]);
+    let examples: usize = pages.map(|page| follow(&page, |it| it.starts_with("quadrille "))).sum();
+    assert!(examples >= 50, "only {examples} examples were found");
+}
+
+#[test]
+#[ignore = "needs python3 and rate"]
+fn so_do_those_with_other_programs() {
+    for page in ["tutorial", "certificates"] {
+        assert_eq!(follow(format!("{ROOT}/docs/{page}.md").as_ref(), |_| true), 3);
     }
-    assert!(examples >= 20, "only {examples} examples were found");
 }
 
 #[test]
@@ -37,12 +60,4 @@ fn completions_and_man_pages_have_the_flags_of_every_verb() {
     let page = |name| fs::read_to_string(folder.path().join(name)).unwrap();
     assert!(page("quadrille-sudoku-count.1").contains("windoku"));
     assert_eq!(page("quadrille.1"), text(&output("man", "").stdout));
-}
-
-#[test]
-#[ignore = "needs python3"]
-fn the_tutorials_script_counts_langford_pairs() {
-    let script = format!("{ROOT}/docs/examples/langford.py");
-    let problem = Command::new("python3").args([&script, "8"]).output().expect("python3 runs");
-    assert_eq!(text(&output("count", problem.stdout).stdout), "300\n");
 }
