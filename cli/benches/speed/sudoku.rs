@@ -4,6 +4,7 @@ use std::fs::{self, File};
 use std::io::{self, BufRead, BufWriter, Write};
 use std::path::{Path, PathBuf};
 use std::process::Command;
+use std::thread;
 use std::time::Duration;
 
 use crate::process::{Run, quadrille};
@@ -99,26 +100,7 @@ pub fn tables(arguments: &Arguments, scratch: &Path) -> Outcome {
         product.powf(1.0 / classic.len() as f64)
     );
 
-    println!(
-        "\n| a million puzzles, from | one thread | two threads | speed-up | MB |\n|---|--:|--:|--:|--:|"
-    );
-    for file in classic.iter().take(2) {
-        let long = repeated(file, LONG, scratch)?;
-        let mut programs =
-            ["1", "2"].map(|threads| quadrille(["sudoku", "unique", "--threads", threads]));
-        let runs = race(&mut programs, &long, arguments.runs, scratch)?;
-        if !verdicts(&runs[0]).eq(verdicts(&runs[1])) || verdicts(&runs[0]).count() != LONG {
-            return Err("the verdicts on the long file differ".into());
-        }
-        let (name, one, two) =
-            (file.file_stem().unwrap_or_default().display(), runs[0].seconds, runs[1].seconds);
-        println!(
-            "| {name} | {one:.3} | {two:.3} | {:.2}x | {:.0} |",
-            one / two,
-            runs[0].megabytes.max(runs[1].megabytes)
-        );
-    }
-
+    threads(&classic[..classic.len().min(2)], arguments.runs, scratch)?;
     analysis(&classic, arguments.runs, scratch)?;
     for file in large {
         let words = ["sudoku", "solve", "--threads", "1", "--quiet", "--time-limit", LARGE_LIMIT];
@@ -130,6 +112,53 @@ pub fn tables(arguments: &Arguments, scratch: &Path) -> Outcome {
             file.display(),
             answers().count(),
             run.seconds
+        );
+    }
+    Ok(())
+}
+
+/// A long file on one thread and on two. Two processes at once show what the second core is worth.
+fn threads(files: &[&PathBuf], runs: u32, scratch: &Path) -> Outcome {
+    println!(
+        "\n| a million puzzles, from | one thread | two threads | speed-up | its range | two processes | MB |"
+    );
+    println!("|---|--:|--:|--:|--:|--:|--:|");
+    for file in files {
+        let long = repeated(file, LONG, scratch)?;
+        let run = |threads: &str| -> Result<Run, String> {
+            let folder = tempfile::tempdir().map_err(|it| it.to_string())?;
+            let mut command = quadrille(["sudoku", "unique", "--threads", threads]);
+            Run::of(&mut command, &long, Duration::MAX, folder.path()).map_err(|it| it.to_string())
+        };
+        let (mut rounds, mut megabytes) = (Vec::new(), 0.0_f64);
+        for _ in 0..runs {
+            let (one, two) = (run("1")?, run("2")?);
+            if !verdicts(&one).eq(verdicts(&two)) || verdicts(&one).count() != LONG {
+                return Err("the verdicts on the long file differ".into());
+            }
+            let (own, other) = thread::scope(|scope| {
+                let other = scope.spawn(|| run("1"));
+                (run("1"), other.join().expect("a run does not panic"))
+            });
+            let both = own?.seconds.max(other?.seconds);
+            megabytes = megabytes.max(one.megabytes).max(two.megabytes);
+            let (one, two) = (one.seconds, two.seconds);
+            rounds.push([one, two, one / two, 2.0 * one / both]);
+        }
+        let [one, two, gain, ceiling] = [0, 1, 2, 3].map(|column| {
+            let mut values = Vec::from_iter(rounds.iter().map(|round| round[column]));
+            values.sort_by(f64::total_cmp);
+            values
+        });
+        let (name, middle) = (file.file_stem().unwrap_or_default().display(), rounds.len() / 2);
+        println!(
+            "| {name} | {:.2} | {:.2} | {:.2}x | {:.2} to {:.2} | {:.2}x | {megabytes:.0} |",
+            one[middle],
+            two[middle],
+            gain[middle],
+            gain[0],
+            gain[rounds.len() - 1],
+            ceiling[middle]
         );
     }
     Ok(())

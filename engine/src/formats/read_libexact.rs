@@ -52,7 +52,7 @@ struct Records {
 impl Records {
     fn read(&mut self, line: &Line) -> Result<(), ReadError> {
         let words: Vec<&str> =
-            line.text().split('#').next().unwrap_or_default().split_whitespace().collect();
+            line.text().split('#').next().unwrap_or_default().split_whitespace().take(4).collect();
         let Some((kind, words)) = words.split_first() else { return Ok(()) };
         let id = |word: &str| {
             word.parse::<i64>()

@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 use std::io::Read;
 
-use crate::problem::{Builder, ItemId, Problem};
+use crate::problem::{self, Builder, ItemId, MAX_ITEMS, Problem};
 use crate::text::{Line, Lines, ReadError};
 
 /// Reads a 0/1 matrix in which each row is an option and each column a primary item.
@@ -159,6 +159,17 @@ impl Layout {
 
     fn split<'a>(&self, line: &'a Line) -> Result<Vec<Cow<'a, str>>, ReadError> {
         let (text, trimmed) = (line.text(), line.text().trim());
+        let is_packed =
+            self.separator.is_none() && trimmed.bytes().all(|byte| byte.is_ascii_digit());
+        if text.len() > MAX_ITEMS {
+            let width = match self.separator {
+                Some(separator) => text.split(separator).count(),
+                None if is_packed => trimmed.len(),
+                None => trimmed.split_whitespace().count(),
+            };
+            problem::within(width.saturating_sub(1), MAX_ITEMS, "items")
+                .map_err(|it| line.blame(it))?;
+        }
         let mut fields: Vec<Cow<'a, str>> = match self.separator {
             Some(separator) if text.contains('"') => {
                 let mut csv = csv::ReaderBuilder::new();
@@ -172,7 +183,7 @@ impl Layout {
                 row.iter().map(|field| field.trim().to_owned().into()).collect()
             }
             Some(separator) => text.split(separator).map(|field| field.trim().into()).collect(),
-            None if trimmed.bytes().all(|byte| byte.is_ascii_digit()) => {
+            None if is_packed => {
                 (0..trimmed.len()).map(|place| trimmed[place..=place].into()).collect()
             }
             None => trimmed.split_whitespace().map(Cow::from).collect(),

@@ -40,7 +40,8 @@ impl ItemId {
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 pub enum BuildError {
-    /// A name or a colour is empty, or holds white space, NUL, `:` or `|`.
+    /// A name or a colour is empty, or holds white space, `:`, `|`, or what a text file cannot keep:
+    /// NUL, Ctrl-Z or a byte-order mark.
     #[error("`{0}` cannot be a name or a colour: it must be one word without `:` or `|`")]
     BadName(String),
     /// An item was declared twice.
@@ -258,7 +259,9 @@ impl<T> Builder<T> {
 
 fn check_name(name: &str) -> Result<(), BuildError> {
     if name.is_empty()
-        || name.contains(|c: char| c.is_whitespace() || matches!(c, ':' | '|' | '\0'))
+        || name.contains(|c: char| {
+            c.is_whitespace() || matches!(c, ':' | '|' | '\0' | '\x1a' | '\u{feff}')
+        })
     {
         return Err(BuildError::BadName(name.into()));
     }
@@ -266,6 +269,6 @@ fn check_name(name: &str) -> Result<(), BuildError> {
 }
 
 /// Checks that there is room for one more than `count`.
-fn within(count: usize, limit: usize, what: &'static str) -> Result<(), BuildError> {
+pub(crate) fn within(count: usize, limit: usize, what: &'static str) -> Result<(), BuildError> {
     if count < limit { Ok(()) } else { Err(BuildError::TooLarge { what, limit }) }
 }

@@ -11,6 +11,7 @@ mod subproblem;
 use std::fmt;
 use std::sync::Arc;
 
+pub(crate) use builder::within;
 pub use builder::{
     BuildError, Builder, MAX_ENTRIES, MAX_ITEMS, MAX_MULTIPLICITY, MAX_OPTIONS, Use,
 };

@@ -1,6 +1,7 @@
 //! A partly filled Latin rectangle as text.
 
 use std::io::Read;
+use std::str::FromStr;
 
 use quadrille_engine::text::{Line, ReadError};
 
@@ -9,11 +10,20 @@ use crate::reading::Source;
 use crate::reading::fields::{Row, is_whole_table, next_line};
 use crate::{Records, Table};
 
+/// Parses a text that has exactly one puzzle.
+impl FromStr for Latin {
+    type Err = ReadError;
+
+    fn from_str(text: &str) -> Result<Self, ReadError> {
+        Self::read(text.as_bytes()).only()
+    }
+}
+
 impl Latin {
     /// Reads tables of numbers and blanks, a line a row or with ` / ` between the rows. An empty
     /// line ends a rectangle. Up to order 9, the cells need no spaces between them.
     pub fn read<'a>(input: impl Read + Send + 'a) -> Records<'a, Self> {
-        Records::new(input, |source| {
+        Records::of_tables(input, |source| {
             source.record(|source| {
                 let (lines, is_full) = take_table(source);
                 if !is_full && source.has_failed() {

@@ -9,6 +9,9 @@ use std::io::Read;
 
 use quadrille_engine::text::{Line, Lines, ReadError};
 
+/// The longest text of a puzzle on one line. The largest has room for all candidates, and for padding.
+const MAX_PUZZLE_BYTES: usize = 256 << 10;
+
 /// One puzzle of an input, or what is wrong with it.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
@@ -45,9 +48,34 @@ impl<'a, M> Records<'a, M> {
         input: impl Read + Send + 'a,
         parse: impl FnMut(&mut Source<'_>) -> Option<Record<M>> + Send + 'a,
     ) -> Self {
-        let source =
-            Source { lines: Lines::new(Box::new(input)), ahead: VecDeque::new(), fault: None };
+        let source = Source {
+            lines: Lines::new(Box::new(input)),
+            ahead: VecDeque::new(),
+            fault: None,
+            longest: usize::MAX,
+        };
         Self { source, parse: Box::new(parse), started: false, ended: false }
+    }
+
+    /// The same, for puzzles of which a line holds at most one.
+    pub(crate) fn of_tables(
+        input: impl Read + Send + 'a,
+        parse: impl FnMut(&mut Source<'_>) -> Option<Record<M>> + Send + 'a,
+    ) -> Self {
+        let mut records = Self::new(input, parse);
+        records.source.longest = MAX_PUZZLE_BYTES;
+        records
+    }
+
+    /// The puzzle of an input that must have exactly one.
+    pub(crate) fn only(mut self) -> Result<M, ReadError> {
+        let first = self.next().expect("an input without puzzles is a fault")?.puzzle?;
+        match self.next().transpose()? {
+            Some(Record { line, .. }) => {
+                Err(ReadError::new(format_args!("line {line} starts a second puzzle")))
+            }
+            None => Ok(first),
+        }
     }
 
     /// Whether all text that has arrived is used up, so that the next record may take a wait.
@@ -89,6 +117,8 @@ pub(crate) struct Source<'a> {
     lines: Lines<Box<dyn Read + Send + 'a>>,
     ahead: VecDeque<Line>,
     fault: Option<ReadError>,
+    /// The most bytes in a line.
+    longest: usize,
 }
 
 impl Source<'_> {
@@ -96,6 +126,13 @@ impl Source<'_> {
     pub(crate) fn peek(&mut self, skipped: usize) -> Option<&Line> {
         while self.ahead.len() <= skipped {
             match self.lines.next()? {
+                Ok(line) if line.text().len() > self.longest => {
+                    let limit = self.longest >> 10;
+                    self.fault = Some(line.blame(format_args!(
+                        "the line is longer than {limit} kB, which is the limit"
+                    )));
+                    self.lines = Lines::new(Box::new(std::io::empty()));
+                }
                 Ok(line) => self.ahead.push_back(line),
                 Err(fault) => self.fault = Some(fault),
             }

@@ -49,6 +49,8 @@ fn a_partial_square_is_read_and_completed() {
     assert_refused(Latin::read("1 . .\n. .\n. . .".as_bytes()), 2, "row 2 has 2 cells");
     assert_refused(Latin::read("1---\n----\n----\n----".as_bytes()), 1, "`1---`");
     assert_refused(Latin::read("1 . .\n. 3 .\n\0".as_bytes()), 3, "binary");
+    assert_refused(Latin::read("1".repeat(300_000).as_bytes()), 1, "256 kB");
+    assert!("1 . / . .".parse::<Latin>().is_ok() && "1\n\n1".parse::<Latin>().is_err());
 }
 
 #[test]

@@ -6,10 +6,7 @@ use std::sync::Arc;
 use super::Expected;
 use super::piece::Piece;
 use super::signs::is_gap;
-use crate::reading::{compartments, is_bar};
-
-/// A longer text is no grid: this leaves the largest room for all candidates and for padding.
-pub(super) const MAX_BYTES: usize = 1 << 18;
+use crate::reading::{MAX_PUZZLE_BYTES, compartments, is_bar};
 
 /// Where several ways make a grid, the first is taken.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -42,7 +39,7 @@ impl Way {
     ];
 
     pub(super) fn cut(self, text: &str) -> Option<Vec<&str>> {
-        if text.len() > MAX_BYTES {
+        if text.len() > MAX_PUZZLE_BYTES {
             return None;
         }
         let words = || text.split(is_gap).filter(|word| !word.is_empty());

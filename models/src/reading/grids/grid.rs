@@ -44,6 +44,11 @@ impl Grid {
         self.rows[0].piece.blame(cause)
     }
 
+    /// Whether it could be one row of a 49x49 or a 64x64 grid.
+    pub(crate) fn may_be_row(&self) -> bool {
+        !self.is_in_rows() && matches!(self.shape.side(), 7 | 8)
+    }
+
     pub(super) fn is_in_rows(&self) -> bool {
         self.rows.len() > 1
     }

@@ -4,15 +4,18 @@ use std::sync::Arc;
 
 use quadrille_engine::text::{Line, ReadError};
 
-use super::cutting::{MAX_BYTES, Row, Way};
+use super::cutting::{Row, Way};
 use super::piece::Piece;
 use super::signs::{is_cell_character, is_dot, is_gap};
 use super::{Expected, Grid};
 use crate::BoxShape;
+use crate::reading::MAX_PUZZLE_BYTES;
 
 /// The most cells of a faulty row, and the fewest of a faulty 4x4 grid.
 pub(super) const LONGEST_ROW: usize = BoxShape::MAX_SIDE + 2;
 const SHORTEST_GRID: usize = 15;
+/// The most dots in a line that is only decoration.
+const LONGEST_RULE: usize = 300;
 
 /// Whether a line is 81 digits and dots, and perhaps other fields that are no puzzles.
 #[inline]
@@ -44,7 +47,7 @@ pub(super) fn plain(line: Line) -> Option<Grid> {
 pub(super) fn words(piece: &Arc<Piece>, expected: &Expected) -> Vec<Result<Grid, ReadError>> {
     let all = || piece.text.split(|c| !is_cell_character(c)).filter(|word| !word.is_empty());
     if let Some(word) =
-        all().find(|word| word.len() > MAX_BYTES && !word.contains(char::is_alphabetic))
+        all().find(|word| word.len() > MAX_PUZZLE_BYTES && !word.contains(char::is_alphabetic))
     {
         return vec![Err(piece
             .error(piece.span(word), "this is far too long for a puzzle")
@@ -73,7 +76,7 @@ pub(super) fn words(piece: &Arc<Piece>, expected: &Expected) -> Vec<Result<Grid,
             && !(is_stroke || is_faint && (!is_alone || width.abs_diff(side * side) > 2))
     };
     let mut rows: Vec<Row> = all()
-        .filter(|word| (SHORTEST_GRID..=MAX_BYTES).contains(&word.len()))
+        .filter(|word| (SHORTEST_GRID..=MAX_PUZZLE_BYTES).contains(&word.len()))
         .map(bare)
         .map(cut)
         .filter(is_grid)
@@ -131,7 +134,9 @@ pub(super) fn spaced(piece: &Arc<Piece>, expected: &Expected) -> Option<Result<G
         .into_iter()
         .min_by_key(|row| (excess(row) * 100 / side(row).pow(2), row.misfits(expected, side(row))));
     if piece.is_uniform() && piece.may_be_frame() {
-        let is_empty_grid = |row: &Row| piece.text.contains(['.', '0']) && excess(row) <= 1;
+        let is_empty_grid = |row: &Row| {
+            piece.text.contains(['.', '0']) && (excess(row) <= 1 || row.width() > LONGEST_RULE)
+        };
         return best.filter(is_empty_grid).map(|row| grid(row, expected));
     }
     let is_labelled = |row: &Row| {

@@ -4,6 +4,7 @@ mod alphabet;
 mod rules;
 
 use std::io::Read;
+use std::str::FromStr;
 use std::sync::Arc;
 
 use quadrille_engine::text::ReadError;
@@ -28,6 +29,15 @@ pub struct Reader {
     shape: Option<BoxShape>,
     symbols: Option<Symbols>,
     rules: Rules,
+}
+
+/// Parses a text that has exactly one puzzle.
+impl FromStr for Sudoku {
+    type Err = ReadError;
+
+    fn from_str(text: &str) -> Result<Self, ReadError> {
+        Self::read(text.as_bytes()).only()
+    }
 }
 
 impl Sudoku {
@@ -109,8 +119,9 @@ impl Reading {
                 false if zero_is_blank && text == "0" => u64::MAX,
                 false => cell(text, &symbols, side).ok_or_else(|| {
                     format!(
-                        "a {side}x{side} grid has the symbols {}, and `.` for a blank; name others with --symbols",
-                        symbols.first(side)
+                        "a {side}x{side} grid has the symbols {}, and `.` for a blank; name others with --symbols{}",
+                        symbols.first(side),
+if grid.may_be_row() { ". If this line is a row, the limit is 36x36" } else { "" }
                     )
                 })?,
             };

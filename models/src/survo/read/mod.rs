@@ -8,6 +8,7 @@ mod form;
 mod layout;
 
 use std::io::Read;
+use std::str::FromStr;
 
 use quadrille_engine::text::{Line, ReadError};
 
@@ -20,12 +21,21 @@ use layout::{Doubt, read_table};
 /// The most lines that a table is sought in, with its rules and empty lines.
 const MAX_LINES: usize = 4 * (MAX_SIDE + 3);
 
+/// Parses a text that has exactly one puzzle.
+impl FromStr for Survo {
+    type Err = ReadError;
+
+    fn from_str(text: &str) -> Result<Self, ReadError> {
+        Self::read(text.as_bytes()).only()
+    }
+}
+
 impl Survo {
     /// Reads tables: each row's cells and then its sum, and last a line of column sums. A table
     /// may also stand on one line, with ` / ` between its rows. Titles, labels, rules and a grand
     /// total are passed over.
     pub fn read<'a>(input: impl Read + Send + 'a) -> Records<'a, Self> {
-        Records::new(input, |source| source.record_past(is_prose, take_table))
+        Records::of_tables(input, |source| source.record_past(is_prose, take_table))
     }
 }
 

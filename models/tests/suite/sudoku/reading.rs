@@ -295,6 +295,8 @@ fn errors_on_a_long_line_keep_only_a_stretch_of_it() {
 fn faults_are_named() {
     assert_refused(Sudoku::read("1...\n..5.\n....\n....".as_bytes()), 2, "symbols 1234");
     assert_refused(Sudoku::read(".".repeat(80).as_bytes()), 1, "80");
+    assert_refused(Sudoku::read(".".repeat(37 * 37).as_bytes()), 1, "the largest");
+    assert_refused(Sudoku::read(format!("40{}", " .".repeat(48)).as_bytes()), 1, "36x36");
     assert_refused(Sudoku::read("1...............\n".repeat(16).as_bytes()), 1, "--box 4x4");
     let clash = read("1..1............").contradiction().unwrap();
     assert!(clash.contains("r1c1") && clash.contains("r1c4"), "{clash}");
