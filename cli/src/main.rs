@@ -20,7 +20,9 @@ fn main() {
             interrupt::watch();
             verbs::run(cli.command)
         }
-        Err(usage) => usage.print().map_err(Failure::from).map(|()| match usage.use_stderr() {
+        Err(usage) => output::messages::usage(&usage).map_err(Failure::from).map(|()| match usage
+            .use_stderr()
+        {
             true => Status::Bad,
             false => Status::Answered,
         }),

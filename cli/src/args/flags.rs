@@ -184,9 +184,16 @@ impl Search {
             ("--memory", self.memory.is_some()),
             ("--trace", self.trace),
         ];
-        for (flag, _) in flags.into_iter().filter(|&(_, is_given)| is_given && !show.quiet) {
-            messages::say("warning", format_args!("{flag} has no effect: {reason}"));
-        }
+        warn(flags, show, reason);
+    }
+
+    /// Warns of the flags that a traced or a certifying search cannot follow.
+    pub fn warn_of_plain_search(&self, show: &Show, cause: &str) {
+        let flags = [
+            ("--memo on", matches!(self.memo, MemoName::On)),
+            ("--threads", self.threads > Some(1)),
+        ];
+        warn(flags, show, &format!("with {cause}, a search has one thread and no memo"));
     }
 
     /// The settings, which heed signals. From here on, progress is shown.
@@ -203,6 +210,9 @@ impl Search {
         };
         let mut settings =
             Settings::new().backend(backend).memo(memo).instructions(instructions()?);
+        if self.trace {
+            self.warn_of_plain_search(show, "--trace");
+        }
         settings = settings.cancel(&interrupt::SWITCH).progress(progress::report);
         if !show.quiet && !self.trace {
             progress::show();
@@ -214,6 +224,13 @@ impl Search {
         settings = self.seed.into_iter().fold(settings, Settings::seed);
         settings = solution_limit.into_iter().fold(settings, Settings::solution_limit);
         Ok(if self.trace { settings.trace(messages::trace) } else { settings })
+    }
+}
+
+/// Warns of each flag that is given.
+fn warn<const N: usize>(flags: [(&str, bool); N], show: &Show, reason: &str) {
+    for (flag, _) in flags.into_iter().filter(|&(_, is_given)| is_given && !show.quiet) {
+        messages::say("warning", format_args!("{flag} has no effect: {reason}"));
     }
 }
 

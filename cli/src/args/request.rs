@@ -161,6 +161,9 @@ impl<P: Puzzles> Verb<P> {
         if let Some(obstacle) = task.obstacle::<P>(style.format, search.trace) {
             return Err(Failure::usage(obstacle));
         }
+        if certificate.is_some() && task != Task::Verify && !search.trace {
+            search.warn_of_plain_search(&show, "--certificate");
+        }
         let (settings, restriction) = (search.settings(limit, &show)?, restriction.subproblem());
         Ok((puzzles, Request { task, settings, restriction, certificate, endurance, style }))
     }

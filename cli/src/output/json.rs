@@ -1,9 +1,10 @@
 //! The `json` format.
 
+use std::borrow::Cow;
 use std::io::{self, Write};
 
 use quadrille_engine::{Stop, Subtotal, Verdict, Verification};
-use quadrille_models::drawing::Drawing;
+use quadrille_models::drawing::{Drawing, printable};
 use quadrille_models::{Explanation, Usage};
 use serde::Serialize;
 use serde_json::ser::{CompactFormatter, Formatter};
@@ -255,7 +256,7 @@ fn reason(stop: Stop) -> &'static str {
     }
 }
 
-/// JSON lets the control characters above U+007E stand, but a terminal obeys some of them.
+/// JSON lets the controls above U+007E and those of text direction stand, but a terminal obeys them.
 struct AllControlsEscaped;
 
 impl Formatter for AllControlsEscaped {
@@ -264,7 +265,8 @@ impl Formatter for AllControlsEscaped {
         out: &mut W,
         mut text: &str,
     ) -> io::Result<()> {
-        while let Some((at, control)) = text.char_indices().find(|(_, c)| c.is_control()) {
+        let acts = |c: char| matches!(printable(c.encode_utf8(&mut [0; 4])), Cow::Owned(_));
+        while let Some((at, control)) = text.char_indices().find(|&(_, c)| acts(c)) {
             write!(out, "{}\\u{:04x}", &text[..at], u32::from(control))?;
             text = &text[at + control.len_utf8()..];
         }

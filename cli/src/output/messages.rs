@@ -1,7 +1,7 @@
 //! Standard error. A message that cannot be written is dropped: there is nowhere to say so.
 
 use std::fmt::Display;
-use std::io::{ErrorKind, Write};
+use std::io::{self, ErrorKind, Write};
 
 use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
 use quadrille_engine::Step;
@@ -28,6 +28,17 @@ pub fn say_in_full(label: &str, message: impl Display) {
 pub fn trace(step: &Step<'_>) {
     let indent = 2 * step.depth().min(40);
     line(format_args!("{:indent$}{}", "", printable(&step.to_string())));
+}
+
+/// Prints help, or a fault in the arguments. That may quote them, so with any that a terminal would
+/// obey it goes without colours, in printable characters.
+pub fn usage(usage: &clap::Error) -> io::Result<()> {
+    let is_tame = |text: &str| printable(text) == text;
+    if !usage.use_stderr() || std::env::args_os().all(|it| is_tame(&it.to_string_lossy())) {
+        return usage.print();
+    }
+    usage.render().to_string().lines().for_each(|text| line(printable(text)));
+    Ok(())
 }
 
 /// Tells the user why the run ends, and gives its status.

@@ -162,7 +162,9 @@ impl Printer {
 
     /// Ends the output, and gives the exit status.
     pub fn finish(mut self) -> Result<Status, Failure> {
-        if let Form::Sheet(sheet) = &self.form {
+        if let Form::Sheet(sheet) = &self.form
+            && !(sheet.is_empty() && self.status == Status::Bad)
+        {
             sheet.write(&mut *stdout::lock())?;
         }
         self.flush().map(|()| self.status)

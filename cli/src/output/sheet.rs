@@ -37,10 +37,11 @@ impl Sheet {
         Ok(())
     }
 
+    pub(super) fn is_empty(&self) -> bool {
+        self.entries.is_empty()
+    }
+
     pub(super) fn write(&self, out: &mut impl Write) -> io::Result<()> {
-        if self.entries.is_empty() {
-            return Ok(());
-        }
         let entries =
             self.entries.iter().map(|(caption, drawing)| (caption.as_str(), drawing.as_ref()));
         out.write_all(svg_sheet(entries).as_bytes())

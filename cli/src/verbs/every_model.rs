@@ -19,10 +19,7 @@ pub fn run<P: Puzzles>(verb: Verb<P>) -> Result<Status, Failure> {
     let mut jobs = puzzles.jobs(request.style.quiet)?;
     // Problems that were exported one after another would read back as a single wrong one.
     if matches!(request.task, Task::Export(_)) && request.style.format != Format::Json {
-        jobs = only_one(
-            jobs,
-            "an exported file holds one; pick it with `file#name`, or use --format json",
-        )?;
+        jobs = only_one(jobs, "an exported file holds one, unless it is --format json")?;
     }
     let owe = |answered: u64, origin: &Origin| {
         if matches!(request.task, Task::Count { .. }) {
@@ -32,7 +29,7 @@ pub fn run<P: Puzzles>(verb: Verb<P>) -> Result<Status, Failure> {
     };
     owe(0, &Origin::default());
     if request.endurance.checkpoint.is_some() {
-        jobs = only_one(jobs, "a checkpoint holds one; pick it with `file#name`")?;
+        jobs = only_one(jobs, "a checkpoint holds one")?;
     }
     if let Some(folder) = &request.certificate {
         jobs = with_certificates(jobs, folder.clone());
@@ -52,10 +49,10 @@ fn only_one<M: Send + 'static>(mut jobs: Jobs<M>, why: &str) -> Result<Jobs<M>, 
     let first = jobs.next();
     match jobs.next() {
         None => Ok(Box::new(first.into_iter())),
-        Some(second) => Err(Failure::usage(format_args!(
-            "{}this is a second problem, and {why}",
-            second.origin
-        ))),
+        Some(Job { origin, .. }) => {
+            let cure = if origin.line.is_some() { "; pick one with `file#name`" } else { "" };
+            Err(Failure::usage(format_args!("{origin}this is a second problem, and {why}{cure}")))
+        }
     }
 }
 

@@ -1,8 +1,9 @@
 //! The verbs that only the Latin model has.
 
-use quadrille_models::Table;
+use quadrille_engine::Stats;
 use quadrille_models::drawing::{Drawing, Square};
 use quadrille_models::latin::{Field, Latin, Pair};
+use quadrille_models::{Sought, Table};
 
 use crate::args::latin::OwnVerb;
 use crate::batch;
@@ -27,6 +28,9 @@ pub fn run(verb: OwnVerb) -> Result<Status, Failure> {
         }
         OwnVerb::Pair { order, show, search } => {
             let outcome = Pair::find(order, &search.settings(None, &show)?)?;
+            if matches!(outcome, (Sought::Found(_), Stats { nodes: 0, .. })) {
+                search.warn_of_method(&show, "a pair of this order needs no search");
+            }
             let figures = |pair: Pair| {
                 let names = ["S".into(), "T".into(), format!("S + {order} x T")];
                 let figure = |(place, (name, drawing))| Figure {

@@ -3,6 +3,8 @@
 use std::io::{Seek, Write};
 use std::process::{Command, Output};
 
+use quadrille_models::drawing::printable;
+
 pub const ROOT: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/..");
 
 /// The binary with these arguments, which spaces part.
@@ -31,7 +33,7 @@ pub fn assert_runs(name: &str, runs: &[(&str, &str)]) {
     for &(arguments, input) in runs {
         let Output { status, stdout, stderr } = output(arguments, input);
         let from = if input.is_empty() { String::new() } else { format!(" <<< {input:?}") };
-        transcript += &format!("$ quadrille {arguments}{from}\n{}", text(&stdout));
+        transcript += &format!("$ quadrille {}{from}\n{}", printable(arguments), text(&stdout));
         text(&stderr).lines().for_each(|line| transcript += &format!("2> {line}\n"));
         transcript += &format!("[{}]\n\n", status.code().unwrap());
     }

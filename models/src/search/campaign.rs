@@ -58,6 +58,13 @@ impl Campaign {
         self.settings.after(self.stats())
     }
 
+    /// The same, with no more than so many nodes.
+    pub(crate) fn settings_within(&self, nodes: u64) -> Settings {
+        let settings = self.settings_left();
+        let nodes = settings.max_nodes().map_or(nodes, |left| left.min(nodes));
+        settings.node_limit(nodes)
+    }
+
     /// Counts what another search took.
     pub(crate) fn add(&mut self, stats: Stats) {
         self.stats.nodes += stats.nodes;
@@ -88,9 +95,8 @@ impl Campaign {
         nodes: u64,
         visit: impl FnMut(Solution) -> ControlFlow<()> + Send,
     ) -> Result<bool, Stop> {
-        let settings = self.settings_left().solution_limit(most);
-        let nodes = settings.max_nodes().map_or(nodes, |left| left.min(nodes));
-        match self.run(problem, subproblem, settings.node_limit(nodes), visit) {
+        match self.run(problem, subproblem, self.settings_within(nodes).solution_limit(most), visit)
+        {
             None => Ok(true),
             Some(Stop::SolutionLimit) => Ok(false),
             Some(Stop::NodeLimit) => self.spend(0).map(|()| false),
@@ -130,7 +136,7 @@ impl Campaign {
         problem: &Problem<T>,
     ) -> Result<Option<Solution>, Stop> {
         for attempt in 1_u64.. {
-            let settings = self.settings_left().seed(attempt).node_limit(FIRST_TRY * attempt);
+            let settings = self.settings_within(FIRST_TRY * attempt).seed(attempt);
             match self.first_with(problem, &Subproblem::new(), settings) {
                 Err(Stop::NodeLimit) => self.spend(0)?,
                 outcome => return outcome,
@@ -147,9 +153,8 @@ impl Campaign {
         seed: u64,
         nodes: Option<u64>,
     ) -> Result<Option<Solution>, Stop> {
-        let settings = self.settings_left().seed(seed);
-        let nodes = nodes.into_iter().chain(settings.max_nodes()).min();
-        let settings = nodes.into_iter().fold(settings, Settings::node_limit);
+        let settings =
+            nodes.map_or_else(|| self.settings_left(), |it| self.settings_within(it)).seed(seed);
         let found = self.first_with(problem, subproblem, settings).unwrap_or(None);
         self.spend(0).map(|()| found)
     }

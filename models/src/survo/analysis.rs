@@ -66,6 +66,9 @@ impl Survo {
         if self.contradiction().is_some() {
             return Ok(Ok(None));
         }
+        if let Some(stop) = campaign.reached_at_start() {
+            return Ok(Err(stop));
+        }
         let mut climber = Climber::new(self, &self.ranked_start());
         match climber.solve(NEARBY, &mut ChaCha8Rng::seed_from_u64(seed), campaign) {
             Ok(None) => {}

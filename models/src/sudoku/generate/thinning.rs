@@ -65,8 +65,9 @@ impl Prover {
                 differs
             }
             Self::Engine(solver, nodes) => {
-                let left = campaign.settings_left().solution_limit(1);
-                solver.set_limits(&nodes.iter().copied().fold(left, Settings::node_limit));
+                let left = nodes
+                    .map_or_else(|| campaign.settings_left(), |it| campaign.settings_within(it));
+                solver.set_limits(&left.solution_limit(1));
                 let others = puzzle.clues().forbid([puzzle.option((cell, number))]);
                 solver.restrict(&others).expect("the options are the problem's");
                 let count = solver.count();
