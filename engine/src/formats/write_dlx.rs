@@ -4,6 +4,9 @@ use std::io::{self, Write};
 
 use crate::problem::{Bounds, Matrix, Problem, Subproblem};
 
+/// What a reader drops where a line may have been the start or the end of a file.
+const FILE_MARKS: [char; 2] = ['\u{feff}', '\x1a'];
+
 /// Writes a subproblem as a problem in the DLX format, which has the same solutions.
 ///
 /// Each forced option gets an item of its own, named `given` and the option's number. Forbidden
@@ -22,8 +25,8 @@ pub fn write_dlx<T>(
     let mut items: Vec<String> = Vec::new();
     for item in matrix.primary_items() {
         items.push(match (matrix.bounds(item), matrix.name(item)) {
-            // These two would not read back from the start of a line.
-            (Bounds::ONCE, name) if name != "//" && !name.starts_with('\u{feff}') => name.into(),
+            // These would not read back from the start of a line.
+            (Bounds::ONCE, name) if name != "//" && !name.starts_with(FILE_MARKS) => name.into(),
             (Bounds { lower, upper }, name) if lower == upper => format!("{upper}|{name}"),
             (Bounds { lower, upper }, name) => format!("{lower}:{upper}|{name}"),
         });
@@ -49,7 +52,7 @@ pub fn write_dlx<T>(
             text.insert_str(0, &spare);
         } else if text.starts_with("// ") {
             text.replace_range(2..3, "\t");
-        } else if text.starts_with('\u{feff}') {
+        } else if text.starts_with(FILE_MARKS) {
             text.insert(0, ' ');
         }
         // An option without a primary item is never chosen, and `given` must not change that.

@@ -40,8 +40,7 @@ impl ItemId {
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 pub enum BuildError {
-    /// A name or a colour is empty, or holds white space, `:`, `|`, or what a text file cannot keep:
-    /// NUL, Ctrl-Z or a byte-order mark.
+    /// A name or a colour is empty, or holds white space, NUL, `:` or `|`.
     #[error("`{0}` cannot be a name or a colour: it must be one word without `:` or `|`")]
     BadName(String),
     /// An item was declared twice.
@@ -259,9 +258,7 @@ impl<T> Builder<T> {
 
 fn check_name(name: &str) -> Result<(), BuildError> {
     if name.is_empty()
-        || name.contains(|c: char| {
-            c.is_whitespace() || matches!(c, ':' | '|' | '\0' | '\x1a' | '\u{feff}')
-        })
+        || name.contains(|c: char| c.is_whitespace() || matches!(c, ':' | '|' | '\0'))
     {
         return Err(BuildError::BadName(name.into()));
     }

@@ -98,6 +98,15 @@ fn an_option_is_spelt_as_it_was_written() {
 }
 
 #[test]
+fn a_name_that_is_the_end_of_a_dos_file_reads_back() {
+    for text in ["\x1a\t\n\x1a\t\n", "a \x1a\na\n \x1a\n"] {
+        let again = parse(&written(&parse(text), &Subproblem::new()));
+        assert_eq!(Solver::new(&again).count().to_string(), "1");
+    }
+    assert!(Builder::<()>::new().primary("a\0").is_err());
+}
+
+#[test]
 fn awkward_problems_read_back() {
     let mut builder = Builder::new();
     let items = ["//", "given3", "\u{feff}x"].map(|name| builder.primary(name).unwrap());

@@ -150,16 +150,6 @@ proptest! {
 }
 
 #[test]
-fn a_name_that_would_not_survive_an_export_is_refused() {
-    let errors = [
-        quadrille_engine::formats::read_dlx(&b"\x1a\t\t\t"[..]),
-        quadrille_engine::formats::read_dlx("a \u{feff}a".as_bytes()),
-        quadrille_engine::formats::read_matrix(&b"\x1a\n\x1a,c\n11,,1\n0,1,0\n"[..]),
-    ];
-    assert!(errors.into_iter().all(|it| it.unwrap_err().cause().contains("cannot be a name")));
-}
-
-#[test]
 fn too_many_items_are_refused_before_any_is_made() {
     let items = quadrille_engine::MAX_ITEMS + 1;
     let errors = [

@@ -34,7 +34,7 @@ impl Pair {
         Ok((Sought::of(outcome), campaign.stats()))
     }
 
-    /// The first square, S. Its symbols count from 0, unlike a [`Latin`](super::Latin)'s.
+    /// The first square, S. Its symbols count from 0, unlike a [`Latin`]'s.
     pub fn first(&self) -> &Table<u32> {
         &self.0[0]
     }
