@@ -67,8 +67,9 @@ pub fn tables(arguments: &Arguments, scratch: &Path) -> Outcome {
         fs::read_to_string(file).is_ok_and(|text| text.lines().all(|line| line.len() == 81))
     };
     let (classic, large): (Vec<_>, Vec<_>) = arguments.inputs.iter().partition(is_classic);
+    threads(&classic[..classic.len().min(2)], arguments.runs, scratch)?;
     println!(
-        "| set | puzzles a second | `sudoku` crate | tdoku | the engine's rate, of the crate's | portable |"
+        "\n| set | puzzles a second | `sudoku` crate | tdoku | the engine's rate, of the crate's | portable |"
     );
     println!("|---|--:|--:|--:|--:|--:|");
     let mut product = 1.0;
@@ -100,7 +101,6 @@ pub fn tables(arguments: &Arguments, scratch: &Path) -> Outcome {
         product.powf(1.0 / classic.len() as f64)
     );
 
-    threads(&classic[..classic.len().min(2)], arguments.runs, scratch)?;
     analysis(&classic, arguments.runs, scratch)?;
     for file in large {
         let words = ["sudoku", "solve", "--threads", "1", "--quiet", "--time-limit", LARGE_LIMIT];
@@ -120,9 +120,10 @@ pub fn tables(arguments: &Arguments, scratch: &Path) -> Outcome {
 /// A long file on one thread and on two. Two processes at once show what the second core is worth.
 fn threads(files: &[&PathBuf], runs: u32, scratch: &Path) -> Outcome {
     println!(
-        "\n| a million puzzles, from | one thread | two threads | speed-up | its range | two processes | MB |"
+        "| a million puzzles, from | one thread | two threads | speed-up | its range | two processes |"
     );
-    println!("|---|--:|--:|--:|--:|--:|--:|");
+    println!("|---|--:|--:|--:|--:|--:|");
+    let mut megabytes = f64::MAX;
     for file in files {
         let long = repeated(file, LONG, scratch)?;
         let run = |threads: &str| -> Result<Run, String> {
@@ -130,7 +131,9 @@ fn threads(files: &[&PathBuf], runs: u32, scratch: &Path) -> Outcome {
             let mut command = quadrille(["sudoku", "unique", "--threads", threads]);
             Run::of(&mut command, &long, Duration::MAX, folder.path()).map_err(|it| it.to_string())
         };
-        let (mut rounds, mut megabytes) = (Vec::new(), 0.0_f64);
+        // A child's peak counts what this process held when it started it, so only the first is true.
+        megabytes = megabytes.min(run("2")?.megabytes);
+        let mut rounds = Vec::new();
         for _ in 0..runs {
             let (one, two) = (run("1")?, run("2")?);
             if !verdicts(&one).eq(verdicts(&two)) || verdicts(&one).count() != LONG {
@@ -141,7 +144,6 @@ fn threads(files: &[&PathBuf], runs: u32, scratch: &Path) -> Outcome {
                 (run("1"), other.join().expect("a run does not panic"))
             });
             let both = own?.seconds.max(other?.seconds);
-            megabytes = megabytes.max(one.megabytes).max(two.megabytes);
             let (one, two) = (one.seconds, two.seconds);
             rounds.push([one, two, one / two, 2.0 * one / both]);
         }
@@ -152,7 +154,7 @@ fn threads(files: &[&PathBuf], runs: u32, scratch: &Path) -> Outcome {
         });
         let (name, middle) = (file.file_stem().unwrap_or_default().display(), rounds.len() / 2);
         println!(
-            "| {name} | {:.2} | {:.2} | {:.2}x | {:.2} to {:.2} | {:.2}x | {megabytes:.0} |",
+            "| {name} | {:.2} | {:.2} | {:.2}x | {:.2} to {:.2} | {:.2}x |",
             one[middle],
             two[middle],
             gain[middle],
@@ -161,6 +163,7 @@ fn threads(files: &[&PathBuf], runs: u32, scratch: &Path) -> Outcome {
             ceiling[middle]
         );
     }
+    println!("\nOn two threads a million puzzles take {megabytes:.0} MB.");
     Ok(())
 }
 

@@ -2,11 +2,7 @@
 
 use std::ops::Range;
 
-use super::signs::{is_dot, is_gap, is_natural_word, span};
-
-/// So many cells between two words are no part of a sentence.
-const MANY: usize = 64;
-const SEPARATORS: [char; 3] = [',', ';', '\t'];
+use super::signs::{MANY, SEPARATORS, cells_in, is_gap, is_natural_word, span};
 
 pub(super) fn body(line: &str) -> Range<usize> {
     let text = without_tags(line);
@@ -36,10 +32,7 @@ fn long_stretch(text: &str) -> Option<&str> {
             let stretch = &text[word.end..next.start];
             stretch.strip_suffix(SEPARATORS).unwrap_or(stretch)
         });
-        let digits = stretch.matches(|c: char| c.is_ascii_digit()).count();
-        let cells =
-            (digits + stretch.matches(is_dot).count()).max(stretch.matches(SEPARATORS).count());
-        if digits > 8 && cells >= MANY {
+        if cells_in(stretch) >= MANY {
             let is_whole = !stretch.contains([':', '=']) || next.is_some();
             let stretch = if is_whole { stretch } else { stretch.rsplit([':', '=']).next()? };
             return Some(stretch.strip_prefix(SEPARATORS).unwrap_or(stretch));

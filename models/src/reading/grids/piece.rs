@@ -8,8 +8,8 @@ use quadrille_engine::text::{Line, ReadError};
 
 use super::body::body;
 use super::signs::{
-    are_labels, has_one_blank, is_blank, is_cell_character, is_dot, is_gap, is_natural_word,
-    is_number, span,
+    MANY, are_labels, cells_in, has_one_blank, is_blank, is_cell_character, is_dot, is_gap,
+    is_natural_word, is_number, span,
 };
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -104,11 +104,11 @@ impl Piece {
 
     /// Whether it has about a grid's worth of digits and blanks, perhaps blanks of an unknown kind.
     fn is_mostly_cells(&self) -> bool {
-        let count = |wanted: fn(char) -> bool| self.text.matches(wanted).count();
-        let (digits, letters) = (count(|c| c.is_ascii_digit()), count(char::is_alphabetic));
-        let is_grid = |word: &str| word.len() >= 60 && has_one_blank(word);
-        let cells = digits + count(is_dot);
-        digits > 8 && (cells >= 60 && cells > 2 * letters || self.text.split(is_gap).any(is_grid))
+        let (cells, letters) =
+            (cells_in(&self.text), self.text.matches(char::is_alphabetic).count());
+        let is_grid = |word: &str| word.len() >= MANY && has_one_blank(word);
+        (cells >= MANY && cells > 2 * letters)
+            || (cells > 0 && self.text.split(is_gap).any(is_grid))
     }
 
     /// Whether a row of a 9x9 grid may stand in it, among other words.

@@ -6,6 +6,10 @@ use super::Expected;
 pub(super) use crate::reading::is_dot;
 use crate::reading::{is_bar, is_blank_word};
 
+/// So many cells are no part of a sentence.
+pub(super) const MANY: usize = 60;
+pub(super) const SEPARATORS: [char; 3] = [',', ';', '\t'];
+
 /// Whether a cell's text says that it is empty, where it is not a symbol.
 pub(crate) fn is_blank(text: &str) -> bool {
     matches!(text, "" | "0" | "00" | "0.0")
@@ -20,6 +24,14 @@ pub(super) fn is_cell_character(c: char) -> bool {
 /// What may stand between cells.
 pub(super) fn is_gap(c: char) -> bool {
     c.is_whitespace() || is_bar(c) || "\"'`,;:/[]{}()".contains(c)
+}
+
+/// About how many cells a text has, as digits and blanks or as fields; none if its digits are too few
+/// for a puzzle.
+pub(super) fn cells_in(text: &str) -> usize {
+    let digits = text.matches(|c: char| c.is_ascii_digit()).count();
+    let cells = (digits + text.matches(is_dot).count()).max(text.matches(SEPARATORS).count());
+    if digits > 8 { cells } else { 0 }
 }
 
 /// Where a slice of a text lies in it.
