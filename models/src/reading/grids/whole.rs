@@ -77,7 +77,7 @@ pub(super) fn words(piece: &Arc<Piece>, expected: &Expected) -> Vec<Result<Grid,
     };
     let mut rows: Vec<Row> = all()
         .filter(|word| (SHORTEST_GRID..=MAX_PUZZLE_BYTES).contains(&word.len()))
-        .map(bare)
+        .map(|word| if is_alone && word.len() == 81 { word } else { bare(word) })
         .map(cut)
         .filter(is_grid)
         .collect();
@@ -102,12 +102,12 @@ pub(super) fn words(piece: &Arc<Piece>, expected: &Expected) -> Vec<Result<Grid,
     grids.into_iter().zip(kept).filter_map(|(grid, is_kept)| is_kept.then_some(grid)).collect()
 }
 
-/// A 9x9 grid without the stars of emphasis around it or the full stop after it, if it has other blanks.
+/// About a 9x9 grid, without stars of emphasis or a full stop, if its blanks are of another kind.
 fn bare(word: &str) -> &str {
     let inner = [word.trim_matches('*'), word.trim_matches('_'), word.trim_end_matches('.')];
     let is_bare = |inner: &&str| {
         let mark = word.chars().next_back().unwrap_or_default();
-        inner.len() == 81 && inner.contains(['.', '0']) && !inner.contains(mark)
+        (79..=83).contains(&inner.len()) && inner.contains(['.', '0']) && !inner.contains(mark)
     };
     inner.into_iter().find(is_bare).unwrap_or(word)
 }
