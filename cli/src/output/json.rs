@@ -1,10 +1,9 @@
 //! The `json` format.
 
-use std::borrow::Cow;
 use std::io::{self, Write};
 
 use quadrille_engine::{Stop, Subtotal, Verdict, Verification};
-use quadrille_models::drawing::{Drawing, printable};
+use quadrille_models::drawing::{Drawing, is_obeyed};
 use quadrille_models::{Explanation, Usage};
 use serde::Serialize;
 use serde_json::ser::{CompactFormatter, Formatter};
@@ -265,8 +264,7 @@ impl Formatter for AllControlsEscaped {
         out: &mut W,
         mut text: &str,
     ) -> io::Result<()> {
-        let acts = |c: char| matches!(printable(c.encode_utf8(&mut [0; 4])), Cow::Owned(_));
-        while let Some((at, control)) = text.char_indices().find(|&(_, c)| acts(c)) {
+        while let Some((at, control)) = text.char_indices().find(|&(_, c)| is_obeyed(c)) {
             write!(out, "{}\\u{:04x}", &text[..at], u32::from(control))?;
             text = &text[at + control.len_utf8()..];
         }

@@ -5,7 +5,7 @@ use std::num::IntErrorKind;
 
 use smallvec::SmallVec;
 
-use crate::problem::{self, BuildError, Builder, MAX_ITEMS, Matrix, Problem, Use};
+use crate::problem::{BuildError, Builder, Limit, Matrix, Problem, Use};
 use crate::text::{Line, Lines, ReadError};
 
 /// Reads a problem in the DLX format: a line of items, then an option a line.
@@ -47,7 +47,7 @@ fn is_skipped(text: &str, matrix: &Matrix) -> bool {
 
 fn read_items(line: &Line, builder: &mut Builder) -> Result<(), ReadError> {
     let names = line.text().split_whitespace().filter(|&word| word != "|").count();
-    problem::within(names.saturating_sub(1), MAX_ITEMS, "items").map_err(|it| line.blame(it))?;
+    Limit::ITEMS.allow(names).map_err(|error| line.blame(error))?;
     let mut secondary = false;
     for word in line.text().split_whitespace() {
         let declared = match (word.split_once('|'), secondary) {

@@ -6,7 +6,7 @@ use foldhash::fast::RandomState;
 use indexmap::{IndexMap, IndexSet};
 
 use super::read_dlx::bound;
-use crate::problem::{BuildError, Builder, ItemId, MAX_ENTRIES, Problem};
+use crate::problem::{BuildError, Builder, ItemId, Limit, Problem};
 use crate::text::{Line, Lines, ReadError};
 
 /// The most options that one column may stand for.
@@ -120,9 +120,7 @@ impl Records {
     /// always the first t copies.
     fn build(mut self) -> Result<Problem, BuildError> {
         let entries = self.columns.values().map(|column| column.most as usize * column.rows.len());
-        if entries.fold(0, usize::saturating_add) > MAX_ENTRIES {
-            return Err(BuildError::TooLarge { what: "uses of items", limit: MAX_ENTRIES });
-        }
+        Limit::ENTRIES.allow(entries.fold(0, usize::saturating_add))?;
         let mut later: Vec<Vec<ItemId>> = Vec::new();
         for (number, column) in &self.columns {
             // A column without rows is never used, like any option without a primary item.

@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 use std::io::Read;
 
-use crate::problem::{self, Builder, ItemId, MAX_ITEMS, Problem};
+use crate::problem::{Builder, ItemId, Limit, MAX_ITEMS, Problem};
 use crate::text::{Line, Lines, ReadError};
 
 /// Reads a 0/1 matrix in which each row is an option and each column a primary item.
@@ -158,17 +158,9 @@ impl Layout {
     }
 
     fn split<'a>(&self, line: &'a Line) -> Result<Vec<Cow<'a, str>>, ReadError> {
-        let (text, trimmed) = (line.text(), line.text().trim());
-        let is_packed =
-            self.separator.is_none() && trimmed.bytes().all(|byte| byte.is_ascii_digit());
+        let text = line.text();
         if text.len() > MAX_ITEMS {
-            let width = match self.separator {
-                Some(separator) => text.split(separator).count(),
-                None if is_packed => trimmed.len(),
-                None => trimmed.split_whitespace().count(),
-            };
-            problem::within(width.saturating_sub(1), MAX_ITEMS, "items")
-                .map_err(|it| line.blame(it))?;
+            Limit::ITEMS.allow(self.cut(text).count()).map_err(|error| line.blame(error))?;
         }
         let mut fields: Vec<Cow<'a, str>> = match self.separator {
             Some(separator) if text.contains('"') => {
@@ -182,13 +174,21 @@ impl Layout {
                     rows.next().transpose().map_err(|error| line.blame(error))?.unwrap_or_default();
                 row.iter().map(|field| field.trim().to_owned().into()).collect()
             }
-            Some(separator) => text.split(separator).map(|field| field.trim().into()).collect(),
-            None if is_packed => {
-                (0..trimmed.len()).map(|place| trimmed[place..=place].into()).collect()
-            }
-            None => trimmed.split_whitespace().map(Cow::from).collect(),
+            _ => self.cut(text).map(Cow::from).collect(),
         };
         (0..self.padding).for_each(|_| drop(fields.pop_if(|field| field.is_empty())));
         Ok(fields)
+    }
+
+    /// The fields of a line, if quotes mean nothing.
+    fn cut<'a>(&self, text: &'a str) -> Box<dyn Iterator<Item = &'a str> + 'a> {
+        let trimmed = text.trim();
+        match self.separator {
+            Some(separator) => Box::new(text.split(separator).map(str::trim)),
+            None if trimmed.bytes().all(|byte| byte.is_ascii_digit()) => {
+                Box::new((0..trimmed.len()).map(|place| &trimmed[place..=place]))
+            }
+            None => Box::new(trimmed.split_whitespace()),
+        }
     }
 }

@@ -155,7 +155,7 @@ impl<T> Builder<T> {
         uses: impl IntoIterator<Item = impl Into<Use<'a>>>,
         cost: i64,
     ) -> Result<OptionId, BuildError> {
-        within(self.matrix.option_count(), MAX_OPTIONS, "options")?;
+        Limit::OPTIONS.allow(self.matrix.option_count() + 1)?;
         let sign = usize::from(cost > 0);
         let cost_sum = cost
             .checked_abs()
@@ -216,7 +216,7 @@ impl<T> Builder<T> {
 
     fn declare(&mut self, name: &str, bounds: Bounds) -> Result<ItemId, BuildError> {
         check_name(name)?;
-        within(self.matrix.item_count(), MAX_ITEMS, "items")?;
+        Limit::ITEMS.allow(self.matrix.item_count() + 1)?;
         let (index, new) = self.matrix.names.insert_full(name.into());
         if !new {
             return Err(BuildError::DeclaredTwice(name.into()));
@@ -227,7 +227,7 @@ impl<T> Builder<T> {
     }
 
     fn push_entry(&mut self, Use { item, colour }: Use<'_>) -> Result<(), BuildError> {
-        within(self.matrix.entry_count(), MAX_ENTRIES, "uses of items")?;
+        Limit::ENTRIES.allow(self.matrix.entry_count() + 1)?;
         let Some(last_attempt) = self.last_attempt.get_mut(item.index()) else {
             return Err(BuildError::Undeclared(format!("{item:?}")));
         };
@@ -265,7 +265,20 @@ fn check_name(name: &str) -> Result<(), BuildError> {
     Ok(())
 }
 
-/// Checks that there is room for one more than `count`.
-pub(crate) fn within(count: usize, limit: usize, what: &'static str) -> Result<(), BuildError> {
-    if count < limit { Ok(()) } else { Err(BuildError::TooLarge { what, limit }) }
+/// A limit of a problem's size, which a reader may check before it has built that much.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Limit {
+    what: &'static str,
+    limit: usize,
+}
+
+impl Limit {
+    pub(crate) const ITEMS: Self = Self { what: "items", limit: MAX_ITEMS };
+    const OPTIONS: Self = Self { what: "options", limit: MAX_OPTIONS };
+    pub(crate) const ENTRIES: Self = Self { what: "uses of items", limit: MAX_ENTRIES };
+
+    pub(crate) fn allow(self, count: usize) -> Result<(), BuildError> {
+        let Self { what, limit } = self;
+        if count <= limit { Ok(()) } else { Err(BuildError::TooLarge { what, limit }) }
+    }
 }

@@ -11,7 +11,7 @@ mod subproblem;
 use std::fmt;
 use std::sync::Arc;
 
-pub(crate) use builder::within;
+pub(crate) use builder::Limit;
 pub use builder::{
     BuildError, Builder, MAX_ENTRIES, MAX_ITEMS, MAX_MULTIPLICITY, MAX_OPTIONS, Use,
 };

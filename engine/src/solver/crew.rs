@@ -79,7 +79,11 @@ impl<'a> Crew<'a> {
 
     /// Goes on with a search, and then with other pieces, until the round is over.
     fn work(&self, search: &mut Search) {
-        let _alarm = Alarm(self);
+        // No other thread must wait for ever for one that has panicked.
+        scopeguard::defer_on_unwind! {
+            self.lock().dismiss_visitor();
+            self.news.notify_all();
+        }
         while self.shift(search) == Shift::Paused {}
         while let Some(piece) = self.next_piece() {
             search.take_up([piece]);
@@ -162,17 +166,5 @@ impl Shared<'_> {
     fn dismiss_visitor(&mut self) {
         self.visitor = None;
         self.budget.halt(Stop::Cancelled);
-    }
-}
-
-/// Ends the run if its thread panics, so that no other thread waits for it for ever.
-struct Alarm<'c, 'a>(&'c Crew<'a>);
-
-impl Drop for Alarm<'_, '_> {
-    fn drop(&mut self) {
-        if thread::panicking() {
-            self.0.lock().dismiss_visitor();
-            self.0.news.notify_all();
-        }
     }
 }

@@ -72,7 +72,8 @@ impl LongRun {
         };
         let next = || spend(0).ok().and_then(|()| lock(&queue).next());
         let work = || {
-            let _alarm = Alarm(&shared);
+            // A panic must not wait for all other pieces.
+            scopeguard::defer_on_unwind! { lock(&shared).halt(Stop::Cancelled); }
             while let Some(place) = next() {
                 match job.count(first + place * shards, &spend) {
                     Ok(count) => finish(&mut lock(&shared), place, own, count),
@@ -95,17 +96,6 @@ impl LongRun {
         let fault = has_rest.then(|| uneven(&record.sum.0));
         let total = keeper.close(budget.stop());
         fault.map_or(Ok((total, budget.stats())), Err)
-    }
-}
-
-/// Ends the run if its thread panics, so that the panic does not wait for all other pieces.
-struct Alarm<'a>(&'a Mutex<Budget>);
-
-impl Drop for Alarm<'_> {
-    fn drop(&mut self) {
-        if thread::panicking() {
-            lock(self.0).halt(Stop::Cancelled);
-        }
     }
 }
 

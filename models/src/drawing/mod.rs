@@ -16,7 +16,7 @@ use crate::{BoxShape, Table};
 pub(crate) use decor::Decor;
 pub use picture::svg_sheet;
 pub use square::Square;
-pub use text::printable;
+pub use text::{is_obeyed, printable};
 
 /// A solution, ready to be shown. It serialises to the `solution` object of the JSON output.
 #[derive(Clone, Debug, PartialEq, Eq)]

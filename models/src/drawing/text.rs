@@ -9,17 +9,20 @@ use super::square::Content;
 use super::{Body, Drawing, Grids, Listed, Square};
 use crate::{Cell, Table};
 
+/// Whether a terminal or a picture would obey a character, and not show it.
+#[doc(hidden)]
+pub fn is_obeyed(c: char) -> bool {
+    (c.is_control() && c != '\t')
+        || matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}' | '\u{fffe}' | '\u{ffff}')
+}
+
 /// A user's text, with whatever a terminal or a picture would obey written out as `\u{1b}`.
 pub fn printable(text: &str) -> Cow<'_, str> {
-    let acts = |c: char| {
-        (c.is_control() && c != '\t')
-            || matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}' | '\u{fffe}' | '\u{ffff}')
-    };
-    if !text.contains(acts) {
+    if !text.contains(is_obeyed) {
         return text.into();
     }
     text.chars()
-        .map(|c| if acts(c) { c.escape_unicode().to_string() } else { c.to_string() })
+        .map(|c| if is_obeyed(c) { c.escape_unicode().to_string() } else { c.to_string() })
         .collect()
 }
 
