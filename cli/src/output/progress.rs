@@ -112,7 +112,9 @@ fn line(State { search, puzzles }: &State, elapsed: Duration) -> String {
             phrases.extend(
                 share.map(|share| format!("{:.1}% {of_next}", (share * 999.9).floor() / 10.0)),
             );
-            phrases.push(format!("{} solutions", short(&solutions.to_string(), 0, 15)));
+            if share.is_some() || solutions.bits() > 0 {
+                phrases.push(format!("{} solutions", short(&solutions.to_string(), 0, 15)));
+            }
             phrases.push(format!("{} nodes/s", rate(stats.nodes, stats.elapsed)));
             phrases.extend(time_left.map(|left| format!("about {} left", span(left))));
         }

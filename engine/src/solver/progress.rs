@@ -1,7 +1,7 @@
 //! How far a run has got.
 
 use std::sync::Arc;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use num_bigint::BigUint;
 
@@ -25,6 +25,17 @@ pub struct Progress {
     pub time_left: Option<Duration>,
     /// What this run has taken.
     pub stats: Stats,
+}
+
+impl Progress {
+    /// Reports on a search that knows only what it has taken, if the time since `last` calls for it.
+    pub(super) fn report_work(listener: &Listener, stats: Stats, last: &mut Duration) {
+        if stats.elapsed >= *last + PERIOD {
+            let started = Instant::now();
+            listener(&Self { share: None, solutions: BigUint::ZERO, time_left: None, stats });
+            *last = stats.elapsed + started.elapsed();
+        }
+    }
 }
 
 /// Where one search stands within a run of several.

@@ -116,6 +116,7 @@ fn draw(
     let batch =
         (passes.sum::<u64>() / STEP_TICKS / (length as u64 + 1)).max(LEAST_BATCH).min(room).max(1);
     for start in (0..wanted).step_by(batch as usize) {
+        budget.check()?;
         let mut solutions = vec![forced.clone(); (wanted - start).min(batch) as usize];
         for (part, urn) in parts.iter().zip(&mut urns) {
             budget.check()?;

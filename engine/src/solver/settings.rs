@@ -164,6 +164,12 @@ impl Settings {
         }
     }
 
+    /// Tells the listener of a model's own search, if that is due. `last` keeps when it last did.
+    #[doc(hidden)]
+    pub fn report(&self, spent: Stats, last: &mut Duration) {
+        self.listener.iter().for_each(|listener| Progress::report_work(listener, spent, last));
+    }
+
     /// The time limit, if there is one.
     #[doc(hidden)]
     pub fn max_time(&self) -> Option<Duration> {

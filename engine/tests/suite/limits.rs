@@ -102,14 +102,16 @@ fn a_visitor_that_breaks_is_not_called_again() {
 }
 
 #[test]
-#[should_panic]
 fn a_visitor_that_panics_does_not_hang_the_other_threads() {
+    let mut solver = Solver::with_settings(&graphs(30, "1"), Settings::new().threads(4));
     let mut visits = 0;
-    let _ = Solver::with_settings(&graphs(30, "1"), Settings::new().threads(4)).for_each(|_| {
+    let visit = |_| {
         visits += 1;
         assert!(visits < 50_000);
         ControlFlow::Continue(())
-    });
+    };
+    let outcome = std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| solver.for_each(visit)));
+    assert!(outcome.is_err() && visits >= 50_000);
 }
 
 #[test]

@@ -123,6 +123,15 @@ fn nothing_is_drawn_from_no_solutions_or_a_stopped_count() {
     );
 }
 
+#[test]
+fn a_limit_ends_the_draws_of_a_solution_that_is_forced() {
+    let problem = quadrille_engine::formats::read_dlx("a\na".as_bytes()).unwrap();
+    let settings = Settings::new().time_limit(std::time::Duration::from_millis(20));
+    let count = Solver::with_settings(&problem, settings)
+        .sample(u64::MAX, 1, |_| ControlFlow::Continue(()));
+    assert_eq!(count.stop(), Some(Stop::TimeLimit));
+}
+
 fn assert_near(Figure { value, error, .. }: &Figure, truth: &str) {
     let truth: BigUint = truth.parse().unwrap();
     let distance = value.max(&truth) - value.min(&truth);

@@ -15,16 +15,20 @@ pub struct Campaign {
     settings: Settings,
     started: Instant,
     stats: Stats,
+    /// When its progress was last reported.
+    reported: Duration,
 }
 
 impl Campaign {
     pub(crate) fn new(settings: &Settings) -> Self {
-        Self { settings: settings.clone(), started: Instant::now(), stats: Stats::default() }
+        let (started, stats) = (Instant::now(), Stats::default());
+        Self { settings: settings.clone(), started, stats, reported: Duration::ZERO }
     }
 
     /// Starts again, for another question.
     pub(crate) fn restart(&mut self) {
-        (self.started, self.stats) = (Instant::now(), Stats::default());
+        (self.started, self.stats, self.reported) =
+            (Instant::now(), Stats::default(), Duration::ZERO);
     }
 
     pub(crate) fn instructions(&self) -> Instructions {
@@ -41,10 +45,12 @@ impl Campaign {
         self.stats.nodes += nodes;
     }
 
-    /// Counts such nodes, and checks the limits.
+    /// Counts such nodes, reports progress, and checks the limits.
     pub(crate) fn spend(&mut self, nodes: u64) -> Result<(), Stop> {
         self.count(nodes);
-        self.settings.reached(self.stats()).map_or(Ok(()), Err)
+        let stats = self.stats();
+        self.settings.report(stats, &mut self.reported);
+        self.settings.reached(stats).map_or(Ok(()), Err)
     }
 
     pub(crate) fn stats(&self) -> Stats {

@@ -8,9 +8,11 @@
 use std::array::from_fn;
 
 use num_integer::Integer;
+use quadrille_engine::Stop;
 use smallvec::SmallVec;
 use wide::i16x16 as Lanes;
 
+use super::Spend;
 use super::sums::Side;
 use super::tiles::{List, MAX_LINES, Tile};
 use crate::bits::members;
@@ -42,10 +44,11 @@ pub(super) struct Bundle {
 }
 
 /// The inequalities with small weights that no others imply.
-pub(super) fn facets(rows: Side) -> Vec<Inequality> {
+pub(super) fn facets(rows: Side, spend: Spend<'_>) -> Result<Vec<Inequality>, Stop> {
     let (row_levels, column_levels) = (levels(rows.lines), levels(rows.length));
     let mut facets = Vec::new();
     for &across in &row_levels {
+        spend(0)?;
         for &down in column_levels.iter().filter(|&&down| are_fixed_by_ties(across, down)) {
             let all_columns = weights(down, rows.length);
             for row_weights in weights(across, rows.lines) {
@@ -53,7 +56,7 @@ pub(super) fn facets(rows: Side) -> Vec<Inequality> {
             }
         }
     }
-    facets
+    Ok(facets)
 }
 
 /// The sets of small weights for so many lines. Each has 0.

@@ -2,7 +2,7 @@
 //!
 //! Each point is shown to break an inequality, or is reached by two tables of a flood, or is searched.
 
-use std::sync::{Mutex, PoisonError};
+use std::sync::{Arc, Mutex, PoisonError};
 
 use quadrille_engine::Stop;
 use rand::seq::SliceRandom;
@@ -24,7 +24,8 @@ pub(super) struct Sweep {
     rows: Tiles,
     /// None for a square, whose columns have the rows' tiles.
     columns: Option<Tiles>,
-    inequalities: Vec<Inequality>,
+    /// They take seconds to find, so the first piece does that within the limits.
+    inequalities: Mutex<Option<Arc<[Inequality]>>>,
     seed: u64,
     /// Buffers that no thread is using.
     spare: Mutex<Vec<Flood>>,
@@ -62,16 +63,24 @@ impl Block {
 impl Sweep {
     pub(super) fn new(side: Side, tile: usize, seed: u64) -> Self {
         let columns = (side != side.across()).then(|| Tiles::new(side.across(), tile));
-        let mut inequalities = facets(side);
-        inequalities.shuffle(&mut ChaCha8Rng::seed_from_u64(seed));
         Self {
             side,
             rows: Tiles::new(side, tile),
             columns,
-            inequalities,
+            inequalities: Mutex::default(),
             seed,
             spare: Mutex::default(),
         }
+    }
+
+    fn inequalities(&self, spend: Spend<'_>) -> Result<Arc<[Inequality]>, Stop> {
+        let mut known = self.inequalities.lock().unwrap_or_else(PoisonError::into_inner);
+        if let Some(known) = &*known {
+            return Ok(Arc::clone(known));
+        }
+        let mut found = facets(self.side, spend)?;
+        found.shuffle(&mut ChaCha8Rng::seed_from_u64(self.seed));
+        Ok(Arc::clone(known.insert(found.into())))
     }
 
     fn block(&self, piece: usize) -> Block {
@@ -99,7 +108,7 @@ impl Sweep {
         visit: &mut dyn FnMut(Point<'_>),
     ) -> Result<(), Stop> {
         let Block { rows, columns, .. } = block;
-        let shortlist = Shortlist::new(&self.inequalities, rows, columns);
+        let shortlist = Shortlist::new(&self.inequalities(spend)?, rows, columns);
         let (mut placing, mut last_broken) = (Placing::new(self.side), None::<&Inequality>);
         flood.reset(rows, columns);
         for (row, row_list) in rows.lists.iter().enumerate() {
