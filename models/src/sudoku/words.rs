@@ -11,7 +11,7 @@ impl Sudoku {
             Move::Cage(cage, set) => {
                 let symbols: Vec<String> =
                     set.iter().map(|number| self.symbols.of(number).to_string()).collect();
-                format!("cage {}={}", cage + 1, symbols.join("+"))
+                format!("cage {}={{{}}}", cage + 1, symbols.join(","))
             }
         }
     }

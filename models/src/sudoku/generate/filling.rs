@@ -25,7 +25,7 @@ pub(super) fn any(
     campaign: &mut Campaign,
 ) -> Result<Option<Table<u32>>, Stop> {
     let Some(mut board) = Board::of(blank) else {
-        let found = campaign.random(problem, &Subproblem::new(), rng.next_u64(), None)?;
+        let found = campaign.random(problem, &first_row(blank, rng), rng.next_u64(), None)?;
         return Ok(found.map(|found| blank.decode(problem.values(&found).copied().collect())));
     };
     let (on_diagonal, mut others): (Vec<Cell>, Vec<Cell>) =
@@ -48,6 +48,16 @@ pub(super) fn any(
     let mut few = kernel::few(&board, 4, campaign);
     let drawn = rng.random_range(0..few.solutions.len().max(1));
     few.stop.map_or_else(|| Ok(Some(few.solutions.swap_remove(drawn))), Err)
+}
+
+/// A random first row, which spares a search the same failure under every naming of the numbers.
+/// Cages tell the numbers apart, so with those it is left open.
+fn first_row(blank: &Sudoku, rng: &mut impl Rng) -> Subproblem {
+    let mut numbers: Vec<u32> = blank.numbers().filter(|_| blank.cages().is_empty()).collect();
+    numbers.shuffle(rng);
+    let moves =
+        numbers.into_iter().enumerate().map(|(column, number)| (Cell::new(0, column), number));
+    Subproblem::new().force(moves.map(|place| blank.option(place)))
 }
 
 /// Draws layers of Chinese kings, and solves for the last few. None if that fails.

@@ -92,9 +92,9 @@ impl Generator {
         settings: &Settings,
         mut visit: impl FnMut(Sudoku) -> ControlFlow<()>,
     ) -> Result<(Count, Stats), Error> {
-        let blank = &self.blank;
+        let (blank, side) = (&self.blank, self.blank.side());
         if let Some(cause) = blank.contradiction() {
-            refuse!("no grid keeps these rules: {cause}");
+            refuse!("no {side}x{side} grid keeps these rules: {cause}");
         }
         if self.uses_kings && blank.variant.is_some() {
             refuse!("layers of kings keep only the classic rules, so they cannot make a variant");
@@ -131,12 +131,14 @@ impl Generator {
         let (count, stats) =
             attempts::gather(wanted, seed, settings, attempt, |givens: Box<[u8]>| {
                 visit(blank.with_givens(Table::from_values(
-                    blank.side(),
+                    side,
                     givens.into_iter().map(u32::from).collect(),
                 )))
             });
         match count.exact().filter(|&found| *found < wanted.into()) {
-            Some(_) if is_impossible.into_inner() => refuse!("no grid keeps these rules"),
+            Some(_) if is_impossible.into_inner() => {
+                refuse!("no {side}x{side} grid keeps these rules")
+            }
             Some(found) => Err(Error::Exhausted(format!(
                 "only {found} of {wanted} were found, and there may be no more; try another level, symmetry or size"
             ))),

@@ -84,7 +84,7 @@ fn an_impossible_request_ends() {
     assert!(refusal(Generator::new(&blank(2, 2)).level(Level::Fish), 1).contains("only 0 of 1"));
     assert!(refusal(Generator::new(&blank(2, 2)).full(), 300).contains("only 288 of 300"));
     let no_grid = blank(2, 2).with_rules(Rules::new().anti_king()).unwrap();
-    assert!(refusal(Generator::new(&no_grid), 1).contains("no grid"));
+    assert!(refusal(Generator::new(&no_grid), 1).contains("grid keeps these rules"));
 }
 
 /// OEIS A107739, A109741, A002860 and A040082; Felgenhauer and Jarvis.
