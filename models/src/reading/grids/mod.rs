@@ -24,6 +24,7 @@ use piece::{Piece, Role};
 use pieces::Pieces;
 use run::Run;
 pub(crate) use signs::is_blank;
+use whole::{LONGEST_ROW, LONGEST_RULE};
 
 /// What is known of the grids beforehand.
 #[derive(Clone, Debug, Default)]
@@ -117,6 +118,16 @@ impl Grids {
     /// Reads what starts at a piece, and says how many pieces that has used.
     fn read(&mut self, piece: &Arc<Piece>, source: &mut Source<'_>) -> usize {
         let number = piece.line.number();
+        if let Some(side) = self.oversize(piece, source) {
+            let error = piece
+                .blame(format_args!(
+                    "an empty {side}x{side} grid starts here, and the limit is {0}x{0}",
+                    BoxShape::MAX_SIDE
+                ))
+                .with_cure("if each line is a puzzle, say so with --box");
+            self.accept(Err(error), number, false);
+            return side;
+        }
         let is_as_asked = whole::is_as_asked(piece, &self.expected);
         let is_listed = is_as_asked || self.listed == Some(number - 1);
         if piece.may_be_frame() && !is_listed && self.is_frame(piece, source) {
@@ -148,6 +159,14 @@ impl Grids {
             None => self.pass_over(piece, source),
         }
         1
+    }
+
+    /// The side of an empty grid past the limit, whose rows would pass for puzzles or for decoration.
+    fn oversize(&mut self, piece: &Piece, source: &mut Source<'_>) -> Option<usize> {
+        let side = (self.expected.side.is_none() && piece.may_be_frame()).then(|| piece.marks())?;
+        let is_row =
+            |place| self.pieces.peek(source, place).is_some_and(|it| it.text == piece.text);
+        ((LONGEST_ROW + 1..=LONGEST_RULE).contains(&side) && (1..side).all(is_row)).then_some(side)
     }
 
     /// Notes prose, and refuses it where its neighbours show that it is not.

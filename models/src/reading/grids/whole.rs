@@ -15,7 +15,7 @@ use crate::reading::MAX_PUZZLE_BYTES;
 pub(super) const LONGEST_ROW: usize = BoxShape::MAX_SIDE + 2;
 const SHORTEST_GRID: usize = 15;
 /// The most dots in a line that is only decoration.
-const LONGEST_RULE: usize = 300;
+pub(super) const LONGEST_RULE: usize = 300;
 
 /// Whether a line is 81 digits and dots, and perhaps other fields that are no puzzles.
 #[inline]

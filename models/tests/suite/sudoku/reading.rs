@@ -297,6 +297,10 @@ fn faults_are_named() {
     assert_refused(Sudoku::read(".".repeat(80).as_bytes()), 1, "80");
     assert_refused(Sudoku::read(".".repeat(37 * 37).as_bytes()), 1, "the largest");
     assert_refused(Sudoku::read(format!("40{}", " .".repeat(48)).as_bytes()), 1, "36x36");
+    for (blank, side) in [(".", 40), (". ", 49), ("0", 64), (".", 100)] {
+        let grid = format!("{}\n", blank.repeat(side)).repeat(side);
+        assert_refused(Sudoku::read(grid.as_bytes()), 1, "the limit is 36x36");
+    }
     assert_refused(Sudoku::read("1...............\n".repeat(16).as_bytes()), 1, "--box 4x4");
     let clash = read("1..1............").contradiction().unwrap();
     assert!(clash.contains("r1c1") && clash.contains("r1c4"), "{clash}");
