@@ -33,6 +33,8 @@ type Answer<'a, M, W> = &'a (dyn Fn(&mut W, (&Job<M>, &M), Emit<'_>) -> Answered
 pub struct Batch<'a, M, W> {
     pub style: Style,
     pub settings: &'a Settings,
+    /// Whether an answer may outgrow the memory within a trial. Puzzles then take turns.
+    pub is_vast: bool,
     pub worker: &'a (dyn Fn(Settings) -> W + Sync),
     pub answer: Answer<'a, M, W>,
     /// Is told of each puzzle that may take long, after the number of those before it.
@@ -49,8 +51,8 @@ pub fn each<M: Send>(
     let answer = |settings: &mut Settings, (_, puzzle): (&Job<M>, &M), emit: Emit<'_>| {
         answer(puzzle, settings, emit)
     };
-    Batch { style, settings, worker: &|settings| settings, answer: &answer, owe: &|_, _| () }
-        .run(jobs)
+    let (worker, owe) = (&|settings| settings, &|_, _: &Origin| ());
+    Batch { style, settings, is_vast: false, worker, answer: &answer, owe }.run(jobs)
 }
 
 /// Jobs after their trials, with the parts of all their answers.
@@ -97,7 +99,7 @@ impl<M: Send, W: Send> Batch<'_, M, W> {
     pub fn run(&self, mut jobs: Jobs<M>) -> Result<Status, Failure> {
         let (printer, worker) = (Printer::new(self.style), (self.worker)(self.settings.clone()));
         let mut desk = Desk { printer, worker, answered: 0, failure: None };
-        let is_shared = self.settings.thread_count() > 1 && !self.style.streams;
+        let is_shared = self.settings.thread_count() > 1 && !self.is_vast;
         while let Some(job) = jobs.next() {
             if self.answer_in_full(&mut desk, &job).is_break() {
                 break;
@@ -144,7 +146,11 @@ impl<M: Send, W: Send> Batch<'_, M, W> {
     }
 
     fn work(&self, shared: &Shared<M, W>) {
-        let _alarm = Alarm(shared);
+        // No other thread must wait for ever for one that has panicked.
+        scopeguard::defer_on_unwind! {
+            lock(&shared.queue).is_over = true;
+            shared.room.notify_all();
+        }
         let time = self.settings.max_time().map_or(TRIAL, |limit| limit.min(TRIAL));
         let mut worker =
             (self.worker)(self.settings.clone().threads(1).time_limit(time).progress(|_| ()));
@@ -249,18 +255,6 @@ impl<W> Desk<W> {
 impl<M, W> Queue<M, W> {
     fn take_due(&mut self) -> Option<Round<M>> {
         self.finished.remove(&self.due).filter(|_| !self.is_over)
-    }
-}
-
-/// Ends the batch if its thread panics, so that no other thread waits for it for ever.
-struct Alarm<'a, M, W>(&'a Shared<M, W>);
-
-impl<M, W> Drop for Alarm<'_, M, W> {
-    fn drop(&mut self) {
-        if thread::panicking() {
-            lock(&self.0.queue).is_over = true;
-            self.0.room.notify_all();
-        }
     }
 }
 

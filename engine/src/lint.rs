@@ -6,7 +6,7 @@ use foldhash::HashMap;
 
 use crate::problem::{Entry, Matrix, OptionId, Problem, Tint};
 
-/// A kind of likely mistake.
+/// A kind of likely mistake. It prints as a key, such as `equal-options`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Mistake {
@@ -15,11 +15,23 @@ pub enum Mistake {
     /// No option names an item.
     UnusedItem,
     /// An option has no primary item, so it is never chosen.
-    IdleOption,
+    NoPrimaryItem,
     /// An item needs more covers than it has options.
     UnmetBounds,
     /// All uses of an item give it one colour, so it rules nothing out.
     NeedlessColour,
+}
+
+impl fmt::Display for Mistake {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Self::EqualOptions => "equal-options",
+            Self::UnusedItem => "unused-item",
+            Self::NoPrimaryItem => "no-primary-item",
+            Self::UnmetBounds => "unmet-bounds",
+            Self::NeedlessColour => "needless-colour",
+        })
+    }
 }
 
 /// One likely mistake. It prints as a sentence that names the items and options.
@@ -93,7 +105,7 @@ fn about_options(matrix: &Matrix) -> impl Iterator<Item = (Mistake, String)> {
         let text = matrix.spell(option);
         if matrix.is_idle(option) {
             return Some((
-                Mistake::IdleOption,
+                Mistake::NoPrimaryItem,
                 format!("option {option} (`{text}`) has no primary item, so it is never chosen"),
             ));
         }

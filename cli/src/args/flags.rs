@@ -176,13 +176,13 @@ impl Search {
     }
 
     /// Warns of the flags that choose how to search, which have no effect for some reason.
-    pub fn warn_of_method(&self, show: &Show, reason: &str) {
+    pub fn warn_of_method(&mut self, show: &Show, reason: &str) {
         let flags = [
             ("--seed", self.seed.is_some()),
             ("--backend", !matches!(self.backend, BackendName::Auto)),
             ("--memo", !matches!(self.memo, MemoName::Auto)),
             ("--memory", self.memory.is_some()),
-            ("--trace", self.trace),
+            ("--trace", std::mem::take(&mut self.trace)),
         ];
         warn(flags, show, reason);
     }

@@ -137,7 +137,7 @@ impl<P: Puzzles> Verb<P> {
                 (asked, Task::Unique, None)
             }
             Self::Explain { asked } => (asked, Task::Explain, None),
-            Self::Verify { asked, certificate: folder } => {
+            Self::Verify { mut asked, certificate: folder } => {
                 certificate = Some(folder);
                 asked.search.warn_of_method(&asked.show, "`verify` does not search");
                 (asked, Task::Verify, None)

@@ -42,7 +42,7 @@ pub struct Style {
     pub format: Format,
     pub quiet: bool,
     pub stats: bool,
-    /// Whether one problem's answer may be of any length.
+    /// Whether one problem's answer is a list.
     pub streams: bool,
 }
 
@@ -179,11 +179,8 @@ impl Printer {
                 return Figure::heat_maps(*usage).try_for_each(|map| self.print(place, map));
             }
             Part::Puzzles(puzzles) => {
-                // Flushing before the buffer fills keeps a run that is killed from leaving half a line.
-                return puzzles.chunks(100).try_for_each(|some| {
-                    some.iter().try_for_each(|it| self.print(place, Part::Puzzle(it.clone())))?;
-                    self.flush()
-                });
+                puzzles.into_iter().try_for_each(|it| self.print(place, Part::Puzzle(it)))?;
+                return self.flush();
             }
             part => part,
         };
@@ -221,16 +218,22 @@ impl Printer {
             _ => {}
         }
         let stop = part.stop().filter(|_| !std::mem::replace(&mut place.stopped, true));
-        match &mut self.form {
-            Form::Plain(plain) => plain.write(&mut *stdout::lock(), *place, part)?,
-            Form::Json => json::write(&mut *stdout::lock(), *place, &part)?,
-            Form::Sheet(sheet) => sheet.add(*place, part)?,
-        }
+        self.write(*place, part)?;
         place.first = false;
         match stop.filter(|_| !self.style.quiet) {
             Some(stop) => self.say("note", origin, &format!("the search did not finish: {stop}")),
             None => Ok(()),
         }
+    }
+
+    fn write(&mut self, place: Place<'_>, part: Part) -> Result<(), Failure> {
+        let mut out = stdout::lock();
+        match &mut self.form {
+            Form::Plain(plain) => plain.write(&mut *out, place, part)?,
+            Form::Json => json::write(&mut *out, place, &part)?,
+            Form::Sheet(sheet) => sheet.add(place, part)?,
+        }
+        Ok(stdout::make_room(&mut out)?)
     }
 
     /// Writes to standard error, after the output so far.

@@ -62,7 +62,7 @@ pub enum Part {
         numbers: Option<Vec<u32>>,
     },
     /// Each finding's kind and message.
-    Findings(Vec<(&'static str, String)>),
+    Findings(Vec<(String, String)>),
     Export(Export),
     Error(ReadError),
     Warning(String),

@@ -10,7 +10,7 @@ use super::progress;
 const FLUSH_EVERY: Duration = Duration::from_millis(50);
 
 static BUFFER: LazyLock<Mutex<BufWriter<Outlet>>> = LazyLock::new(|| {
-    let outlet = Outlet { is_terminal: io::stdout().is_terminal() };
+    let outlet = Outlet { is_terminal: io::stdout().is_terminal(), has_failed: false };
     Mutex::new(BufWriter::with_capacity(1 << 16, outlet))
 });
 
@@ -18,6 +18,7 @@ static BUFFER: LazyLock<Mutex<BufWriter<Outlet>>> = LazyLock::new(|| {
 #[derive(Debug)]
 pub(super) struct Outlet {
     is_terminal: bool,
+    has_failed: bool,
 }
 
 impl Write for Outlet {
@@ -35,16 +36,23 @@ pub(super) fn lock() -> MutexGuard<'static, BufWriter<Outlet>> {
     BUFFER.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
+/// Is called where a line ends. It flushes before the buffer would run over within a line, so that a
+/// run that is killed leaves whole lines; and it reports a flush that has failed meanwhile.
+pub(super) fn make_room(buffer: &mut BufWriter<Outlet>) -> io::Result<()> {
+    let is_due = 2 * buffer.buffer().len() >= buffer.capacity() || buffer.get_ref().has_failed;
+    if is_due { buffer.flush() } else { Ok(()) }
+}
+
 /// Starts a thread that flushes, so that what is written shows even if a long search follows.
 pub(super) fn keep_flushed() {
     static STARTED: Once = Once::new();
-    // If a flush fails, the bytes stay in the buffer and a later write reports it. Without the
-    // thread, output is only late.
+    // If a flush fails, the bytes stay in the buffer. Without the thread, output is only late.
     STARTED.call_once(|| {
         let _ = thread::Builder::new().spawn(|| {
             while lock().flush().is_ok() {
                 thread::sleep(FLUSH_EVERY);
             }
+            lock().get_mut().has_failed = true;
         });
     });
 }

@@ -3,7 +3,7 @@
 use std::ops::ControlFlow;
 use std::path::Path;
 
-use quadrille_engine::{Best, Count, Estimate, Goal, Mistake, Stop, Verdict};
+use quadrille_engine::{Best, Count, Estimate, Goal, Stop, Verdict};
 use quadrille_models::{Error, Model, Optima, Runner};
 
 use crate::args::{Request, Target, Task};
@@ -133,12 +133,12 @@ fn ask<M: Model>(
             return Ok(parts);
         }
         Task::Lint => Part::Findings(match puzzle.contradiction() {
-            Some(cause) => vec![("contradiction", cause)],
+            Some(cause) => vec![("contradiction".into(), cause)],
             None => puzzle
                 .encode()?
                 .lint()
                 .iter()
-                .map(|finding| (kind(finding.mistake()), finding.to_string()))
+                .map(|finding| (finding.mistake().to_string(), finding.to_string()))
                 .collect(),
         }),
         Task::Export(target) => {
@@ -166,15 +166,4 @@ fn warning_about(estimate: &Estimate) -> Option<&'static str> {
         0 => "no probe found a solution, which does not show that there is none; try more --probes",
         _ => "a few probes dominate, so the true figures and errors may be far greater; try more --probes",
     })
-}
-
-fn kind(mistake: Mistake) -> &'static str {
-    match mistake {
-        Mistake::EqualOptions => "equal-options",
-        Mistake::UnusedItem => "unused-item",
-        Mistake::IdleOption => "no-primary-item",
-        Mistake::UnmetBounds => "unmet-bounds",
-        Mistake::NeedlessColour => "needless-colour",
-        _ => "other",
-    }
 }

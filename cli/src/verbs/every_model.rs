@@ -38,6 +38,7 @@ pub fn run<P: Puzzles>(verb: Verb<P>) -> Result<Status, Failure> {
     let batch = Batch {
         style: request.style,
         settings: &request.settings,
+        is_vast: request.task.streams(),
         worker: &runner,
         answer: &|runner, job, emit| answer(&request, runner, job, emit),
         owe: &owe,

@@ -9,8 +9,6 @@ use crate::origin::Origin;
 use crate::output::{Format, Part, Printer, Style};
 use crate::status::{Failure, Status};
 
-const FLUSH_EVERY: u64 = 16;
-
 type Print<'a> = &'a mut dyn FnMut(Part) -> ControlFlow<()>;
 
 /// Prints each puzzle under its number, and then how the run ended.
@@ -23,8 +21,7 @@ pub fn print(
         number += 1;
         let name = (style.format != Format::Line).then(|| number.to_string());
         outcome = printer.answer(&Origin { name, ..Origin::default() }, |emit| emit(puzzle));
-        // Flushing before the buffer fills keeps a run that is killed from leaving half a line.
-        if number % FLUSH_EVERY == 1 && outcome.is_ok() {
+        if number == 1 && outcome.is_ok() {
             outcome = printer.flush();
         }
         if outcome.is_ok() { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }

@@ -26,7 +26,7 @@ pub fn run(verb: OwnVerb) -> Result<Status, Failure> {
                 },
             )
         }
-        OwnVerb::Pair { order, show, search } => {
+        OwnVerb::Pair { order, show, mut search } => {
             let outcome = Pair::find(order, &search.settings(None, &show)?)?;
             if matches!(outcome, (Sought::Found(_), Stats { nodes: 0, .. })) {
                 search.warn_of_method(&show, "a pair of this order needs no search");

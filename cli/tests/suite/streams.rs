@@ -26,6 +26,14 @@ fn a_batch_answers_in_input_order_on_any_threads() {
 }
 
 #[test]
+fn listings_of_steps_are_the_same_on_any_threads() {
+    let puzzles = output("sudoku generate -n 40 --seed 1", "").stdout;
+    let [one, many] = [1, 3]
+        .map(|threads| output(&format!("sudoku steps --threads {threads}"), text(&puzzles)).stdout);
+    assert_eq!((text(&one).matches("solved").count(), text(&one)), (40, text(&many)));
+}
+
+#[test]
 fn an_answer_comes_before_the_input_ends() {
     let mut command = quadrille("sudoku count --box 2x2");
     let mut child = command.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();

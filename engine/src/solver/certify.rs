@@ -18,7 +18,7 @@ impl Solver {
     /// and any checker of DRAT proofs can check.
     ///
     /// The folder is made if need be. An older certificate in it is replaced, and no other file. At
-    /// the solution limit the certificate has only the solutions; after any other stop the folder stays as it was.
+    /// the solution limit the certificate has only the solutions; any other stop changes no file.
     /// The search is plain Algorithm X on one thread, so it may take far longer than a count.
     ///
     /// ```

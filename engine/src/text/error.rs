@@ -38,7 +38,7 @@ impl ReadError {
     }
 
     /// Whether the system failed to read, so that the text itself may be sound.
-    pub(crate) fn is_io(&self) -> bool {
+    pub fn is_io(&self) -> bool {
         self.0.is_io
     }
 

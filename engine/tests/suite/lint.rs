@@ -11,7 +11,7 @@ fn each_mistake_is_found_and_named() {
         ("a\na |1\na |2", Mistake::EqualOptions, "but for its cost"),
         ("a b\na", Mistake::UnusedItem, "`b` is in no option, so there is no solution"),
         ("a | x\na", Mistake::UnusedItem, "`x` is in no option"),
-        ("a | x\na x\nx", Mistake::IdleOption, "option 2 (`x`)"),
+        ("a | x\na x\nx", Mistake::NoPrimaryItem, "option 2 (`x`)"),
         ("3|a b\na\na b", Mistake::UnmetBounds, "`a` must be covered 3 times"),
         ("a b | x\na x:red\nb x:red", Mistake::NeedlessColour, "`red`"),
     ];

@@ -65,10 +65,12 @@ impl<M: Model> Runner<M> {
         puzzle: &M,
         mut visit: impl FnMut(M::Solution) -> ControlFlow<()> + Send,
     ) -> Result<Count, Error> {
+        let limit = self.settings.max_solutions();
         self.few_or_many(puzzle, |extent| match extent {
             Extent::Few(solutions, count) => {
                 let last = solutions.into_iter().position(|solution| visit(solution).is_break());
-                Ok(last.map_or(count, |last| Count::AtLeast((last + 1).into(), Stop::Cancelled)))
+                Ok(last
+                    .map_or(count, |last| Count::of(last as u64 + 1, limit, Some(Stop::Cancelled))))
             }
             Extent::Many(runner) => {
                 runner.search(puzzle, Count::Exact(BigUint::ZERO), |solver, problem| {
@@ -91,7 +93,7 @@ impl<M: Model> Runner<M> {
     /// A puzzle as the engine sees it. One with a [contradiction](Model::contradiction) is a single
     /// item without options.
     pub fn encode(&self, puzzle: &M) -> Result<(Problem<M::Move>, Subproblem), Error> {
-        if puzzle.contradiction().is_some() {
+        if self.is_refuted(puzzle)? {
             let mut builder = Builder::new();
             builder.primary("contradiction")?;
             return Ok((builder.build(), Subproblem::new()));
@@ -110,6 +112,18 @@ impl<M: Model> Runner<M> {
         narrowed(puzzle.clues(), &self.restriction)
     }
 
+    /// Whether a puzzle has a contradiction. A restriction that does not fit it is an error even then.
+    fn is_refuted(&self, puzzle: &M) -> Result<bool, Error> {
+        let is_refuted = puzzle.contradiction().is_some();
+        if is_refuted
+            && self.restriction != Subproblem::new()
+            && let Ok(problem) = puzzle.encode()
+        {
+            self.restriction.check(&problem)?;
+        }
+        Ok(is_refuted)
+    }
+
     /// Asks a question of the puzzle's solver, or gives `unsolvable` for a contradiction.
     fn search<A>(
         &mut self,
@@ -118,7 +132,7 @@ impl<M: Model> Runner<M> {
         ask: impl FnOnce(&mut Solver, &Problem<M::Move>) -> Result<A, Error>,
     ) -> Result<A, Error> {
         self.stats = Stats::default();
-        if puzzle.contradiction().is_some() {
+        if self.is_refuted(puzzle)? {
             return Ok(unsolvable);
         }
         let subproblem = self.subproblem(puzzle);
@@ -156,6 +170,7 @@ impl<M: Model> Runner<M> {
     fn recorded_problem(&self, puzzle: &M) -> Result<(Problem<M::Move>, Subproblem), Error> {
         match puzzle.contradiction().and_then(|_| puzzle.encode().ok()) {
             Some(problem) if problem.option_count() > 0 => {
+                self.restriction.check(&problem)?;
                 let subproblem = denied(puzzle.clues(), &problem);
                 Ok((problem, subproblem))
             }

@@ -1,5 +1,7 @@
 //! A puzzle's best solutions: from the engine, or from the model's own search.
 
+use std::cmp::Reverse;
+use std::collections::BTreeMap;
 use std::ops::ControlFlow;
 
 use quadrille_engine::{Best, BigUint, Count, Goal, Stop};
@@ -14,7 +16,8 @@ use crate::{Error, Model, Runner};
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[must_use]
 pub enum Optima<S> {
-    /// The best cost was proved, and so many solutions that have it were visited.
+    /// The best cost was proved, and so many solutions that have it were visited: at least one,
+    /// unless there is none or the solution limit is 0.
     Listed(Count),
     /// The search stopped before it knew the best cost, and none was visited.
     Unproved {
@@ -36,22 +39,20 @@ impl<M: Model> Runner<M> {
         wanted: usize,
     ) -> Result<Best<M::Solution>, Error> {
         if let Some(Optimiser(mut search)) = self.optimiser(puzzle, goal)? {
-            let mut found: Vec<(i64, M::Solution)> = Vec::new();
-            let stop = self.campaign(|campaign| {
-                search.search(
-                    if wanted == 0 { i64::MAX } else { i64::MIN },
-                    wanted == 1,
-                    campaign,
-                    &mut |cost, solution| {
-                        found.insert(
-                            found.partition_point(|&(other, _)| other >= cost),
-                            (cost, solution),
-                        );
-                        found.truncate(wanted);
-                        Ok(found.get(wanted - 1).map_or(i64::MIN, |&(worst, _)| worst + 1))
-                    },
-                )
-            });
+            let (mut kept, mut offers) = (BTreeMap::new(), 0_u64..);
+            let mut keep = |cost: i64, solution| {
+                kept.insert((Reverse(cost), offers.next()), solution);
+                if kept.len() > wanted {
+                    kept.pop_last();
+                }
+                let worst = kept.keys().next_back().filter(|_| kept.len() == wanted);
+                Ok(worst.map_or(i64::MIN, |&(Reverse(worst), _)| worst + 1))
+            };
+            let floor = if wanted == 0 { i64::MAX } else { i64::MIN };
+            let stop =
+                self.campaign(|campaign| search.search(floor, wanted == 1, campaign, &mut keep));
+            let found: Vec<(i64, M::Solution)> =
+                kept.into_iter().map(|((Reverse(cost), _), solution)| (cost, solution)).collect();
             found
                 .iter()
                 .try_for_each(|(_, solution)| puzzle.check(solution))
@@ -84,11 +85,11 @@ impl<M: Model> Runner<M> {
         goal: Goal,
         mut visit: impl FnMut(i64, M::Solution) -> ControlFlow<()> + Send,
     ) -> Result<Optima<M::Solution>, Error> {
-        let cost = match self.best(puzzle, goal, 1)? {
-            Best::Proved(found) if found.is_empty() => {
-                return Ok(Optima::Listed(Count::Exact(BigUint::ZERO)));
-            }
-            Best::Proved(found) => found[0].0,
+        let (cost, known) = match self.best(puzzle, goal, 1)? {
+            Best::Proved(mut found) => match found.pop() {
+                Some(best) => best,
+                None => return Ok(Optima::Listed(Count::Exact(BigUint::ZERO))),
+            },
             Best::Stopped { mut found, bound, stop } => {
                 return Ok(Optima::Unproved { found: found.pop(), bound, stop });
             }
@@ -96,7 +97,13 @@ impl<M: Model> Runner<M> {
         let count = self.afterwards(|rest| {
             rest.for_each_optimum(puzzle, goal, cost, |solution| visit(cost, solution))
         })?;
-        Ok(Optima::Listed(count))
+        Ok(Optima::Listed(match count {
+            Count::AtLeast(none, stop) if none == BigUint::ZERO && stop != Stop::SolutionLimit => {
+                let _ = visit(cost, known);
+                Count::of(1, self.settings.max_solutions(), Some(stop))
+            }
+            count => count,
+        }))
     }
 
     fn for_each_optimum(
@@ -121,7 +128,7 @@ impl<M: Model> Runner<M> {
                     if visited < most { Ok(cost) } else { Err(Stop::SolutionLimit) }
                 })
             });
-            stop.map_or(Count::Exact(visited.into()), |stop| Count::AtLeast(visited.into(), stop))
+            Count::of(visited, most, stop)
         } else {
             self.search(puzzle, Count::Exact(BigUint::ZERO), |solver, problem| {
                 translating(puzzle, problem, visit, |visit| {

@@ -21,6 +21,7 @@ pub struct Usage<Move = ()> {
 
 impl<Move> Usage<Move> {
     /// The same without the moves, as a type that is the same for all models.
+    #[doc(hidden)]
     pub fn without_moves(self) -> Usage {
         Usage {
             problem: self.problem.with_values(drop),

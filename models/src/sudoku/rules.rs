@@ -87,6 +87,7 @@ impl Rules {
     }
 
     /// The side of the grid, if the regions fix it.
+    #[doc(hidden)]
     pub fn side(&self) -> Option<usize> {
         self.regions.as_ref().map(Table::rows)
     }

@@ -26,9 +26,11 @@ pub struct Board {
 
 impl Board {
     /// A rectangle of rows by columns, or a box of layers by rows by columns.
+    ///
+    /// A box with a side of 1 is laid flat: `[3, 4, 1]` has the [size](Self::size) `[1, 3, 4]`, and
+    /// its points are given in that order.
     pub fn new(size: &[usize]) -> Result<Self, Error> {
         let size = match *size {
-            // A box that is one cell thick is flat, whichever way it stands.
             [rows, columns] | [1, rows, columns] | [rows, 1, columns] | [rows, columns, 1] => {
                 [1, rows, columns]
             }

@@ -70,11 +70,6 @@ impl Placement {
 }
 
 impl Tiling {
-    /// The board that is to be filled.
-    pub fn region(&self) -> &Board {
-        &self.board
-    }
-
     /// The pieces, in the order in which they were given.
     pub fn pieces(&self) -> &[Piece] {
         &self.pieces

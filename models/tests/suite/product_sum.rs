@@ -1,4 +1,4 @@
-use quadrille_models::engine::{Backend, Best, Count, Goal, Settings};
+use quadrille_models::engine::{Backend, Best, Cancel, Count, Goal, Settings, Stop};
 use quadrille_models::product_sum::ProductSum;
 use quadrille_models::{Optima, Runner, Table};
 
@@ -42,6 +42,30 @@ fn the_kernel_and_the_encoding_match_all_arrangements() {
             assert_eq!(optima, Ok(Optima::Listed(Count::Exact(expected.into()))));
         }
     }
+}
+
+#[test]
+fn a_listing_that_is_stopped_still_gives_the_optimum_that_it_proved() {
+    let grid = ProductSum::new(2, 3).unwrap();
+    let settings = Settings::new().backend(Backend::Links).threads(1);
+    let mut runner = Runner::new(settings.clone());
+    let Ok(Best::Proved(found)) = runner.best(&grid, Goal::Greatest, 1) else { panic!("stopped") };
+    let (mut runner, mut costs) =
+        (Runner::new(settings.node_limit(runner.stats().nodes + 1)), Vec::new());
+    let optima = runner.for_each_best(&grid, Goal::Greatest, |cost, _| {
+        costs.push(cost);
+        std::ops::ControlFlow::Continue(())
+    });
+    assert_eq!(optima, Ok(Optima::Listed(Count::AtLeast(1_u8.into(), Stop::NodeLimit))));
+    assert_eq!(costs, [found[0].0]);
+}
+
+#[test]
+fn its_own_search_reports_progress() {
+    let switch = Cancel::new();
+    let settings = Settings::new().cancel(&switch).progress(move |_| switch.cancel());
+    let best = Runner::new(settings).best(&ProductSum::new(5, 5).unwrap(), Goal::Greatest, 1);
+    assert!(matches!(best, Ok(Best::Stopped { stop: Stop::Cancelled, .. })));
 }
 
 #[test]

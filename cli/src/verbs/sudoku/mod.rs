@@ -26,7 +26,7 @@ pub fn run(verb: OwnVerb) -> Result<Status, Failure> {
             let style = Style { streams, ..shown.show.style().without_picture()? };
             each(shown, style, |puzzle, emit| state(puzzle, view, value.as_deref(), emit))
         }
-        OwnVerb::Steps { searched, up_to, depth } => {
+        OwnVerb::Steps { mut searched, up_to, depth } => {
             searched.search.warn_of_method(&searched.show, "`steps` does not search");
             let style =
                 Style { streams: true, ..searched.search.style(&searched.show).without_picture()? };
@@ -116,6 +116,7 @@ fn analyse(
     let batch = Batch {
         style,
         settings: &search.settings(None, &show)?,
+        is_vast: false,
         worker: &|settings| limit(Analyst::new(settings)),
         answer: &|analyst, (_, puzzle), emit| answer(analyst, puzzle, emit),
         owe: &|_, _| (),

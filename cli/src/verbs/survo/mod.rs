@@ -49,7 +49,7 @@ pub fn run(verb: OwnVerb) -> Result<Status, Failure> {
                 return batch::each(
                     puzzles.jobs(style.quiet)?,
                     style,
-                    &Settings::new(),
+                    &Settings::new().threads(1),
                     |puzzle, _, emit| {
                         puzzle.for_each_set(|line, numbers| emit(set(Some(line), numbers)))?;
                         Ok(Part::contradiction(puzzle).into_iter().try_for_each(emit))
