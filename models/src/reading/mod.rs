@@ -128,9 +128,12 @@ impl Source<'_> {
             match self.lines.next()? {
                 Ok(line) if line.text().len() > self.longest => {
                     let limit = self.longest >> 10;
-                    self.fault = Some(line.blame(format_args!(
-                        "the line is longer than {limit} kB, which is the limit"
-                    )));
+                    self.fault = Some(
+                        line.blame(format_args!(
+                            "the line is longer than {limit} kB, which is the limit"
+                        ))
+                        .with_cure("nothing after it has been read; remove it"),
+                    );
                     self.lines = Lines::new(Box::new(std::io::empty()));
                 }
                 Ok(line) => self.ahead.push_back(line),

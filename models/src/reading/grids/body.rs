@@ -41,7 +41,7 @@ fn long_stretch(text: &str) -> Option<&str> {
     None
 }
 
-/// After `Row 1:`, `grid =`, `r1 `, or the marks of a quoted mail.
+/// After `Row 1:`, `grid =`, `r1 `, the dash of a list, or the marks of a quoted mail.
 fn after_label(text: &str) -> &str {
     let is_label = |label: &str| {
         let label = label.trim_start_matches(is_gap);
@@ -58,15 +58,22 @@ fn after_label(text: &str) -> &str {
             |(name, rest): &(&str, &str)| is_row_name(name) && !rest.contains(['r', 'R']);
         text.trim_start().split_once(' ').filter(is_named)
     };
-    labelled.or_else(quoted).or_else(named).map_or(text, |(_, rest)| rest)
+    let listed = || {
+        text.trim_start()
+            .split_once("- ")
+            .filter(|(before, rest)| before.is_empty() && rest.starts_with(['"', '\'']))
+    };
+    labelled.or_else(quoted).or_else(named).or_else(listed).map_or(text, |(_, rest)| rest)
 }
 
-/// Before a remark that follows the cells.
+/// Before a remark or a rating that follows the cells, perhaps with an arrow.
 fn before_words(text: &str) -> &str {
     let has_letters =
         |word: &&str| word.contains(char::is_alphabetic) && !word.contains(['x', 'X']);
     let word = text.split_whitespace().find(has_letters);
-    let word = word.filter(|word| is_natural_word(word) && !word.contains([',', ';']));
+    let is_remark = |word: &&str| is_natural_word(word) || word.contains('=');
+    let word = word.filter(|word| is_remark(word) && !word.contains([',', ';']));
     let before = word.map(|word| &text[..span(text, word).start]);
+    let before = before.map(|before| before.split_once(" <").map_or(before, |(cells, _)| cells));
     before.filter(|before| !before.trim().is_empty()).unwrap_or(text)
 }

@@ -91,7 +91,12 @@ pub(super) struct Row {
 
 impl Row {
     pub(super) fn cut(piece: &Arc<Piece>, way: Way) -> Option<Self> {
-        let cells = way.cut(piece.body())?.into_iter().map(|cell| piece.span(cell)).collect();
+        let mut cells = way.cut(piece.body())?;
+        // NumPy writes `5.` for 5.0.
+        if piece.is_list && cells.iter().all(|cell| cell.len() > 1 && cell.ends_with('.')) {
+            cells.iter_mut().for_each(|cell| *cell = &cell[..cell.len() - 1]);
+        }
+        let cells = cells.into_iter().map(|cell| piece.span(cell)).collect();
         Some(Self { piece: Arc::clone(piece), cells })
     }
 

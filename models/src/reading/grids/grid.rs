@@ -66,6 +66,17 @@ impl Grid {
         self.texts().all(is_symbol)
     }
 
+    /// Whether it has in rows, and on the same line, what another has in one word.
+    pub(super) fn restates(&self, other: &Self) -> bool {
+        let line = |grid: &Self| grid.rows[0].piece.line.number();
+        let agrees =
+            |(own, other): (&str, &str)| own == other || (is_blank(own) && is_blank(other));
+        self.is_in_rows()
+            && !other.is_in_rows()
+            && (line(self), self.shape.side()) == (line(other), other.shape.side())
+            && self.texts().zip(other.texts()).all(agrees)
+    }
+
     /// Whether it is full, and has all that an unfinished puzzle gives.
     pub(super) fn solves(&self, puzzle: &Self) -> bool {
         let keeps = |(own, given): (&str, &str)| is_blank(given) || given.contains(own);

@@ -6,6 +6,7 @@
 mod body;
 mod cutting;
 mod grid;
+mod margins;
 mod piece;
 mod pieces;
 mod run;
@@ -23,7 +24,8 @@ pub(crate) use grid::Grid;
 use piece::{Piece, Role};
 use pieces::Pieces;
 use run::Run;
-pub(crate) use signs::is_blank;
+use signs::is_rounded;
+pub(crate) use signs::{has_all_places, is_blank};
 use whole::{LONGEST_ROW, LONGEST_RULE};
 
 /// What is known of the grids beforehand.
@@ -189,6 +191,10 @@ impl Grids {
             piece
                 .blame("the nine lines up to here look like a grid, but its cells cannot be told")
                 .with_cure("write only the cells in each row, with `.` for a blank")
+        } else if let Some(word) = text.split(signs::is_gap).find(|word| is_rounded(word)) {
+            piece
+                .error(piece.span(word), "a spreadsheet has rounded this puzzle as a number")
+                .with_cure("import the column as text, and save it again")
         } else if is_number && follows_line && !self.is_numbered {
             piece
                 .blame(format_args!("the puzzle has {} cells", text.len()))
@@ -200,14 +206,20 @@ impl Grids {
         self.accept(Err(error), line, false);
     }
 
-    /// Whether a line of one kind of blank is the top of the frame around the next grid.
+    /// Whether a line of one kind of blank is the top of the next grid's frame, or a rule after the last grid.
     fn is_frame(&mut self, piece: &Piece, source: &mut Source<'_>) -> bool {
-        Run::best(&mut self.pieces, source, 1, &self.expected)
-            .is_some_and(|run| !run.is_list && !run.admits(piece))
+        let divides = |last: &Grid| {
+            last.is_in_rows()
+                && ![last.shape.side().pow(2), last.shape.side()].contains(&piece.marks())
+        };
+        match Run::best(&mut self.pieces, source, 1, &self.expected) {
+            Some(run) => !run.is_list && !run.admits(piece),
+            None => matches!(&self.previous, Previous::Grid(last) if divides(last)),
+        }
     }
 
-    /// Keeps a grid, unless it is the solution of the last: so announced, or in rows as that was. One
-    /// that is announced is also dropped if an unfinished puzzle comes next.
+    /// Keeps a grid, unless it restates the last, or is its solution: so announced, or in rows as that
+    /// was. One that is announced is also dropped if an unfinished puzzle comes next.
     fn accept(&mut self, grid: Result<Grid, ReadError>, line: usize, is_announced: bool) {
         let name = self.name.take();
         self.is_announced = false;
@@ -220,7 +232,8 @@ impl Grids {
         if let Ok(grid) = &grid {
             let follows =
                 |puzzle: &Grid| puzzle.is_in_rows() && grid.is_in_rows() && name.is_none();
-            if previous.is_some_and(|it| (is_announced || follows(&it)) && grid.solves(&it)) {
+            let is_solution = |it: &Grid| (is_announced || follows(it)) && grid.solves(it);
+            if previous.is_some_and(|it| is_solution(&it) || grid.restates(&it)) {
                 return;
             }
             self.previous = Previous::Grid(grid.clone());

@@ -9,7 +9,7 @@ use quadrille_engine::text::{Line, ReadError};
 use super::body::body;
 use super::signs::{
     MANY, are_labels, cells_in, has_one_blank, is_blank, is_cell_character, is_dot, is_gap,
-    is_natural_word, is_number, span,
+    is_natural_word, is_number, names_cell, span,
 };
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -51,6 +51,14 @@ impl Piece {
         });
         let text = &text[..end.unwrap_or(text.len())];
         let body = if is_list { 0..text.len() } else { body(text) };
+        // A label or a remark does not make a rule of a row, or a row of a rule.
+        let role = match (role, &text[body.clone()]) {
+            (Role::Text, body) if !is_list && !has_long_word(text) && starts_with_rule(body) => {
+                Role::Rule
+            }
+            (Role::Rule, body) if Role::of(body) == Role::Text => Role::Text,
+            (role, _) => role,
+        };
         Self { line, offset, text: text.into(), body, role, is_list }
     }
 
@@ -116,6 +124,7 @@ impl Piece {
         let words = || self.text.split(|c| !is_cell_character(c) && c != '+');
         words().any(|word| word.len() == 9 && has_one_blank(word))
             || words().filter(|word| word.len() == 1).count() >= 9
+            || ["&", "</td>"].iter().any(|mark| self.text.matches(mark).count() >= 8)
     }
 
     /// Whether it may be passed over if it is not part of a grid.
@@ -125,7 +134,10 @@ impl Piece {
         let words = || self.body().split(is_gap).filter(|word| !word.is_empty());
         let is_heading = are_labels(words()) || are_labels(self.body().matches(is_cell_character));
         if self.has_letters() || self.body().contains(|c| !is_gap(c) && !is_cell_character(c)) {
-            let is_row = dots >= 3 && self.marks() >= 8 && !words().any(is_natural_word);
+            let is_row = dots >= 3
+                && self.marks() >= 8
+                && !words().any(is_natural_word)
+                && !names_cell(&self.text);
             return is_heading || !(is_row && self.marks() <= 6 * dots || self.is_mostly_cells());
         }
         is_heading || is_number(self.body()) || (self.is_list && words().count() < 8)
@@ -159,6 +171,14 @@ impl Role {
             Self::Rule
         }
     }
+}
+
+/// Whether the first word is a rule with joints, as in `+---+---+  SE 7.2`.
+fn starts_with_rule(text: &str) -> bool {
+    let word = text.split_whitespace().next().unwrap_or_default();
+    word.matches(|c: char| !is_dot(c) && !is_gap(c)).nth(1).is_some()
+        && word.contains(['-', '─'])
+        && Role::of(word) == Role::Rule
 }
 
 fn has_long_word(text: &str) -> bool {

@@ -75,7 +75,7 @@ impl Pieces {
     /// Adds what stands beside a list, unless that only leads on to the next.
     fn add_between(&mut self, line: &Arc<Line>, span: Range<usize>) {
         let text = line.text()[span.clone()].trim_end_matches([' ', '\t', ',', '[', '{']);
-        if !text.is_empty() {
+        if !text.is_empty() && text.trim_start() != "-" {
             self.add(line, Some(span.start), text, false);
         }
     }

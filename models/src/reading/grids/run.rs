@@ -8,9 +8,10 @@ use std::sync::Arc;
 use quadrille_engine::text::ReadError;
 
 use super::cutting::{Row, Way};
+use super::margins::{self, Window, is_empty, is_heading, is_unusual, may_be_header};
 use super::piece::{Piece, Role};
 use super::pieces::Pieces;
-use super::signs::{are_labels, is_blank};
+use super::signs::is_blank;
 use super::whole::LONGEST_ROW;
 use super::{Expected, Grid};
 use crate::reading::Source;
@@ -25,9 +26,9 @@ const MAX_GRIDS: usize = 32;
 pub(super) struct Run {
     way: Way,
     side: usize,
-    /// How its empty cells are written, if some row with symbols has one. An `x` says nothing, since
+    /// How empty cells are written in its first rows with symbols. An `x` says nothing, since
     /// on a board of kings it stands among other blanks.
-    blank: Option<String>,
+    blanks: Vec<String>,
     rows: Vec<Row>,
     /// The numbers of rows after which a rule or an empty line came.
     breaks: Vec<usize>,
@@ -82,10 +83,11 @@ impl Run {
                 break;
             }
         }
-        let blank = sample.iter().flat_map(Row::texts).find(|text| {
+        let blanks = sample.iter().flat_map(Row::texts).filter(|text| {
             is_blank(text) && !text.eq_ignore_ascii_case("x") && !may_be_symbol(text, &sample)
         });
-        let blank = blank.map(String::from);
+        let mut blanks: Vec<String> = blanks.map(String::from).collect();
+        blanks.dedup();
         let voters = if sample.iter().any(|row| !row.piece.is_prose()) || uniform.is_empty() {
             &sample
         } else {
@@ -96,7 +98,7 @@ impl Run {
         (side >= expected.side.unwrap_or(4).min(4)).then_some(())?;
 
         let (rows, breaks) = (Vec::new(), Vec::new());
-        let mut run = Self { way, side, blank, rows, breaks, length: 0, is_list: false };
+        let mut run = Self { way, side, blanks, rows, breaks, length: 0, is_list: false };
         while run.rows.len() < MAX_GRIDS * side
             && let Some(piece) = peek(run.length)
             && run.take(&piece, cut)
@@ -104,7 +106,7 @@ impl Run {
             run.length += 1;
         }
         run.is_list = run.is_list_of_grids(expected);
-        run.drop_margins();
+        run.drop_margins(expected);
         (!run.rows.is_empty()).then_some(run)
     }
 
@@ -149,8 +151,9 @@ impl Run {
         let Some(cells) = self.way.cut(piece.body()).filter(|cells| !cells.is_empty()) else {
             return false;
         };
+        let is_own = self.blanks.iter().any(|blank| blank == cells[0]);
         cells.len().abs_diff(self.side) <= 1
-            && self.blank.as_ref().map_or(!cells[0].starts_with('-'), |blank| blank == cells[0])
+            && (is_own || self.blanks.is_empty() && !cells[0].starts_with('-'))
     }
 
     /// Sixteen cells are a row of a large grid, or a whole small one.
@@ -182,30 +185,22 @@ impl Run {
     }
 
     /// Drops the labels of rows and columns, and the empty rows between the grids of a sheet.
-    fn drop_margins(&mut self) {
+    fn drop_margins(&mut self, expected: &Expected) {
         let (count, width) = (self.rows.len(), self.side);
-        let is_empty = |row: &Row| row.texts().all(str::is_empty);
-        let is_margin = |row: &Row| is_heading(row) || is_empty(row) || row.piece.is_prose();
-        let top = usize::from(self.rows.first().is_some_and(is_margin));
-        for (top, side) in [0, top]
-            .into_iter()
-            .flat_map(|top| [1, 2].map(|labels| (top, width.saturating_sub(labels))))
+        let in_sheet =
+            || margins::within_sheet(&self.rows, width).filter(|_| expected.side != Some(width));
+        if let Some(Window { rows, columns }) =
+            margins::within_labels(&self.rows, width).or_else(in_sheet)
         {
-            let Some(body) = self.rows.get(top..top + side) else { continue };
-            let firsts = body.iter().map(|row| row.texts().next().unwrap_or_default());
-            if are_labels(firsts)
-                && self.rows[top + side..].iter().all(is_heading)
-                && (top == 1 || count < width)
-            {
-                self.rows.truncate(top + side);
-                self.drop_first_rows(top);
-                for row in &mut self.rows {
-                    let end = row.width().saturating_sub(width - side - 1).max(1);
-                    row.cells = row.cells[1..end].to_vec();
-                }
-                return self.side = side;
+            self.rows.truncate(rows.end);
+            self.drop_first_rows(rows.start);
+            for row in &mut self.rows {
+                let end = row.width().saturating_sub(width - columns.end);
+                row.cells = row.cells.get(columns.start..end).unwrap_or_default().to_vec();
             }
+            return self.side = columns.len();
         }
+        let top = usize::from(self.rows.first().is_some_and(may_be_header));
         let mut gaps = self.rows.iter().skip(width).step_by(width + 1);
         let has_header =
             top == 1 && (self.rows[0].piece.has_letters() || self.breaks.first() == Some(&1));
@@ -226,6 +221,7 @@ impl Run {
             || first.bars() != second.bars()
             || first.piece.has_letters() != second.piece.has_letters()
             || first.width() != self.side
+            || first.cells.first().map(|it| it.start) != second.cells.first().map(|it| it.start)
             || self.way == Way::Fields
     }
 
@@ -269,12 +265,24 @@ impl Run {
             }
             .with_cure(cure));
         }
-        let is_open = expected.side.is_none() && self.breaks.iter().all(|&at| at % side == 0);
+        if expected.side.is_none() {
+            self.check_size(rows)?;
+        }
+        Ok(Grid {
+            shape: self.shape(&rows[0], expected)?,
+            has_all_places: false,
+            rows: rows.to_vec(),
+        })
+    }
+
+    /// Refuses a large grid that has only the symbols of a smaller one, and may well be something else.
+    fn check_size(&self, rows: &[Row]) -> Result<(), ReadError> {
+        let (first, side) = (&rows[0].piece, self.side);
+        let shape = |side| BoxShape::for_side(side).map(|it| it.to_string()).unwrap_or_default();
+        let is_open = self.breaks.iter().all(|&at| at % side == 0);
         if let Some(small) =
             self.small_side().filter(|_| is_open && self.rows_with_large_symbols() == 0)
         {
-            let shape =
-                |side| BoxShape::for_side(side).map(|it| it.to_string()).unwrap_or_default();
             return Err(first
                 .blame(format_args!(
                     "these lines are one {side}x{side} grid, or {side} grids of {small}x{small}"
@@ -285,11 +293,20 @@ impl Run {
                     shape(small)
                 )));
         }
-        Ok(Grid {
-            shape: self.shape(&rows[0], expected)?,
-            has_all_places: false,
-            rows: rows.to_vec(),
-        })
+        let givens = || rows.iter().flat_map(Row::texts).filter(|text| !is_blank(text));
+        let has_only_digits = givens().all(|text| matches!(text.as_bytes(), [b'1'..=b'9']));
+        let is_ruled = side == 10 && period(&rows[0].bars(), side).is_some();
+        if is_unusual(side) && !is_ruled && has_only_digits && givens().count() > side {
+            return Err(first
+                .blame(format_args!(
+                    "these lines make a {side}x{side} grid, but have only the digits of a 9x9"
+                ))
+                .with_cure(format_args!(
+                    "write each 9x9 grid by itself, with one word for each cell; or say --box {}",
+                    shape(side)
+                )));
+        }
+        Ok(())
     }
 
     /// The boxes that were asked for, or drawn, or are usual.
@@ -310,10 +327,6 @@ impl Run {
             (None, None) => BoxShape::for_side(side).map_err(|error| row.piece.blame(error)),
         }
     }
-}
-
-fn is_heading(row: &Row) -> bool {
-    are_labels(row.texts().filter(|text| !text.is_empty()))
 }
 
 /// In a large grid that has blanks of another kind, `0` and `X` are symbols.

@@ -12,7 +12,7 @@ pub(super) const SEPARATORS: [char; 3] = [',', ';', '\t'];
 
 /// Whether a cell's text says that it is empty, where it is not a symbol.
 pub(crate) fn is_blank(text: &str) -> bool {
-    matches!(text, "" | "0" | "00" | "0.0")
+    matches!(text, "" | "0" | "00" | "0.0" | "-1")
         || is_blank_word(text)
         || (text.chars().count() <= 3 && text.chars().all(is_dot))
 }
@@ -49,10 +49,35 @@ pub(super) fn is_natural_word(word: &str) -> bool {
         && !is_blank(word)
 }
 
+/// Whether a text names a cell, as `r1c3=4` does.
+pub(super) fn names_cell(text: &str) -> bool {
+    text.as_bytes().windows(4).any(|name| matches!(name, [b'r', b'1'..=b'9', b'c', b'1'..=b'9']))
+}
+
 /// Whether a word has only digits and one other character, which may be a blank of an unknown kind.
 pub(super) fn has_one_blank(word: &str) -> bool {
     let mut others = word.chars().filter(|c| !c.is_ascii_digit());
     others.next().is_none_or(|first| others.all(|other| other == first))
+}
+
+/// Whether a cell has each of its candidates in that digit's own place, as `1..4....9` has.
+pub(crate) fn has_all_places(text: &str, side: usize) -> bool {
+    let is_placed = |(mark, own): (u8, u8)| mark == own || mark == b'.';
+    text.len() == 9
+        && side == 9
+        && text.contains(|c| c != '.')
+        && text.bytes().zip(b'1'..).all(is_placed)
+}
+
+/// Whether a word is about 81 digits that a spreadsheet has rounded, as `3.0206E+78` is.
+pub(super) fn is_rounded(word: &str) -> bool {
+    word.split_once(['E', 'e']).is_some_and(|(digits, power)| {
+        digits.ends_with(|c: char| c.is_ascii_digit())
+            && power
+                .strip_prefix('+')
+                .and_then(|it| it.parse().ok())
+                .is_some_and(|it| (MANY..81).contains(&it))
+    })
 }
 
 /// Whether a text looks like a number, a date, a time, a rating or a size.
@@ -103,7 +128,11 @@ impl Expected {
             let is_candidates = text.len() > 1
                 && (side > 9 || marks.clone().is_sorted_by(|one, other| one < other))
                 && marks.all(|c| is_symbol(c) && (c != '0' || side > 9));
-            is_blank(text) || is_decimal || is_candidates || text.parse().is_ok_and(is_symbol)
+            is_blank(text)
+                || is_decimal
+                || is_candidates
+                || has_all_places(text, side)
+                || text.parse().is_ok_and(is_symbol)
         };
         texts.filter(is_cell).count()
     }

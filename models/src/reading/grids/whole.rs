@@ -50,7 +50,13 @@ pub(super) fn words(piece: &Arc<Piece>, expected: &Expected) -> Vec<Result<Grid,
         all().find(|word| word.len() > MAX_PUZZLE_BYTES && !word.contains(char::is_alphabetic))
     {
         return vec![Err(piece
-            .error(piece.span(word), "this is far too long for a puzzle")
+            .error(
+                piece.span(word),
+                format_args!(
+                    "this is too long for a puzzle: the limit is {} kB",
+                    MAX_PUZZLE_BYTES >> 10
+                ),
+            )
             .with_cure("put each on a line of its own"))];
     }
     let is_alone = all().nth(1).is_none();
@@ -102,9 +108,14 @@ pub(super) fn words(piece: &Arc<Piece>, expected: &Expected) -> Vec<Result<Grid,
     grids.into_iter().zip(kept).filter_map(|(grid, is_kept)| is_kept.then_some(grid)).collect()
 }
 
-/// About a 9x9 grid, without stars of emphasis or a full stop, if its blanks are of another kind.
+/// About a 9x9 grid, without stars of emphasis or a sentence's last mark, if its blanks are of another kind.
 fn bare(word: &str) -> &str {
-    let inner = [word.trim_matches('*'), word.trim_matches('_'), word.trim_end_matches('.')];
+    let inner = [
+        word.trim_matches('*'),
+        word.trim_matches('_'),
+        word.trim_end_matches('.'),
+        word.trim_end_matches('?'),
+    ];
     let is_bare = |inner: &&str| {
         let mark = word.chars().next_back().unwrap_or_default();
         (79..=83).contains(&inner.len()) && inner.contains(['.', '0']) && !inner.contains(mark)

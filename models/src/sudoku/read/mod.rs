@@ -10,7 +10,7 @@ use std::sync::Arc;
 use quadrille_engine::text::ReadError;
 
 use super::{Rules, Sudoku, Variant, bit};
-use crate::reading::grids::{Expected, Grid, Grids, is_blank};
+use crate::reading::grids::{Expected, Grid, Grids, has_all_places, is_blank};
 use crate::{BoxShape, Records, Symbols, Table};
 
 /// Reads Sudokus in any usual layout, with what is known of them beforehand.
@@ -113,15 +113,17 @@ impl Reading {
         let symbols = symbols.unwrap_or_else(|| alphabet::of(grid, self.symbols.as_ref()));
         let side = grid.shape.side();
         let zero_is_blank = self.reader.symbols.is_none() && alphabet::has_blank_zeros(grid);
+        let limit =
+            if grid.may_be_row() { ". If this line is a row, the limit is 36x36" } else { "" };
         let sets = grid.interpret(|_, text| {
-            let set = match grid.has_all_places {
+            let set = match grid.has_all_places || has_all_places(text, side) {
                 true => places(text, &symbols).ok_or("each candidate has its own place, in order")?,
                 false if zero_is_blank && text == "0" => u64::MAX,
                 false => cell(text, &symbols, side).ok_or_else(|| {
                     format!(
                         "a {side}x{side} grid has the symbols {}, and `.` for a blank; name others with --symbols{}",
                         symbols.first(side),
-if grid.may_be_row() { ". If this line is a row, the limit is 36x36" } else { "" }
+                        limit,
                     )
                 })?,
             };

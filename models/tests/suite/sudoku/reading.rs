@@ -67,7 +67,24 @@ fn layouts(cells: &str) -> Vec<String> {
         format!("[code]{}[/code]", with(".", "@@@@@@@@@").join("\n")),
         format!("Try **{cells}** today"),
         format!("Try {}.", cells.replace('.', "0")),
+        format!("Can you do {cells}?"),
         with(".", "r% @@@@@@@@@").join("\n"),
+        with(".", "%. @@@@@@@@@").join("\n"),
+        with("0", "%. @ @ @ @ @ @ @ @ @").join("\n"),
+        with(".", "@ @ @ @ @ @ @ @ @ | %").join("\n"),
+        with(".", "% | @ @ @ @ @ @ @ @ @ | %").join("\n"),
+        format!(". 1 2 3 4 5 6 7 8 9\n{}", with(".", "% @ @ @ @ @ @ @ @ @").join("\n")),
+        format!("{}  ED=7.2/1.2/1.2", with(".", "@@@@@@@@@").join("\n")),
+        format!("grid:\n{}", with(".", "  - \"@@@@@@@@@\"").join("\n")),
+        format!("grid:\n{}", with("0", "  - [@, @, @, @, @, @, @, @, @]").join("\n")),
+        format!("[{}]", with("0", "[@. @. @. @. @. @. @. @. @.]").join("\n ")),
+        framed(
+            &with(".", "> | @ @ @ | @ @ @ | @ @ @ |"),
+            &format!("> {plus}"),
+            &format!("> {plus}"),
+        ),
+        format!("[code]{}  SE 7.2[/code]", framed(&with(".", barred), plus, plus).trim_end()),
+        framed(&with(".", "| @ @ @ | @ @ @ | @ @ @ | <-- row %"), plus, plus),
         with(".", "@@@@@@@@@").join(" "),
         with(".", "@@@@@@@@@").join("/"),
         with("0", "@,@,@,@,@,@,@,@,@").join(","),
@@ -80,6 +97,7 @@ fn layouts(cells: &str) -> Vec<String> {
             with(" ", "|@|@|@|@|@|@|@|@|@|").join("\n")
         ),
         format!("[{}]", with("0", listed).join(", ")),
+        format!("[{}]", with("-1", listed).join(", ")),
         format!("[\n  {}\n]", with("null", listed).join(",\n  ")),
         format!("[{}]", with("0", "[@ @ @ @ @ @ @ @ @]").join("\n ")),
         format!(
@@ -105,7 +123,7 @@ fn layouts(cells: &str) -> Vec<String> {
         ),
         format!("  1 2 3   4 5 6   7 8 9\n{}", framed(&with(".", barred), plus, plus)),
         format!(
-            "Posted 25.12.2026 by Ann, 26 clues:\n[code]\n{}\n[/code]\nThen r1c1=4... Enjoy!",
+            "Posted 25.12.2026 by Ann, 26 clues:\n[code]\n{}\n[/code]\nThen r1c1=4... Enjoy!\nr1c3=4, (12)r4c5...",
             with(".", "@ @ @ @ @ @ @ @ @").join("\n")
         ),
         format!("2026-12-25\n{}\n2.6", with(".", "@@@@@@@@@").join("\n")),
@@ -132,7 +150,7 @@ fn every_layout_reads_alike_alone_and_repeated() {
 #[test]
 fn a_puzzle_that_lacks_a_cell_is_an_error_in_every_layout() {
     for text in layouts(&PUZZLE.replacen("45", "4Z", 1)) {
-        let cuts = [", Z", ",\nZ", ",Z", "\tZ", ";\"Z\"", "|Z", " Z", "Z"];
+        let cuts = [" Z.", ", Z", ",\nZ", ",Z", "\tZ", ";\"Z\"", "|Z", " Z", "Z"];
         let short = text.replacen(cuts.iter().find(|&&cut| text.contains(cut)).unwrap(), "", 1);
         for text in [text, short] {
             assert_eq!(
@@ -168,11 +186,21 @@ fn a_bare_line_is_a_puzzle_even_if_it_solves_the_last() {
 #[test]
 fn what_cannot_be_read_is_not_passed_over() {
     let marked_up = ["<div>@@@@@@@@@</div>", "@ & @ & @ & @ & @ & @ & @ & @ & @ \\\\"];
+    let cells = rows(PUZZLE, "", &"<td>@</td>".repeat(9)).join("\n");
+    let side_by_side =
+        rows(PUZZLE, ".", "@@@@@@@@@").into_iter().map(|row| format!("{row} {row}\n"));
     let marked_up = marked_up.map(|template| rows(PUZZLE, "0", template).join("\n"));
     for text in marked_up.into_iter().chain([
         PUZZLE.replace('.', "o"),
         rows(PUZZLE, "+", "@@@@@@@@@").join("\n"),
         "123".into(),
+        "3.0206E+78".into(),
+        cells,
+        side_by_side.collect::<String>().repeat(2),
+        format!(
+            "000000007\n{}",
+            rows(&format!("{}{}", ".".repeat(9), &PUZZLE[9..]), ".", "@@@@@@@@@").join("\n")
+        ),
     ]) {
         assert_eq!(
             lines(&format!("{PUZZLE}\n{text}\n{PUZZLE}")),
@@ -195,6 +223,32 @@ fn decoration_and_other_fields_are_no_puzzles() {
 }
 
 #[test]
+fn a_grid_is_found_within_a_sheet_or_refused() {
+    let sheet = |cells: &str, template: &str| {
+        let empty = template.replace('@', "");
+        format!("{empty}\n{}\n", rows(cells, "", template).join("\n"))
+    };
+    for template in [",@,@,@,@,@,@,@,@,@", ",,@,@,@,@,@,@,@,@,@", "\t@\t@\t@\t@\t@\t@\t@\t@\t@\t"] {
+        assert_eq!(lines(&sheet(PUZZLE, template)), [PUZZLE], "{template}");
+        assert_eq!(
+            lines(&sheet(&format!("{:.>81}", &PUZZLE[9..]), template)),
+            ["error"],
+            "{template}"
+        );
+    }
+}
+
+#[test]
+fn a_rule_between_grids_and_a_restatement_are_no_puzzles() {
+    let grid = rows(PUZZLE, ".", "@@@@@@@@@").join("\n");
+    for dots in [16, 36].map(|dots| ".".repeat(dots)) {
+        assert_eq!(lines(&format!("{grid}\n\n{dots}\n\n{grid}\n\n{dots}")), [PUZZLE; 2]);
+    }
+    let json = serde_json::to_string(&read(PUZZLE).drawing()).unwrap();
+    assert_eq!(lines(&format!("{json}\n{json}\n")), [PUZZLE; 2]);
+}
+
+#[test]
 fn pencil_marks_are_constraints() {
     assert_eq!(count(&read("12 34 . .\n. . . .\n. . . .\n. . . .")), 96);
     assert_eq!(count(&read("1|2 3|4 | . .\n. . | . .\n. . | . .\n. . | . .")), 96);
@@ -205,6 +259,9 @@ fn pencil_marks_are_constraints() {
     let marks: String = (0..81).flat_map(places).collect();
     assert_eq!(read(&marks).check(read(SOLUTION).givens()), Ok(()));
     assert_eq!(count(&read(&marks)), 1);
+    let words: Vec<&str> = (0..81).map(|cell| &marks[9 * cell..][..9]).collect();
+    let grid = Vec::from_iter(words.chunks(9).map(|row| row.join(" "))).join("\n");
+    assert_eq!(read(&grid).clues(), read(&marks).clues());
     assert_eq!(count(&read(&format!(".........{}", &marks[9..]))), 0);
     assert_refused(Sudoku::read(format!("2{}", &marks[1..]).as_bytes()), 1, "r1c1");
 }
