@@ -8,6 +8,7 @@
 use std::cell::Cell;
 use std::collections::HashMap;
 
+use fixedbitset::FixedBitSet;
 use quadrille_engine::BigUint;
 
 use crate::Error;
@@ -55,18 +56,18 @@ impl Graph {
         let (mut generators, mut order): (Vec<Vec<usize>>, BigUint) = (Vec::new(), 1_u8.into());
         for (depth, Level { colours, vertex }) in path.iter().enumerate().rev() {
             let Some(vertex) = *vertex else { continue };
-            let mut tried = vec![vertex];
+            let mut tried = FixedBitSet::with_capacity(colours.len());
+            let mut orbit = tried.clone();
+            close(&mut tried, vertex, &generators);
             for other in (0..colours.len()).filter(|&other| colours[other] == colours[vertex]) {
-                close(&mut tried, &generators);
-                if !tried.contains(&other) {
-                    tried.push(other);
+                if !tried.contains(other) {
                     generators
                         .extend(self.matching(&path[depth + 1..], &self.singled(colours, other)?)?);
+                    close(&mut tried, other, &generators);
                 }
             }
-            let mut orbit = vec![vertex];
-            close(&mut orbit, &generators);
-            order *= orbit.len();
+            close(&mut orbit, vertex, &generators);
+            order *= orbit.count_ones(..);
         }
         Ok((generators, order))
     }
@@ -144,16 +145,13 @@ impl Level {
     }
 }
 
-/// Adds to some vertices all that the generators can take them to.
-fn close(vertices: &mut Vec<usize>, generators: &[Vec<usize>]) {
-    let mut next = 0;
-    while let Some(&vertex) = vertices.get(next) {
-        for generator in generators {
-            if generator[vertex] != vertex && !vertices.contains(&generator[vertex]) {
-                vertices.push(generator[vertex]);
-            }
-        }
-        next += 1;
+/// Adds one to some vertices, and then all that the generators can take any of them to.
+fn close(vertices: &mut FixedBitSet, added: usize, generators: &[Vec<usize>]) {
+    vertices.insert(added);
+    let mut waiting: Vec<usize> = vertices.ones().collect();
+    while let Some(vertex) = waiting.pop() {
+        let images = generators.iter().map(|generator| generator[vertex]);
+        waiting.extend(images.filter(|&image| !vertices.put(image)));
     }
 }
 
