@@ -191,6 +191,7 @@ impl Search {
     pub fn warn_of_plain_search(&self, show: &Show, cause: &str) {
         let flags = [
             ("--memo on", matches!(self.memo, MemoName::On)),
+            ("--memory", self.memory.is_some()),
             ("--threads", self.threads > Some(1)),
         ];
         warn(flags, show, &format!("with {cause}, a search has one thread and no memo"));

@@ -38,7 +38,7 @@ pub enum OwnVerb {
         #[command(flatten)]
         puzzles: SurvoArgs,
         /// Make these swaps, in place of finding some; with none, show only the start
-        #[arg(long, value_name = "A:B,...", value_parser = values::swaps)]
+        #[arg(long, value_name = "A:B,...", value_parser = values::swaps, conflicts_with_all = ["seed", "stats", "node_limit", "time_limit"])]
         swaps: Option<std::vec::Vec<(u32, u32)>>,
         #[command(flatten)]
         show: Show,

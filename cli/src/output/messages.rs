@@ -47,6 +47,12 @@ pub fn failure(failure: Failure) -> Status {
         Failure::Output(cause) if cause.kind() == ErrorKind::BrokenPipe => {
             return Status::PipeClosed;
         }
+        // An export that is refused is no fault of the disk.
+        Failure::Output(cause)
+            if cause.kind() == ErrorKind::InvalidInput && cause.get_ref().is_some() =>
+        {
+            say("error", cause)
+        }
         Failure::Output(cause) => say("error", format_args!("cannot write the output: {cause}")),
         Failure::Input(origin, cause) => error(&origin, &cause),
         Failure::Usage(message) => say("error", message),

@@ -17,11 +17,13 @@ pub struct Sheet {
 impl Sheet {
     pub(super) fn add(&mut self, place: Place<'_>, part: Part) -> Result<(), Failure> {
         let name = place.origin.name.as_deref().filter(|_| place.first);
+        let is_cut_short = matches!(part, Part::Stopped { found_any: true, .. });
         let caption = name
             .map(String::from)
             .into_iter()
             .chain(part.heading())
             .chain(part.caption())
+            .chain(is_cut_short.then(|| "stopped: there may be more".into()))
             .collect::<Vec<_>>()
             .join(": ");
         let mut drawings = part.into_drawings();

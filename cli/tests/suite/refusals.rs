@@ -50,6 +50,8 @@ fn bad_usage_and_limits_of_size() {
         "queens count --size \x1b]0;title\x07\u{202e}",
         "queens count --size 1 --trace --memo on --threads 2",
         "survo rate survo.txt --trace --memo on --threads 2",
+        "sudoku census --trace",
+        "survo swap survo-open.txt --swaps 3:4 --stats",
         "latin pair 3 --backend links",
         "latin pair 14 --node-limit 1",
         "survo swap survo-open.txt --node-limit 0",

@@ -121,6 +121,7 @@ fn read(name: &Path, file: impl Read) -> Result<Record, CheckpointError> {
     if let Some(error) = texts.iter().filter_map(|text| text.as_ref().err()).find(|it| it.is_io()) {
         return Err(refusal(error.cause()));
     }
+    let fault = texts.iter().find_map(|text| Some(format!(" ({})", text.as_ref().err()?.cause())));
     let mut lines = texts.into_iter().map(Result::ok);
     let head = lines.next().flatten().unwrap_or_default();
     match head.strip_prefix(SIGNATURE).and_then(|version| version.parse::<u32>().ok()) {
@@ -136,8 +137,12 @@ fn read(name: &Path, file: impl Read) -> Result<Record, CheckpointError> {
             ));
         }
     }
-    let damaged =
-        || refusal("the checkpoint is damaged; restore a copy, or remove it to start again");
+    let fault = fault.unwrap_or_default();
+    let damaged = || {
+        refusal(&format!(
+            "the checkpoint is damaged{fault}; restore a copy, or remove it to start again"
+        ))
+    };
     let (Some(Some(body)), Some(Some(stated)), None) = (lines.next(), lines.next(), lines.next())
     else {
         return Err(damaged());

@@ -10,7 +10,7 @@ use crate::certificate::{self, CertificateError, MAX_CERTIFIED_SOLUTIONS, Verifi
 use crate::problem::{Problem, Solution, Subproblem};
 use crate::search::Note;
 
-/// With this many solutions listed, a short count asks whether there are too many to go on.
+/// With this many solutions listed, a count, which is far quicker than writing them, asks whether there are too many to go on.
 const MANY: u128 = 1 << 16;
 
 impl Solver {
@@ -114,13 +114,10 @@ fn certify(
         }
         if budget.solutions() >= MANY && !std::mem::replace(&mut has_asked, true) {
             let mut aside = Budget::new(&budget.settings.after(budget.stats()), None);
-            let (mut team, mut found) = (Team::new(matrix, &aside.settings), 0);
-            let _ = aside.within(4 * budget.ticks(), |aside| {
-                let limit = Some(MAX_CERTIFIED_SOLUTIONS + 1);
-                let count = count::count(&mut team, subproblem, limit, None, aside);
-                found = count.try_into().unwrap_or(u64::MAX);
-            });
-            writer.admit(found)?;
+            let (mut team, limit) =
+                (Team::new(matrix, &aside.settings), MAX_CERTIFIED_SOLUTIONS + 1);
+            let found = count::count(&mut team, subproblem, Some(limit), None, &mut aside);
+            writer.admit(found.try_into().unwrap_or(u64::MAX))?;
         }
     }
     match budget.stop() {

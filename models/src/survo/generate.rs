@@ -57,7 +57,7 @@ impl Generator {
         let least = cells.saturating_sub(MAX_BLANKS);
         if !(least..cells).contains(&givens) {
             refuse!(
-                "the limit for a new {rows}x{columns} puzzle is {least} to {} givens",
+                "a new puzzle has 1 to {MAX_BLANKS} empty cells, so the limit for {rows}x{columns} is {least} to {} givens",
                 cells - 1
             );
         }

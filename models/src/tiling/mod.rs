@@ -28,7 +28,7 @@ pub use shape::Point;
 use shape::Shape;
 
 /// The most that the cells of the board, times the cells of all pieces in all turns, may come to.
-const MAX_PLACEMENT_CELLS: usize = 100_000_000;
+const MAX_PLACEMENT_CELLS: usize = 40_000_000;
 
 /// A board and the pieces that are to fill it.
 #[derive(Clone, Debug, PartialEq, Eq)]

@@ -84,10 +84,13 @@ pub fn run(verb: OwnVerb) -> Result<Status, Failure> {
                 Ok(emit(reports::automorphisms(&puzzle.automorphisms()?)))
             })
         }
-        OwnVerb::Census { shape, classes, endurance, show, search } => {
+        OwnVerb::Census { shape, classes, endurance, show, mut search } => {
             let all = Census::new(shape)?;
-            let (census, settings) =
-                (if classes { all.classes() } else { all }, search.settings(None, &show)?);
+            let census = if classes { all.classes() } else { all };
+            if !census.searches() {
+                search.warn_of_method(&show, "these grids are counted without a search");
+            }
+            let settings = search.settings(None, &show)?;
             census::print(search.style(&show), &endurance, |run| census.count(run, &settings))
         }
     }

@@ -67,6 +67,12 @@ impl Census {
         Self { counts_classes: true, ..self }
     }
 
+    /// Whether the engine takes part. The bands alone count all 9x9 grids.
+    #[doc(hidden)]
+    pub fn searches(&self) -> bool {
+        self.counts_classes || self.shape.side() <= MAX_SMALL_SIDE
+    }
+
     /// Counts, perhaps one shard or with a checkpoint, and gives what that took.
     pub fn count(&self, run: &LongRun, settings: &Settings) -> Result<(Subtotal, Stats), Error> {
         let (mut cells, mut numbers) =

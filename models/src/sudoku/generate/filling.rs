@@ -21,10 +21,11 @@ const LAYER_NODES: u64 = 100_000;
 pub(super) fn any(
     blank: &Sudoku,
     problem: &Problem<Move>,
+    allows_kernel: bool,
     rng: &mut impl Rng,
     campaign: &mut Campaign,
 ) -> Result<Option<Table<u32>>, Stop> {
-    let Some(mut board) = Board::of(blank) else {
+    let Some(mut board) = Board::of(blank).filter(|_| allows_kernel) else {
         let found = campaign.random(problem, &first_row(blank, rng), rng.next_u64(), None)?;
         return Ok(found.map(|found| blank.decode(problem.values(&found).copied().collect())));
     };

@@ -101,12 +101,14 @@ impl Generator {
         }
         let (problem, orbits) = (blank.encode()?, self.pattern.orbits(blank.shape));
         let toolkit = self.level.map(|_| Toolkit::new(blank)).transpose()?;
+        // A puzzle is the same by any method, which then shows in the proofs alone.
+        let allows_kernel = !self.is_full || settings.allows_kernel();
         let is_impossible = AtomicBool::new(false);
         let attempt = |rng: &mut ChaCha8Rng, campaign: &mut Campaign| {
             let grid = match self.uses_kings {
                 _ if is_impossible.load(Ordering::Relaxed) => None,
                 true => filling::from_kings(blank, &problem, rng, campaign)?,
-                false => filling::any(blank, &problem, rng, campaign)?,
+                false => filling::any(blank, &problem, allows_kernel, rng, campaign)?,
             };
             is_impossible.fetch_or(grid.is_none() && !self.uses_kings, Ordering::Relaxed);
             let Some(mut puzzle) = grid.map(|grid| blank.with_givens(grid)) else {
