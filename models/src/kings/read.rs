@@ -27,17 +27,19 @@ fn board(grid: &Grid, layers: Option<u32>) -> Result<Kings, ReadError> {
     let (symbols, side) = (Symbols::default(), grid.shape.side());
     let most = layers.map_or(side, |layers| side.min(layers as usize));
     let mut barred = Vec::new();
-    let givens = grid.interpret(|cell, mark| match symbols.parse(mark) {
-        Some(layer) if layer as usize <= most && mark != "x" => Ok(layer),
-        _ if matches!(mark, "x" | "X") => {
-            barred.push(cell);
-            Ok(0)
+    let givens = grid.interpret(|cell, mark| {
+        match symbols.parse(mark.strip_suffix(".0").unwrap_or(mark)) {
+            Some(layer) if layer as usize <= most && mark != "x" => Ok(layer),
+            _ if matches!(mark, "x" | "X") => {
+                barred.push(cell);
+                Ok(0)
+            }
+            _ if is_blank(mark) => Ok(0),
+            _ => Err(format!(
+                "write `.` for an empty cell, `x` for a barred one, or a layer: {}",
+                symbols.first(most)
+            )),
         }
-        _ if is_blank(mark) => Ok(0),
-        _ => Err(format!(
-            "write `.` for an empty cell, `x` for a barred one, or a layer: {}",
-            symbols.first(most)
-        )),
     })?;
     let layers = layers.unwrap_or_else(|| givens.values().iter().copied().fold(1, u32::max));
     Kings::new(grid.shape, layers)

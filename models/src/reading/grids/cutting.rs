@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::Expected;
 use super::piece::Piece;
-use super::signs::is_gap;
+use super::signs::{is_gap, is_rating};
 use crate::reading::{MAX_PUZZLE_BYTES, compartments, is_bar};
 
 /// Where several ways make a grid, the first is taken.
@@ -91,7 +91,7 @@ pub(super) struct Row {
 
 impl Row {
     pub(super) fn cut(piece: &Arc<Piece>, way: Way) -> Option<Self> {
-        let mut cells = way.cut(piece.body())?;
+        let mut cells = way.cut(piece.body()).filter(|_| !is_rating(&piece.text))?;
         // NumPy writes `5.` for 5.0.
         if piece.is_list && cells.iter().all(|cell| cell.len() > 1 && cell.ends_with('.')) {
             cells.iter_mut().for_each(|cell| *cell = &cell[..cell.len() - 1]);

@@ -31,7 +31,13 @@ pub(super) fn may_be_header(row: &Row) -> bool {
 
 /// The grid among rows that have labels at either end, or at both.
 pub(super) fn within_labels(rows: &[Row], width: usize) -> Option<Window> {
-    let header = usize::from(rows.first().is_some_and(may_be_header));
+    // A small grid's first row may look like a number, which is no reason to cut up a square.
+    let is_header = |row: &Row| {
+        is_heading(row)
+            || is_empty(row)
+            || row.piece.is_prose() && (row.piece.has_letters() || rows.len() != width || width > 7)
+    };
+    let header = usize::from(rows.first().is_some_and(is_header));
     let margins = [(1, 0), (0, 1), (1, 1), (2, 0)];
     let mut choices = (0..=header).flat_map(|top| margins.map(|(left, right)| (top, left, right)));
     choices.find_map(|(top, left, right)| {

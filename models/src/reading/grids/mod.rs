@@ -6,6 +6,7 @@
 mod body;
 mod cutting;
 mod grid;
+mod look;
 mod margins;
 mod piece;
 mod pieces;
@@ -84,12 +85,12 @@ impl Grids {
         read: impl FnOnce(&[u8; 81]) -> M,
     ) -> Option<Record<M>> {
         let is_idle = self.ready.is_empty() && self.held.is_none() && self.pieces.is_empty();
-        if !is_idle || self.in_puzzle == Some(false) {
+        if !is_idle || self.is_announced || self.in_puzzle == Some(false) {
             return None;
         }
         let line = source.next_if(whole::is_plain)?;
         let (puzzle, number) = (Ok(read(line.text().as_bytes().first_chunk()?)), line.number());
-        (self.previous, self.is_announced) = (Previous::Plain(line), false);
+        self.previous = Previous::Plain(line);
         Some(Record { name: self.name.take(), line: number, puzzle })
     }
 
@@ -208,11 +209,14 @@ impl Grids {
 
     /// Whether a line of one kind of blank is the top of the next grid's frame, or a rule after the last grid.
     fn is_frame(&mut self, piece: &Piece, source: &mut Source<'_>) -> bool {
+        let is_ruled = self.pieces.peek(source, 1).is_some_and(|next| {
+            next.role == Role::Rule || next.may_be_frame() && next.text.contains("--")
+        });
         let divides = |last: &Grid| {
-            last.is_in_rows()
-                && ![last.shape.side().pow(2), last.shape.side()].contains(&piece.marks())
+            let side = last.shape.side();
+            last.is_in_rows() && piece.marks() > side + 1 && piece.marks() != side * side
         };
-        match Run::best(&mut self.pieces, source, 1, &self.expected) {
+        match Run::best(&mut self.pieces, source, 1 + usize::from(is_ruled), &self.expected) {
             Some(run) => !run.is_list && !run.admits(piece),
             None => matches!(&self.previous, Previous::Grid(last) if divides(last)),
         }
@@ -222,9 +226,9 @@ impl Grids {
     /// was. One that is announced is also dropped if an unfinished puzzle comes next.
     fn accept(&mut self, grid: Result<Grid, ReadError>, line: usize, is_announced: bool) {
         let name = self.name.take();
-        self.is_announced = false;
+        let may_solve = (std::mem::take(&mut self.is_announced) && name.is_none()) || is_announced;
         let previous = match std::mem::take(&mut self.previous) {
-            Previous::Plain(line) if is_announced => whole::plain(line),
+            Previous::Plain(line) if may_solve => whole::plain(line),
             Previous::Grid(grid) => Some(grid),
             _ => None,
         };
@@ -232,7 +236,7 @@ impl Grids {
         if let Ok(grid) = &grid {
             let follows =
                 |puzzle: &Grid| puzzle.is_in_rows() && grid.is_in_rows() && name.is_none();
-            let is_solution = |it: &Grid| (is_announced || follows(it)) && grid.solves(it);
+            let is_solution = |it: &Grid| (may_solve || follows(it)) && grid.solves(it);
             if previous.is_some_and(|it| is_solution(&it) || grid.restates(&it)) {
                 return;
             }

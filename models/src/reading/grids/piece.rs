@@ -8,8 +8,8 @@ use quadrille_engine::text::{Line, ReadError};
 
 use super::body::body;
 use super::signs::{
-    MANY, are_labels, cells_in, has_one_blank, is_blank, is_cell_character, is_dot, is_gap,
-    is_natural_word, is_number, names_cell, span,
+    MANY, are_labels, cells_in, has_one_blank, is_blank, is_caption, is_cell_character, is_dot,
+    is_gap, is_natural_word, is_number, names_cell, span,
 };
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -53,7 +53,11 @@ impl Piece {
         let body = if is_list { 0..text.len() } else { body(text) };
         // A label or a remark does not make a rule of a row, or a row of a rule.
         let role = match (role, &text[body.clone()]) {
-            (Role::Text, body) if !is_list && !has_long_word(text) && starts_with_rule(body) => {
+            (Role::Text, body)
+                if !is_list
+                    && !has_long_word(text)
+                    && (Role::of(body) == Role::Rule || starts_with_rule(body)) =>
+            {
                 Role::Rule
             }
             (Role::Rule, body) if Role::of(body) == Role::Text => Role::Text,
@@ -132,7 +136,9 @@ impl Piece {
         let count = |wanted: fn(char) -> bool| self.body().chars().filter(|&c| wanted(c)).count();
         let dots = count(is_dot);
         let words = || self.body().split(is_gap).filter(|word| !word.is_empty());
-        let is_heading = are_labels(words()) || are_labels(self.body().matches(is_cell_character));
+        let is_heading = is_caption(&self.text)
+            || are_labels(words())
+            || are_labels(self.body().matches(is_cell_character));
         if self.has_letters() || self.body().contains(|c| !is_gap(c) && !is_cell_character(c)) {
             let is_row = dots >= 3
                 && self.marks() >= 8
@@ -163,7 +169,7 @@ impl Role {
             let is_drawn = strokes.clone().chain([first]).all(|c| is_dot(c) || is_joint(c));
             let is_rule = is_drawn && (is_joint(first) || strokes.any(|c| c != first));
             if is_rule { Self::Rule } else { Self::Text }
-        } else if tabs >= 3 || text.matches(|c| is_gap(c) && !" []{}".contains(c)).count() >= 3 {
+        } else if tabs >= 3 || text.matches(|c| is_gap(c) && !" []{}`".contains(c)).count() >= 3 {
             Self::Text
         } else if text.is_empty() {
             Self::Empty

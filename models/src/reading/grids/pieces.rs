@@ -90,14 +90,14 @@ fn is_entry_alone(text: &str) -> bool {
     !text.trim().is_empty() && is_entry(text.trim().trim_end_matches(','))
 }
 
-/// The inside of the first pair of brackets that has four or more entries, and nothing else.
+/// The inside of the first pair of brackets that has three or more entries, and nothing else.
 fn first_list(text: &str) -> Option<Range<usize>> {
     text.match_indices(['[', '{']).find_map(|(open, _)| {
         let length = text[open + 1..].find(['[', ']', '{', '}'])?;
         let (inside, end) = text[open + 1..].split_at(length);
         let mut entries = inside.split([',', ' ']).filter(|entry| !entry.is_empty());
         let is_list = end.starts_with([']', '}'])
-            && entries.clone().nth(3).is_some()
+            && entries.clone().nth(2).is_some()
             && entries.all(|entry| is_entry(entry) && (inside.contains(',') || entry.len() <= 2));
         is_list.then_some(open + 1..open + 1 + length)
     })

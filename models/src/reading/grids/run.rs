@@ -8,6 +8,7 @@ use std::sync::Arc;
 use quadrille_engine::text::ReadError;
 
 use super::cutting::{Row, Way};
+use super::look::Look;
 use super::margins::{self, Window, is_empty, is_heading, is_unusual, may_be_header};
 use super::piece::{Piece, Role};
 use super::pieces::Pieces;
@@ -17,8 +18,6 @@ use super::{Expected, Grid};
 use crate::reading::Source;
 use crate::{BoxShape, Symbols};
 
-/// The rows whose width is taken for that of all, and the most pieces that they are sought in.
-const SAMPLE: (usize, usize) = (5, 24);
 /// The most grids in one run.
 const MAX_GRIDS: usize = 32;
 
@@ -26,9 +25,7 @@ const MAX_GRIDS: usize = 32;
 pub(super) struct Run {
     way: Way,
     side: usize,
-    /// How empty cells are written in its first rows with symbols. An `x` says nothing, since
-    /// on a board of kings it stands among other blanks.
-    blanks: Vec<String>,
+    look: Look,
     rows: Vec<Row>,
     /// The numbers of rows after which a rule or an empty line came.
     breaks: Vec<usize>,
@@ -71,34 +68,11 @@ impl Run {
             (row.is_likely(expected, side) || is_heading(&row)).then_some(row)
         };
         cut(peek(0).as_ref().filter(|piece| piece.role == Role::Text)?)?;
-        let near = (0..SAMPLE.1).map_while(&mut *peek).filter(|piece| piece.role == Role::Text);
-        let (mut sample, mut uniform): (Vec<Row>, Vec<Row>) = (Vec::new(), Vec::new());
-        for piece in near {
-            match cut(&piece) {
-                row if piece.is_uniform() => uniform.extend(row),
-                Some(row) => sample.push(row),
-                None => break,
-            }
-            if sample.len() == SAMPLE.0 {
-                break;
-            }
-        }
-        let blanks = sample.iter().flat_map(Row::texts).filter(|text| {
-            is_blank(text) && !text.eq_ignore_ascii_case("x") && !may_be_symbol(text, &sample)
-        });
-        let mut blanks: Vec<String> = blanks.map(String::from).collect();
-        blanks.dedup();
-        let voters = if sample.iter().any(|row| !row.piece.is_prose()) || uniform.is_empty() {
-            &sample
-        } else {
-            &uniform
-        };
-        let votes = |width: &usize| voters.iter().filter(|row| row.width() == *width).count();
-        let side = voters.iter().map(Row::width).rev().max_by_key(votes)?;
+        let (side, look) = Look::of(&mut *peek, cut)?;
         (side >= expected.side.unwrap_or(4).min(4)).then_some(())?;
 
         let (rows, breaks) = (Vec::new(), Vec::new());
-        let mut run = Self { way, side, blanks, rows, breaks, length: 0, is_list: false };
+        let mut run = Self { way, side, look, rows, breaks, length: 0, is_list: false };
         while run.rows.len() < MAX_GRIDS * side
             && let Some(piece) = peek(run.length)
             && run.take(&piece, cut)
@@ -115,11 +89,12 @@ impl Run {
         let (count, side) = (self.rows.len(), self.side);
         let band = self.breaks.iter().copied().find(|&band| band > 0).unwrap_or(count);
         let is_doubled = self.breaks.last() == Some(&count);
+        let is_labelled = band > 1 && (side - 1).is_multiple_of(band) && count < side - 1;
         let goes_on = match piece.role {
             Role::Empty => {
                 (band > 1 || self.breaks.len() + 1 >= count)
                     && !count.is_multiple_of(side)
-                    && side.is_multiple_of(band)
+                    && (side.is_multiple_of(band) || is_labelled)
                     && count.is_multiple_of(band)
                     && !is_doubled
             }
@@ -141,8 +116,10 @@ impl Run {
     fn has_ended(&self) -> bool {
         let count = self.rows.len();
         let is_late = self.breaks == [count] && 2 * count > self.side + 2;
-        let is_closed =
-            self.breaks.last() == Some(&count) && count == self.side && self.breaks[0] > 1;
+        let is_closed = self.breaks.last() == Some(&count)
+            && count == self.side
+            && self.breaks[0] > 1
+            && self.breaks.iter().all(|at| at.is_multiple_of(self.breaks[0]));
         is_late || is_closed
     }
 
@@ -151,9 +128,7 @@ impl Run {
         let Some(cells) = self.way.cut(piece.body()).filter(|cells| !cells.is_empty()) else {
             return false;
         };
-        let is_own = self.blanks.iter().any(|blank| blank == cells[0]);
-        cells.len().abs_diff(self.side) <= 1
-            && (is_own || self.blanks.is_empty() && !cells[0].starts_with('-'))
+        cells.len().abs_diff(self.side) <= 1 && self.look.admits(piece, cells[0])
     }
 
     /// Sixteen cells are a row of a large grid, or a whole small one.
@@ -209,20 +184,25 @@ impl Run {
         if is_sheet {
             let mut places = 1..;
             self.rows.retain(|_| places.next().is_some_and(|place| place % (width + 1) != 0));
-        } else if count > width && count % width == 1 && top == 1 && self.is_set_off() {
+        } else if top == 1 && count > 1 && self.is_set_off(count > width && count % width == 1) {
             self.drop_first_rows(1);
         }
     }
 
-    /// Whether the first row differs from the second in more than its cells.
-    fn is_set_off(&self) -> bool {
+    /// Whether the first row differs from the second in more than its cells. A slight difference is
+    /// enough if the grids are whole without it.
+    fn is_set_off(&self, is_spare: bool) -> bool {
         let (first, second) = (&self.rows[0], &self.rows[1]);
-        self.breaks.first() == Some(&1)
+        let indent = |row: &Row| row.cells.first().map(|cell| cell.start);
+        let differs = self.breaks.first() == Some(&1)
             || first.bars() != second.bars()
             || first.piece.has_letters() != second.piece.has_letters()
             || first.width() != self.side
-            || first.cells.first().map(|it| it.start) != second.cells.first().map(|it| it.start)
-            || self.way == Way::Fields
+            || indent(first) != indent(second)
+            || self.way == Way::Fields;
+        let is_over_frame =
+            is_heading(first) && first.bars().is_empty() && !second.bars().is_empty();
+        is_over_frame || (is_spare && differs)
     }
 
     fn drop_first_rows(&mut self, rows: usize) {
@@ -327,12 +307,6 @@ impl Run {
             (None, None) => BoxShape::for_side(side).map_err(|error| row.piece.blame(error)),
         }
     }
-}
-
-/// In a large grid that has blanks of another kind, `0` and `X` are symbols.
-fn may_be_symbol(text: &str, rows: &[Row]) -> bool {
-    let is_other = |other: &str| is_blank(other) && !matches!(other, "0" | "x" | "X");
-    !is_other(text) && rows.iter().any(|row| row.width() > 9 && row.texts().any(is_other))
 }
 
 /// The size of the equal parts, larger than 1, that some cuts make of a side.

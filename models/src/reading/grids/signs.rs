@@ -92,6 +92,37 @@ pub(super) fn is_number(text: &str) -> bool {
     groups.len() <= 6 && groups.iter().all(is_group)
 }
 
+/// Whether a line is a rating alone, as `ED=7.2/1.2/1.2` is.
+pub(super) fn is_rating(line: &str) -> bool {
+    let figures = line.trim().trim_start_matches(|c: char| c.is_alphabetic() || " =:".contains(c));
+    let is_decimal = |text: &str| matches!(text.as_bytes(), [b'0'..=b'9', .., b'.', b'0'..=b'9'] if text.len() <= 4);
+    figures.contains('/') && figures.split('/').all(is_decimal)
+}
+
+/// Whether a line is a rating, a size such as `3 3`, a date such as `20260312`, or like `-- 2 --`.
+pub(super) fn is_caption(line: &str) -> bool {
+    let number = |word: &str| word.parse::<u32>().ok();
+    let is_date = |date: u32| {
+        (19_000_000..21_000_000).contains(&date) && (1..=12).contains(&(date / 100 % 100))
+    };
+    is_rating(line)
+        || match *Vec::from_iter(line.split_whitespace().take(4)) {
+            [date] => date.len() == 8 && number(date).is_some_and(is_date),
+            [rows, columns] => {
+                number(rows).is_some()
+                    && number(columns).is_some()
+                    && (rows == columns && rows.len() == 2 || rows.len() + columns.len() == 2)
+            }
+            [left, title, right] => {
+                left == right
+                    && left.len() > 1
+                    && left.chars().all(is_dot)
+                    && number(title).is_some()
+            }
+            _ => false,
+        }
+}
+
 /// Whether some texts count up as the labels of rows or columns do: `1 2 3`, `A B C`, `r1 r2 r3`.
 pub(super) fn are_labels<'a>(texts: impl IntoIterator<Item = &'a str>) -> bool {
     let rank = |text: &str| match text.as_bytes() {

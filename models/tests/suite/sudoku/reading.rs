@@ -126,6 +126,12 @@ fn layouts(cells: &str) -> Vec<String> {
             "Posted 25.12.2026 by Ann, 26 clues:\n[code]\n{}\n[/code]\nThen r1c1=4... Enjoy!\nr1c3=4, (12)r4c5...",
             with(".", "@ @ @ @ @ @ @ @ @").join("\n")
         ),
+        format!("3 3\n{}", with("0", "@ @ @ @ @ @ @ @ @").join("\n")),
+        format!("-- 2 --\n20261225\n{}\nED=7.2/1.2/1.2", with(".", "@@@@@@@@@").join("\n")),
+        format!("{dots}\n{}", framed(&with(".", barred), plus, plus)),
+        format!("[code]{}[/code]", framed(&with(".", barred), "*-----------*", "|---+---+---|")),
+        framed(&with(".", "%  @ @ @  @ @ @  @ @ @"), "", ""),
+        format!("{cells}\nSolution:\n{SOLUTION}"),
         format!("2026-12-25\n{}\n2.6", with(".", "@@@@@@@@@").join("\n")),
         format!(
             "Grid 01\n{}\n\nSolution:\n{}",
@@ -165,6 +171,8 @@ fn a_puzzle_that_lacks_a_cell_is_an_error_in_every_layout() {
 #[test]
 fn a_missing_row_does_not_shift_the_grids_after_it() {
     let grid = rows(PUZZLE, "0", "@@@@@@@@@");
+    let barred = rows(PUZZLE, ".", "| @ @ @ | @ @ @ | @ @ @ |")[1..].join("\n");
+    assert_eq!(lines(&format!("  1 2 3   4 5 6   7 8 9\n{barred}")), ["error"]);
     let (short, whole) = (grid[1..].join("\n"), grid.join("\n"));
     assert_eq!(lines(&format!("{whole}\n{whole}")), [PUZZLE; 2]);
     assert_eq!(lines(&format!("{short}\n{whole}")), ["error"]);
@@ -314,10 +322,17 @@ fn small_grids_read_alike() {
         "#name\n1 . | . .\n. . | 2 .\n----+----\n. 3 | . .\n. . | . 4\n",
         "a.....b..c.....d",
         "7,1.....2..3.....4,easy",
+        "```\n1000\n0020\n0300\n0004\n```",
+        "*** Puzzle 7 ***\n    1 2 3 4\nA | 1 . . . |\nB | . . 2 . |\nC | . 3 . . |\nD | . . . 4 |",
     ];
     for text in layouts {
         assert_eq!(read(text).givens(), read("1.....2..3.....4").givens(), "{text}");
     }
+    let linked = "https://example.org/sudoku.htm\n0000\n0010\n0020\n0000\n\n";
+    assert_eq!(lines(&linked.repeat(2)), ["......1...2....."; 2]);
+    assert_eq!(lines("[[4, 1, 0],\n [0, 3, 0, 0],\n [0, 0, 2, 1],\n [1, 2, 4, 0]]"), ["error"]);
+    let six = "451326\n362415\n136254\n245163\n513642\n624531";
+    assert_eq!(lines(six), [six.replace('\n', "")]);
     let letters =
         Reader::new().symbols(Symbols::new("WORD").unwrap()).read("W.....O..R.....D".as_bytes());
     assert_eq!(only(letters).givens(), read(layouts[0]).givens());
