@@ -4,9 +4,9 @@ use std::ops::Range;
 
 use quadrille_engine::text::{Line, ReadError};
 
-use super::{Kind, Source, compartments, is_bar, is_blank_word, is_dot};
+use super::{compartments, is_bar, is_blank_word, is_dot};
 
-/// A row of a table. A line holds one, or several with ` / ` between them.
+/// A row of a table. A line holds one, or several with ` / ` between them or each in brackets.
 #[derive(Clone, Debug)]
 pub(crate) struct Row<'a> {
     pub(crate) line: &'a Line,
@@ -17,7 +17,15 @@ pub(crate) struct Row<'a> {
 impl<'a> Row<'a> {
     pub(crate) fn all(line: &'a Line) -> impl Iterator<Item = Self> {
         let (text, is_whole) = (uncommented(line), is_whole_table(line));
-        text.split(move |c| is_whole && c == '/').map(move |text| Self {
+        let is_list = is_list(text);
+        let parts = text.split(move |c| if is_list { c == ']' } else { is_whole && c == '/' });
+        let bare = move |part: &'a str| match is_list {
+            true => {
+                part.rsplit_once('[').map(|(_, entries)| entries).filter(|it| !it.trim().is_empty())
+            }
+            false => Some(part),
+        };
+        parts.filter_map(bare).map(move |text| Self {
             line,
             text: text.trim(),
             fields: fields(text),
@@ -73,12 +81,18 @@ pub(crate) enum Field {
 }
 
 impl Field {
-    /// A number may be `**bold**`, or end in `.0` or `,0`.
+    /// A number may be `**bold**`, end in `.0` or `,0`, or be written as `1.200e+01`.
     pub(crate) fn of(text: &str) -> Self {
         if text.chars().all(is_dot) || is_blank_word(text) {
             return Self::Blank;
         }
         let text = text.trim_matches('*');
+        if text.contains("e+")
+            && let Ok(number) = text.parse::<f64>()
+        {
+            let whole = number as u32;
+            return if f64::from(whole) == number { Self::Number(whole) } else { Self::Word };
+        }
         let digits = match text.split_once(['.', ',']) {
             Some((whole, "0" | "00")) => whole,
             _ => text,
@@ -125,17 +139,20 @@ pub(crate) fn words(text: &str) -> impl Iterator<Item = &str> {
     unmarked.filter(|word| !word.is_empty())
 }
 
-/// The next row of a table, past any rules; none at an empty line, a name or the end.
-pub(crate) fn next_line(source: &mut Source<'_>) -> Option<Line> {
-    while source.next_if(|text| Kind::of(text) == Kind::Rule).is_some() {}
-    source.next_if(|text| Kind::of(text) == Kind::Content)
-}
-
 /// Whether a line holds a whole table. A slash after a capital letter is part of a word, as in `N/A`.
 pub(crate) fn is_whole_table(line: &Line) -> bool {
     let text = uncommented(line);
+    if is_list(text) {
+        return text.contains("[[") && text.contains("]]");
+    }
     let mut slashes = text.match_indices('/').peekable();
     slashes.peek().is_some() && slashes.all(|(at, _)| !text[..at].ends_with(char::is_uppercase))
+}
+
+/// Whether a line is lists in brackets, or the start or end of a list of those.
+fn is_list(text: &str) -> bool {
+    let text = text.trim().trim_end_matches(',');
+    text.starts_with(['[', ']']) && text.ends_with(['[', ']'])
 }
 
 fn uncommented(line: &Line) -> &str {

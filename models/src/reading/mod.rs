@@ -160,23 +160,14 @@ impl Source<'_> {
         outcome
     }
 
-    /// Skips to the next line with content, and reads a record from there.
+    /// Skips to the next line that has content and is not prose, and reads a record from there.
     pub(crate) fn record<M>(
         &mut self,
-        read: impl FnOnce(&mut Self) -> Result<M, ReadError>,
-    ) -> Option<Record<M>> {
-        self.record_past(|_| false, read)
-    }
-
-    /// The same, and skips prose too.
-    pub(crate) fn record_past<M>(
-        &mut self,
-        is_prose: impl Fn(&Line) -> bool,
+        is_at_prose: impl Fn(&mut Self) -> bool,
         read: impl FnOnce(&mut Self) -> Result<M, ReadError>,
     ) -> Option<Record<M>> {
         let mut name = None;
-        let is_passed = |line: &Line| Kind::of(line.text()) != Kind::Content || is_prose(line);
-        while is_passed(self.peek(0)?) {
+        while Kind::of(self.peek(0)?.text()) != Kind::Content || is_at_prose(self) {
             let line = self.ahead.pop_front()?;
             if let Some(text) = line.text().trim().strip_prefix('#') {
                 name = Some(text.trim().to_owned()).filter(|name| !name.is_empty());
@@ -195,15 +186,16 @@ pub(crate) enum Kind {
     Name,
     /// A horizontal rule, such as `---+---`.
     Rule,
+    /// Also tabs alone, which may be a row of empty cells.
     Content,
 }
 
 impl Kind {
     pub(crate) fn of(text: &str) -> Self {
-        let text = text.trim();
+        let (has_tab, text) = (text.contains('\t'), text.trim());
         let is_stroke = |c: char| matches!(c, '-' | '=' | '─' | '━' | '═' | '–' | '—');
         let is_joint = |c: char| matches!(c, '+' | '|' | '!' | ':' | '*' | '\u{2500}'..='\u{257f}');
-        if text.is_empty() {
+        if text.is_empty() && !has_tab {
             Self::Empty
         } else if text.starts_with('#') {
             Self::Name

@@ -40,6 +40,21 @@ fn a_partial_square_is_read_and_completed() {
         "1..\n.3.\n...",
         "1 . . / . 3 . / . . .",
         "1,,\n,3,\n0,0,0\n",
+        "1\t\t\n\t3\t\n\t\t\n",
+        "\t\nProblem 3 (2026)\n1 . .\n. 3 .\n. . .\nSet by Ann\n\t\n",
+        "1,,\r\r\n,3,\r\r\n,,\r\r\n",
+        "Square 1\n\n1..\n.3.\n...",
+        "0,1,2\n1.0,,\n,3.0,\n,,",
+        "0,1.0,,\n1,,3.0,\n2,,,",
+        ",0,1,2\n0,1.0,,\n1,,3.0,\n2,,,",
+        "    0   1   2\n0 1.0 NaN NaN\n1 NaN 3.0 NaN\n2 NaN NaN NaN",
+        "\"\",\"V1\",\"V2\",\"V3\"\n\"1\",1,NA,NA\n\"2\",NA,3,NA\n\"3\",NA,NA,NA",
+        "|   | 1 | 2 | 3 |\n|--:|--:|--:|--:|\n| 1 | 1 |   |   |\n| 2 |   | 3 |   |\n| 3 |   |   |   |",
+        "* | 1 2 3\n--+------\n1 | 1 . .\n2 | . 3 .\n3 | . . .",
+        "  A B C\na 1 . .\nb . 3 .\nc . . .",
+        "1. 1 . .\n2. . 3 .\n3. . . .",
+        "[[1, null, null], [null, 3, null], [null, null, null]]",
+        "[\n [1, 0, 0],\n [0, 3, 0],\n [0, 0, 0]\n]",
         "1 . . # 2024/25\n. 3 null\n. . .",
     ] {
         let puzzle = only(Latin::read(text.as_bytes()));
@@ -50,7 +65,25 @@ fn a_partial_square_is_read_and_completed() {
     assert_refused(Latin::read("1---\n----\n----\n----".as_bytes()), 1, "`1---`");
     assert_refused(Latin::read("1 . .\n. 3 .\n\0".as_bytes()), 3, "binary");
     assert_refused(Latin::read("1".repeat(300_000).as_bytes()), 1, "256 kB");
+    assert_refused(Latin::read(",,,\n,1,,\n,,3,\n,,,\n,,,".as_bytes()), 1, "rows");
+    assert_refused(Latin::read("0 1 .\n. . .\n. . .".as_bytes()), 1, "as if 0 were a symbol");
+    assert_refused(Latin::read("1...............".as_bytes()), 1, "need spaces");
+    assert_refused(Latin::read("A B C\nB C A\nC A B".as_bytes()), 2, "is not a whole number");
+    assert_refused(Latin::read("A B / B A".as_bytes()), 1, "is not a whole number");
+    assert_refused(Latin::read("AB\nBA".as_bytes()), 2, "is not a whole number");
     assert!("1 . / . .".parse::<Latin>().is_ok() && "1\n\n1".parse::<Latin>().is_err());
+}
+
+#[test]
+fn lines_that_count_are_cells_unless_the_shape_says_otherwise() {
+    let counts = |text: &str| {
+        Vec::from_iter(Latin::read(text.as_bytes()).map(|it| count(&it.unwrap().puzzle.unwrap())))
+    };
+    assert_eq!(counts("1 2 3 4\n2 . . .\n3 . . .\n4 . . ."), [4]);
+    assert_eq!(counts("1 2 3 4\n2 . . .\n3 . . ."), [4]);
+    assert_eq!(counts("0 1 2\n1 2 0\n2 0 1\n\n. 1\n1 ."), [1, 1]);
+    assert_eq!(counts("123\n...\n...\n1..\n...\n...\n...\n...\n..."), [2, 4, 12]);
+    assert_eq!(counts("\t\t\n\t1\t\n\t\t\n\t\t\n1\t2\t\n\t\t\n\t\t\n"), [4, 2]);
 }
 
 #[test]

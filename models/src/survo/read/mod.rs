@@ -35,7 +35,8 @@ impl Survo {
     /// may also stand on one line, with ` / ` between its rows. Titles, labels, rules and a grand
     /// total are passed over.
     pub fn read<'a>(input: impl Read + Send + 'a) -> Records<'a, Self> {
-        Records::of_tables(input, |source| source.record_past(is_prose, take_table))
+        let is_at_prose = |source: &mut Source<'_>| source.peek(0).is_some_and(is_prose);
+        Records::of_tables(input, move |source| source.record(is_at_prose, take_table))
     }
 }
 

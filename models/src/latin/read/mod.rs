@@ -1,0 +1,165 @@
+//! A partly filled Latin rectangle as text.
+
+mod labels;
+
+use std::io::Read;
+use std::str::FromStr;
+
+use quadrille_engine::text::{Line, ReadError};
+
+use super::{Latin, MAX_ORDER, check_size};
+use crate::reading::fields::{Field, Row, is_whole_table};
+use crate::reading::{Kind, Source};
+use crate::{Records, Table};
+use labels::{Margins, is_wordy};
+
+/// The most cells in a row that need no spaces between them.
+const MAX_PACKED: usize = 9;
+
+/// Parses a text that has exactly one puzzle.
+impl FromStr for Latin {
+    type Err = ReadError;
+
+    fn from_str(text: &str) -> Result<Self, ReadError> {
+        Self::read(text.as_bytes()).only()
+    }
+}
+
+impl Latin {
+    /// Reads tables of numbers and blanks, a line a row or with ` / ` between the rows. An empty
+    /// line ends a rectangle. Up to order 9, the cells need no spaces between them. Titles, and
+    /// labels that cannot be cells, are passed over.
+    pub fn read<'a>(input: impl Read + Send + 'a) -> Records<'a, Self> {
+        Records::of_tables(input, |source| source.record(is_passed, take_table))
+    }
+}
+
+fn rows(line: &Line) -> impl Iterator<Item = Row<'_>> {
+    Row::all(line).map(|mut row| {
+        // A row of dashes alone would pass for a rule, so a dash is no blank here.
+        if let [packed] = row.fields[..]
+            && !packed.contains('-')
+            && !is_wordy(&row)
+            && packed.chars().count() <= MAX_PACKED
+        {
+            row.fields = packed.split_inclusive(|_| true).collect();
+        }
+        row
+    })
+}
+
+fn width(line: &Line) -> usize {
+    rows(line).next().map_or(0, |row| row.fields.len())
+}
+
+fn is_white(line: &Line) -> bool {
+    line.text().trim().is_empty()
+}
+
+/// Whether the next line is a title, or only tabs that are no row of the table below.
+fn is_passed(source: &mut Source<'_>) -> bool {
+    let Some(line) = source.peek(0) else { return false };
+    let (own, is_white_line) = (width(line), is_white(line));
+    // Capitals alone may be the symbols of a square, which is refused and not passed over.
+    let is_capital = line.text().bytes().all(|byte| byte.is_ascii_uppercase());
+    if !is_white_line
+        && (is_capital || is_whole_table(line) || !rows(line).all(|row| is_wordy(&row)))
+    {
+        return false;
+    }
+    let is_between =
+        |line: &Line| Kind::of(line.text()) == Kind::Rule || (is_white(line) && width(line) == own);
+    let below = (1..=MAX_ORDER).find(|&place| !source.peek(place).is_some_and(is_between));
+    below.and_then(|place| source.peek(place)).is_none_or(|line| match is_white_line {
+        true => width(line) != own || !line.text().contains('\t'),
+        false => own < 2 || width(line).abs_diff(own) > 1 || is_white(line),
+    })
+}
+
+/// The lines up to an empty one, as far as they can bear on the first table, and the number of lines
+/// and rules up to the end of each.
+fn block(source: &mut Source<'_>) -> (Vec<Line>, Vec<usize>) {
+    let (mut lines, mut ends) = (Vec::<Line>::new(), Vec::new());
+    for place in 0.. {
+        let Some(line) = source.peek(place) else { break };
+        let kind = Kind::of(line.text());
+        if kind == Kind::Rule || (kind == Kind::Content && width(line) == 0 && place > 0) {
+            continue;
+        }
+        let has_ended = lines.first().is_some_and(|first| {
+            let order = width(first).min(MAX_ORDER);
+            kind != Kind::Content
+                || is_whole_table(first)
+                || is_whole_table(line)
+                || lines.len() > 2 * order + 1
+                || (is_white(line) && (width(line) != width(first) || !first.text().contains('\t')))
+                || (lines.len() >= order && rows(line).all(|row| is_wordy(&row)))
+        });
+        if has_ended {
+            break;
+        }
+        lines.push(line.clone());
+        ends.push(place + 1);
+    }
+    (lines, ends)
+}
+
+/// Takes a rectangle, or the first of some squares that have no empty line between them.
+fn take_table(source: &mut Source<'_>) -> Result<Latin, ReadError> {
+    let (lines, ends) = block(source);
+    let all: Vec<Row<'_>> = lines.iter().flat_map(rows).collect();
+    let Margins { top, left } = Margins::of(&all);
+    let order = all.get(top).map_or(0, |row| row.fields.len() - left);
+    let (mut taken, mut end) = (all.len(), ends[lines.len() - 1]);
+    let height = top + order;
+    let is_followed =
+        all.len() >= 2 * height && order > 0 && all[height + top].fields.len() == order + left;
+    if is_followed && all.len() == lines.len() {
+        // A sheet has an empty row between its tables.
+        let is_gap = all.len() > 2 * height && all[height].fields.iter().all(|it| it.is_empty());
+        (taken, end) = (height, ends[height - usize::from(!is_gap)]);
+    }
+    let is_last = source.peek(end).is_none();
+    source.skip(end, ());
+    if is_last && taken < height && source.has_failed() {
+        return Err(lines[0].blame("the table is cut short"));
+    }
+    parse(&all[top..taken], left).unwrap_or_else(|| Err(lines[0].blame("this is no table")))
+}
+
+/// Reads rows that start with so many labels; none if there are no rows.
+fn parse(rows: &[Row<'_>], labels: usize) -> Option<Result<Latin, ReadError>> {
+    let first = rows.first()?;
+    let order = first.fields.len() - labels;
+    let read_row = |(place, row): (usize, &Row<'_>)| match row.fields.len().saturating_sub(labels) {
+        1 if row.text.len() > MAX_PACKED && labels == 0 => Err(row
+            .error(format_args!("past order {MAX_PACKED}, cells need spaces between them"))
+            .with_cure("write each row on a line, or with ` / ` after it")),
+        cells if cells == order => row.cells(place, labels..labels + order, order),
+        cells => Err(row
+            .error(format_args!("row {} has {cells} cells, and the first has {order}", place + 1))),
+    };
+    let cells = rows.iter().enumerate().map(read_row).collect::<Result<Vec<_>, _>>();
+    Some(cells.and_then(|cells| {
+        check_size(cells.len(), order).map_err(|error| first.error(error))?;
+        if counts_from_zero(rows, labels) {
+            return Err(first
+                .error("this table has both `0` and another blank, as if 0 were a symbol")
+                .with_cure(format_args!("write the symbols 1 to {order}, and one kind of blank")));
+        }
+        let table = Table::from_rows(cells).expect("the rows have one length");
+        Latin::new(table).map_err(|error| first.error(error))
+    }))
+}
+
+/// Whether the symbols could be 0 to n - 1, and some other mark is the blank.
+fn counts_from_zero(rows: &[Row<'_>], labels: usize) -> bool {
+    let order = rows[0].fields.len() - labels;
+    let count = |row: &Row<'_>, field: Field| {
+        row.fields[labels..].iter().filter(|text| Field::of(text) == field).count()
+    };
+    let most = |field: Field| rows.iter().map(|row| count(row, field)).max();
+    most(Field::Number(0)) == Some(1)
+        && most(Field::Blank) > Some(0)
+        && most(Field::Number(order as u32)) == Some(0)
+}
