@@ -7,6 +7,7 @@ use quadrille_models::tiling::{Board, Piece, Tiling};
 
 use super::{Puzzles, values};
 use crate::inputs::{Inputs, Job, Jobs};
+use crate::output::messages;
 use crate::status::Failure;
 
 #[derive(Debug, Args)]
@@ -63,6 +64,13 @@ Examples:
                 .into_iter()
                 .map(|piece| piece.with_copies(Piece::ANY_NUMBER))
                 .collect::<Result<_, _>>()?;
+        }
+        if let Some(piece) = pieces.iter().find(|piece| !quiet && !piece.is_connected()) {
+            let name = piece.name();
+            messages::say(
+                "warning",
+                format_args!("piece `{name}` is not connected; an empty line parts two pieces"),
+            );
         }
         let tiling = Tiling::new(board, pieces)?.with_spare_cells(self.spare);
         Ok(Job::only(if self.one_sided { tiling.one_sided()? } else { tiling }))

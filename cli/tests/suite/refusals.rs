@@ -22,6 +22,9 @@ fn bad_input() {
             ("sudoku count --format json", "123"),
             ("survo solve", ". . 3\n. 5 7\n4 6"),
             ("survo count --row-sums 3,7 --col-sums 4,7", ""),
+            ("count", "# my problem\nA B\nA"),
+            ("tiling count --board 2x2 --pieces -", "##\n--\n##"),
+            ("kings count -", "1.0,,,\nx,x,x,x\n,,,\n,,,"),
             ("latin mate", "1 2\n2 ."),
         ],
     );

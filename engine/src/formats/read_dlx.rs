@@ -138,6 +138,9 @@ fn refusal(line: &Line, error: BuildError, matrix: &Matrix) -> ReadError {
                 _ if name.contains('|') => {
                     "put a space before a cost, and bounds on the item line".into()
                 }
+                _ if matrix.items().next().is_some_and(|first| matrix.name(first) == "#") => {
+                    "the first line is the item line, unless it starts with `|` or `// `".into()
+                }
                 Some(near) => format!("did you mean `{near}`?"),
                 None => "add it to the item line".into(),
             };

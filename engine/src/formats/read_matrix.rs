@@ -23,21 +23,23 @@ pub fn read_matrix(input: impl Read) -> Result<Problem, ReadError> {
     let mut builder = Builder::new();
     let declare = |name: &String| builder.primary(name).map_err(|error| first.blame(error));
     let items: Vec<ItemId> = layout.names.iter().map(declare).collect::<Result<_, _>>()?;
-    let mut ends_are_empty = !layout.has_header;
+    let mut ends_are_empty = [!layout.has_header; 2];
     for line in (!layout.has_header).then_some(first).into_iter().chain(second).map(Ok).chain(lines)
     {
         let line = line?;
         let entries = layout.entries(&line)?;
-        ends_are_empty &= entries.last().is_some_and(|entry| entry.is_empty());
+        for (are_empty, end) in ends_are_empty.iter_mut().zip([entries.first(), entries.last()]) {
+            *are_empty &= end.is_some_and(|entry| entry.is_empty());
+        }
         let mut uses = Vec::new();
         for (entry, &item) in entries.iter().zip(&items) {
             uses.extend(bit(entry).ok_or_else(|| not_a_bit(&line, entry))?.then_some(item));
         }
         builder.option((), uses).map_err(|error| line.blame(error))?;
     }
-    if ends_are_empty {
-        return Err(ReadError::new("the last column is empty in every row")
-            .with_cure("remove the separator at the end of each line, or write a 0 after it"));
+    if let Some((end, _)) = ["first", "last"].into_iter().zip(ends_are_empty).find(|it| it.1) {
+        return Err(ReadError::new(format_args!("the {end} column is empty in every row"))
+            .with_cure("remove that column, or write a 0 in it"));
     }
     Ok(builder.build())
 }

@@ -47,11 +47,12 @@ impl Line {
 /// The lines of an input, however it was saved.
 ///
 /// It reads UTF-8 with or without a byte-order mark, UTF-16 with one, and Windows-1252; lines may
-/// end in LF, CRLF or CR. Binary data is an error, and an error is the last item.
+/// end in LF, CRLF or CR, or in the CR CR LF that Python's `csv` may write on Windows. Binary data is an error, and an error is the last item.
 pub struct Lines<R> {
     reader: BufReader<DecodeReaderBytes<R, Vec<u8>>>,
     number: usize,
-    after_carriage_return: bool,
+    /// The carriage returns in a row that have just been read.
+    returns: u8,
     ended: bool,
 }
 
@@ -63,7 +64,7 @@ impl<R: Read> Lines<R> {
         Self {
             reader: BufReader::with_capacity(1 << 16, decoder),
             number: 0,
-            after_carriage_return: false,
+            returns: 0,
             ended: false,
         }
     }
@@ -87,9 +88,18 @@ impl<R: Read> Lines<R> {
                 Err(error) if error.kind() == ErrorKind::Interrupted => continue,
                 Err(error) => return Err(ReadError::of_io(&error)),
             };
-            if std::mem::take(&mut self.after_carriage_return) && buffer[0] == b'\n' {
-                self.reader.consume(1);
-                continue;
+            match (self.returns, buffer[0]) {
+                (1.., b'\n') | (1, b'\r') => {
+                    self.returns = if buffer[0] == b'\r' { 2 } else { 0 };
+                    self.reader.consume(1);
+                    continue;
+                }
+                // The second one has ended an empty line after all.
+                (2.., _) => {
+                    self.returns = 1;
+                    return Ok(Some(bytes));
+                }
+                _ => self.returns = 0,
             }
             let end = memchr::memchr3(b'\n', b'\r', 0, buffer);
             let length = end.unwrap_or(buffer.len());
@@ -107,7 +117,7 @@ impl<R: Read> Lines<R> {
             if buffer[end] == 0 {
                 return Err(binary());
             }
-            self.after_carriage_return = buffer[end] == b'\r';
+            self.returns = u8::from(buffer[end] == b'\r');
             self.reader.consume(end + 1);
             return Ok(Some(bytes));
         }

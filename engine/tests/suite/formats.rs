@@ -56,6 +56,7 @@ fn a_file_reads_the_same_however_it_was_saved() {
 fn an_error_points_at_its_word() {
     let cases = [
         ("north east\r\n\r\nnorth eats", 3, "eats", "did you mean `east`?"),
+        ("north east\r\r\n\r\r\rnorth eats", 5, "eats", "did you mean `east`?"),
         ("a b a", 1, "a", "declared twice"),
         ("a b\nb a b", 2, "b", "in this option twice"),
         ("a\na:red", 2, "a:red", "cannot have a colour"),

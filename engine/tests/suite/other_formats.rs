@@ -54,6 +54,7 @@ fn a_matrix_without_rows_or_with_a_stray_column_is_refused() {
     let cause = |text: &str| read_matrix(text.as_bytes()).unwrap_err().cause().to_owned();
     assert_eq!(cause("a,b\n"), "the matrix has no rows");
     assert_eq!(cause("1,1,\n1,1,\n0,1,\n"), "the last column is empty in every row");
+    assert_eq!(cause(",1,0\n,0,1\n"), "the first column is empty in every row");
 }
 
 #[test]

@@ -49,6 +49,11 @@ impl Piece {
         &self.name
     }
 
+    /// Whether its cubes hang together by their faces. They need not.
+    pub fn is_connected(&self) -> bool {
+        self.shape.is_connected()
+    }
+
     /// How many copies of it a tiling may have.
     pub fn copies(&self) -> RangeInclusive<u32> {
         self.copies.clone()

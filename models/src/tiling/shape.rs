@@ -29,6 +29,22 @@ impl Shape {
         self.0.iter().all(|point| point[0] == 0)
     }
 
+    pub(super) fn is_connected(&self) -> bool {
+        let mut is_reached = vec![false; self.0.len()];
+        let mut waiting = vec![0];
+        while let Some(place) = waiting.pop() {
+            if std::mem::replace(&mut is_reached[place], true) {
+                continue;
+            }
+            for (axis, step) in (0..3).flat_map(|axis| [(axis, -1), (axis, 1)]) {
+                let mut next = self.0[place];
+                next[axis] = next[axis].saturating_add(step);
+                waiting.extend(self.0.binary_search(&next).ok());
+            }
+        }
+        !is_reached.contains(&false)
+    }
+
     /// The distinct shapes that rotations in space give, in sorted order. These turn a flat shape
     /// over; with `face_up`, only rotations within the plane count.
     pub(super) fn turns(&self, face_up: bool) -> Vec<Self> {

@@ -43,6 +43,7 @@ fn a_partial_square_is_read_and_completed() {
         "1\t\t\n\t3\t\n\t\t\n",
         "\t\nProblem 3 (2026)\n1 . .\n. 3 .\n. . .\nSet by Ann\n\t\n",
         "1,,\r\r\n,3,\r\r\n,,\r\r\n",
+        "PUZZLE\n1 . .\n. 3 .\n. . .",
         "Square 1\n\n1..\n.3.\n...",
         "0,1,2\n1.0,,\n,3.0,\n,,",
         "0,1.0,,\n1,,3.0,\n2,,,",
@@ -70,7 +71,7 @@ fn a_partial_square_is_read_and_completed() {
     assert_refused(Latin::read("1...............".as_bytes()), 1, "need spaces");
     assert_refused(Latin::read("A B C\nB C A\nC A B".as_bytes()), 2, "is not a whole number");
     assert_refused(Latin::read("A B / B A".as_bytes()), 1, "is not a whole number");
-    assert_refused(Latin::read("AB\nBA".as_bytes()), 2, "is not a whole number");
+    assert_refused(Latin::read("AB\nBA".as_bytes()), 1, "is not a whole number");
     assert!("1 . / . .".parse::<Latin>().is_ok() && "1\n\n1".parse::<Latin>().is_err());
 }
 

@@ -60,19 +60,18 @@ fn is_white(line: &Line) -> bool {
 fn is_passed(source: &mut Source<'_>) -> bool {
     let Some(line) = source.peek(0) else { return false };
     let (own, is_white_line) = (width(line), is_white(line));
-    // Capitals alone may be the symbols of a square, which is refused and not passed over.
-    let is_capital = line.text().bytes().all(|byte| byte.is_ascii_uppercase());
-    if !is_white_line
-        && (is_capital || is_whole_table(line) || !rows(line).all(|row| is_wordy(&row)))
-    {
+    if !is_white_line && (is_whole_table(line) || !rows(line).all(|row| is_wordy(&row))) {
         return false;
     }
+    let length = line.text().len();
     let is_between =
         |line: &Line| Kind::of(line.text()) == Kind::Rule || (is_white(line) && width(line) == own);
     let below = (1..=MAX_ORDER).find(|&place| !source.peek(place).is_some_and(is_between));
     below.and_then(|place| source.peek(place)).is_none_or(|line| match is_white_line {
         true => width(line) != own || !line.text().contains('\t'),
-        false => own < 2 || width(line).abs_diff(own) > 1 || is_white(line),
+        // Words of one length may be a square of letters, which is refused and not passed over.
+        false if own < 2 => line.text().len() != length || !rows(line).all(|row| is_wordy(&row)),
+        false => width(line).abs_diff(own) > 1 || is_white(line),
     })
 }
 
