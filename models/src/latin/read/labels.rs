@@ -14,34 +14,44 @@ pub(super) struct Margins {
 
 impl Margins {
     pub(super) fn of(rows: &[Row<'_>]) -> Self {
-        let [first, below @ ..] = rows else { return Self { top: 0, left: 0 } };
-        let width = below.first().unwrap_or(first).fields.len();
-        let side = width.saturating_sub(1);
-        let are_numbered =
-            |rows: &[Row<'_>]| rows.len() >= side && side > 1 && counts(firsts(&rows[..side]));
-        let fields = || first.fields.iter().copied();
-        let corner = fields().next().unwrap_or_default();
-        let is_sign = corner == "*" && !below.iter().any(|row| row.fields.contains(&"*"));
-        let has_corner = first.fields.len() == width
-            && (corner.is_empty() || is_sign || Field::of(corner) == Field::Word);
-        let is_over_labels = (has_corner || first.fields.len() == side)
-            && are_numbered(below)
-            && (is_wordy(first) || side > 2 && counts(fields().skip(usize::from(has_corner))));
-        let is_over_square =
-            below.len() == first.fields.len() && below.len() > 1 && counts(fields());
-
-        let top =
-            usize::from(!below.is_empty() && (is_wordy(first) || is_over_labels || is_over_square));
-        let body = &rows[top..];
-        let has_blank =
-            body.iter().flat_map(|row| &row.fields).any(|it| Field::of(it) == Field::Blank);
-        let is_indexed = body.len() == side
-            && are_numbered(body)
-            && has_blank
-            && firsts(body).next() == Some("0");
-        let is_named = side > 0 && body.len() > 1 && firsts(body).all(is_name);
-        Self { top, left: usize::from(is_over_labels || is_indexed || is_named) }
+        let Some((first, below @ [_, ..])) = rows.split_first() else {
+            return Self { top: 0, left: 0 };
+        };
+        if is_over_labels(first, below) {
+            return Self { top: 1, left: 1 };
+        }
+        let is_over_square = below.len() == first.fields.len()
+            && below.len() > 1
+            && counts(first.fields.iter().copied());
+        let top = usize::from(is_wordy(first) || is_over_square);
+        Self { top, left: usize::from(have_labels(&rows[top..])) }
     }
+}
+
+/// Whether a row is the header of a square whose rows are numbered. It may lack its corner.
+fn is_over_labels(header: &Row<'_>, rows: &[Row<'_>]) -> bool {
+    let side = rows[0].fields.len().saturating_sub(1);
+    let is_corner = |text: &str| match text {
+        "*" => !rows.iter().any(|row| row.fields.contains(&"*")),
+        _ => text.is_empty() || Field::of(text) == Field::Word,
+    };
+    let labels = match &header.fields[..] {
+        [corner, labels @ ..] if labels.len() == side && is_corner(corner) => labels,
+        labels => labels,
+    };
+    let is_numbered = side > 1 && rows.get(..side).is_some_and(|rows| counts(firsts(rows)));
+    is_numbered
+        && labels.len() == side
+        && (is_wordy(header) || side > 2 && counts(labels.iter().copied()))
+}
+
+/// Whether rows start with names, or are a square that is numbered from 0 and has another blank.
+fn have_labels(rows: &[Row<'_>]) -> bool {
+    let width = rows[0].fields.len();
+    let has_blank = rows.iter().flat_map(|row| &row.fields).any(|it| Field::of(it) == Field::Blank);
+    let is_indexed =
+        rows.len() + 1 == width && firsts(rows).next() == Some("0") && counts(firsts(rows));
+    width > 1 && rows.len() > 1 && (firsts(rows).all(is_name) || is_indexed && has_blank)
 }
 
 /// Whether a row is a title or a header: most of its fields are words, or it is like `Square 1`.

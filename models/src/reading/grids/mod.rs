@@ -207,14 +207,16 @@ impl Grids {
         self.accept(Err(error), line, false);
     }
 
-    /// Whether a line of one kind of blank is the top of the next grid's frame, or a rule after the last grid.
+    /// Whether a line of one kind of blank starts the next grid's frame, or is a rule after the last.
     fn is_frame(&mut self, piece: &Piece, source: &mut Source<'_>) -> bool {
         let is_ruled = self.pieces.peek(source, 1).is_some_and(|next| {
             next.role == Role::Rule || next.may_be_frame() && next.text.contains("--")
         });
         let divides = |last: &Grid| {
             let side = last.shape.side();
-            last.is_in_rows() && piece.marks() > side + 1 && piece.marks() != side * side
+            last.is_in_rows()
+                && (side + 2..81).contains(&piece.marks())
+                && piece.marks() != side * side
         };
         match Run::best(&mut self.pieces, source, 1 + usize::from(is_ruled), &self.expected) {
             Some(run) => !run.is_list && !run.admits(piece),

@@ -260,6 +260,8 @@ fn a_rule_between_grids_and_a_restatement_are_no_puzzles() {
 fn pencil_marks_are_constraints() {
     assert_eq!(count(&read("12 34 . .\n. . . .\n. . . .\n. . . .")), 96);
     assert_eq!(count(&read("1|2 3|4 | . .\n. . | . .\n. . | . .\n. . | . .")), 96);
+    let marked = read("1|2 . | . .\n. . | . .\n. . | . .\n. . | . .");
+    assert!(marked.candidates(quadrille_models::Cell::new(0, 0)).iter().eq([1, 2]));
     let places = |cell: usize| {
         let own = char::from(SOLUTION.as_bytes()[cell]);
         ('1'..='9').map(move |it| if it == own || it == '9' { it } else { '.' })
