@@ -44,6 +44,8 @@ fn a_partial_square_is_read_and_completed() {
         "\t\nProblem 3 (2026)\n1 . .\n. 3 .\n. . .\nSet by Ann\n\t\n",
         "1,,\r\r\n,3,\r\r\n,,\r\r\n",
         "PUZZLE\n1 . .\n. 3 .\n. . .",
+        "a,b,c,\n1,,,\n,3,,\n,,,",
+        "1,0,0,\n0,3,0,\n0,0,0,",
         "Square 1\n\n1..\n.3.\n...",
         "0,1,2\n1.0,,\n,3.0,\n,,",
         "0,1.0,,\n1,,3.0,\n2,,,",
@@ -72,6 +74,7 @@ fn a_partial_square_is_read_and_completed() {
     assert_refused(Latin::read("A B C\nB C A\nC A B".as_bytes()), 2, "is not a whole number");
     assert_refused(Latin::read("A B / B A".as_bytes()), 1, "is not a whole number");
     assert_refused(Latin::read("AB\nBA".as_bytes()), 1, "is not a whole number");
+    assert_refused(Latin::read("1,,3,\n,3,,\n,,,".as_bytes()), 1, "the last column is empty");
     assert!("1 . / . .".parse::<Latin>().is_ok() && "1\n\n1".parse::<Latin>().is_err());
 }
 

@@ -54,6 +54,27 @@ fn have_labels(rows: &[Row<'_>]) -> bool {
     width > 1 && rows.len() > 1 && (firsts(rows).all(is_name) || is_indexed && has_blank)
 }
 
+/// Drops the empty fields that end every row, if a header or another blank shows that they are no
+/// cells. Says whether some stay, although a square would be left without them.
+pub(super) fn drop_padding(rows: &mut [Row<'_>]) -> bool {
+    let filled = |row: &Row<'_>| row.fields.iter().rposition(|text| !text.is_empty());
+    let Some(width) = rows.iter().filter_map(filled).max().map(|last| last + 1) else {
+        return false;
+    };
+    let is_blank = |text: &&str| {
+        !text.is_empty() && matches!(Field::of(text), Field::Blank | Field::Number(0))
+    };
+    let is_even = rows.iter().all(|row| row.fields.len() == rows[0].fields.len());
+    let has_blank = || {
+        rows.iter().all(|row| row.fields[..width].iter().all(|it| !it.is_empty()))
+            && rows.iter().any(|row| row.fields.iter().any(is_blank))
+    };
+    if is_even && (is_wordy(&rows[0]) || has_blank()) {
+        rows.iter_mut().for_each(|row| row.fields.truncate(width));
+    }
+    is_even && rows.len() == width && rows[0].fields.len() > width
+}
+
 /// Whether a row is a title or a header: most of its fields are words, or it is like `Square 1`.
 pub(super) fn is_wordy(row: &Row<'_>) -> bool {
     let letters = |text: &str| text.matches(|c: char| c.is_alphabetic() && c != 'x').count();

@@ -11,7 +11,7 @@ use super::{Latin, MAX_ORDER, check_size};
 use crate::reading::fields::{Field, Row, is_whole_table};
 use crate::reading::{Kind, Source};
 use crate::{Records, Table};
-use labels::{Margins, is_wordy};
+use labels::{Margins, drop_padding, is_wordy};
 
 /// The most cells in a row that need no spaces between them.
 const MAX_PACKED: usize = 9;
@@ -106,7 +106,8 @@ fn block(source: &mut Source<'_>) -> (Vec<Line>, Vec<usize>) {
 /// Takes a rectangle, or the first of some squares that have no empty line between them.
 fn take_table(source: &mut Source<'_>) -> Result<Latin, ReadError> {
     let (lines, ends) = block(source);
-    let all: Vec<Row<'_>> = lines.iter().flat_map(rows).collect();
+    let mut all: Vec<Row<'_>> = lines.iter().flat_map(rows).collect();
+    let is_doubtful = drop_padding(&mut all);
     let Margins { top, left } = Margins::of(&all);
     let order = all.get(top).map_or(0, |row| row.fields.len() - left);
     let (mut taken, mut end) = (all.len(), ends[lines.len() - 1]);
@@ -122,6 +123,11 @@ fn take_table(source: &mut Source<'_>) -> Result<Latin, ReadError> {
     source.skip(end, ());
     if is_last && taken < height && source.has_failed() {
         return Err(lines[0].blame("the table is cut short"));
+    }
+    if is_doubtful && left == 0 {
+        return Err(lines[0]
+            .blame("the last column is empty in every row, and the rest is a square")
+            .with_cure("remove the separator at the end of each line, or write `.` after it"));
     }
     parse(&all[top..taken], left).unwrap_or_else(|| Err(lines[0].blame("this is no table")))
 }
