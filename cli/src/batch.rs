@@ -25,6 +25,8 @@ const ROUND: Duration = Duration::from_millis(2);
 const MAX_ROUND: usize = 256;
 /// The rounds for each thread that may be read and not yet printed.
 const AHEAD: u64 = 8;
+/// How long a thread stays awake for its turn to read.
+const VIGIL: Duration = Duration::from_micros(300);
 
 pub type Answered = Result<ControlFlow<()>, Error>;
 type Answer<'a, M, W> = &'a (dyn Fn(&mut W, (&Job<M>, &M), Emit<'_>) -> Answered + Sync);
@@ -180,7 +182,7 @@ impl<M: Send, W: Send> Batch<'_, M, W> {
 
     /// Takes up to `size` jobs, without waiting for input once there is one, and numbers their round.
     fn take(&self, shared: &Shared<M, W>, size: usize, taken: &mut Vec<Job<M>>) -> Option<u64> {
-        let (jobs, number) = &mut *lock(&shared.intake);
+        let (jobs, number) = &mut *lock_eagerly(&shared.intake);
         let ahead = AHEAD * self.settings.thread_count() as u64;
         let is_full = |queue: &mut Queue<M, W>| *number >= queue.due + ahead && !queue.is_over;
         let queue = shared.room.wait_while(lock(&shared.queue), is_full);
@@ -256,6 +258,18 @@ impl<M, W> Queue<M, W> {
     fn take_due(&mut self) -> Option<Round<M>> {
         self.finished.remove(&self.due).filter(|_| !self.is_over)
     }
+}
+
+/// Takes a lock that is seldom held for as long as sleeping and waking would take.
+fn lock_eagerly<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    let started = Instant::now();
+    while started.elapsed() < VIGIL {
+        match mutex.try_lock() {
+            Ok(guard) => return guard,
+            Err(_) => thread::yield_now(),
+        }
+    }
+    lock(mutex)
 }
 
 fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
