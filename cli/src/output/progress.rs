@@ -115,7 +115,10 @@ fn line(State { search, puzzles }: &State, elapsed: Duration) -> String {
             if share.is_some() || solutions.bits() > 0 {
                 phrases.push(format!("{} solutions", short(&solutions.to_string(), 0, 15)));
             }
-            phrases.push(format!("{} nodes/s", rate(stats.nodes, stats.elapsed)));
+            phrases.push(match stats.nodes {
+                0 => format!("working for {}", span(stats.elapsed)),
+                nodes => format!("{} nodes/s", rate(nodes, stats.elapsed)),
+            });
             phrases.extend(time_left.map(|left| format!("about {} left", span(left))));
         }
     }
