@@ -10,7 +10,8 @@ use crate::certificate::{self, CertificateError, MAX_CERTIFIED_SOLUTIONS, Verifi
 use crate::problem::{Problem, Solution, Subproblem};
 use crate::search::Note;
 
-/// With this many solutions listed, a count, which is far quicker than writing them, asks whether there are too many to go on.
+/// With this many solutions listed, a count asks whether there are too many to go on. That is far
+/// quicker than writing them.
 const MANY: u128 = 1 << 16;
 
 impl Solver {

@@ -47,7 +47,8 @@ impl Line {
 /// The lines of an input, however it was saved.
 ///
 /// It reads UTF-8 with or without a byte-order mark, UTF-16 with one, and Windows-1252; lines may
-/// end in LF, CRLF or CR, or in the CR CR LF that Python's `csv` may write on Windows. Binary data is an error, and an error is the last item.
+/// end in LF, CRLF or CR, or in the CR CR LF that Python's `csv` may write on Windows.
+/// Binary data is an error, and an error is the last item.
 pub struct Lines<R> {
     reader: BufReader<DecodeReaderBytes<R, Vec<u8>>>,
     number: usize,

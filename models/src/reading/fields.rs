@@ -108,6 +108,11 @@ impl Field {
     }
 }
 
+/// Whether some fields count up from 0 or from 1, as labels may.
+pub(crate) fn count_up(fields: impl Iterator<Item = Field> + Clone) -> bool {
+    (0..=1).any(|start| fields.clone().zip(start..).all(|(field, own)| field == Field::Number(own)))
+}
+
 /// Commas and semicolons part fields, which may then be empty. So do tabs on a line that has no blank
 /// of another kind, and bars that have at most one number between any two. Otherwise white space and
 /// bars do.

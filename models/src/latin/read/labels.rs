@@ -3,7 +3,7 @@
 //! A first row or column that counts from 1 is usual in a Latin rectangle, and one that counts from 0
 //! in a group's table. So numbers are labels only where the shape or the corner shows it.
 
-use crate::reading::fields::{Field, Row};
+use crate::reading::fields::{Field, Row, count_up};
 
 /// The rows at the top of a table, and the fields at the left of each other row, that are labels.
 #[derive(Clone, Copy, Debug)]
@@ -22,7 +22,7 @@ impl Margins {
         }
         let is_over_square = below.len() == first.fields.len()
             && below.len() > 1
-            && counts(first.fields.iter().copied());
+            && count_up(first.fields.iter().copied().map(Field::of));
         let top = usize::from(is_wordy(first) || is_over_square);
         Self { top, left: usize::from(have_labels(&rows[top..])) }
     }
@@ -39,19 +39,22 @@ fn is_over_labels(header: &Row<'_>, rows: &[Row<'_>]) -> bool {
         [corner, labels @ ..] if labels.len() == side && is_corner(corner) => labels,
         labels => labels,
     };
-    let is_numbered = side > 1 && rows.get(..side).is_some_and(|rows| counts(firsts(rows)));
+    let is_numbered =
+        side > 1 && rows.get(..side).is_some_and(|rows| count_up(firsts(rows).map(Field::of)));
     is_numbered
         && labels.len() == side
-        && (is_wordy(header) || side > 2 && counts(labels.iter().copied()))
+        && (is_wordy(header) || side > 2 && count_up(labels.iter().copied().map(Field::of)))
 }
 
 /// Whether rows start with names, or are a square that is numbered from 0 and has another blank.
 fn have_labels(rows: &[Row<'_>]) -> bool {
     let width = rows[0].fields.len();
-    let has_blank = rows.iter().flat_map(|row| &row.fields).any(|it| Field::of(it) == Field::Blank);
-    let is_indexed =
-        rows.len() + 1 == width && firsts(rows).next() == Some("0") && counts(firsts(rows));
-    width > 1 && rows.len() > 1 && (firsts(rows).all(is_name) || is_indexed && has_blank)
+    let has_blank =
+        || rows.iter().flat_map(|row| &row.fields).any(|it| Field::of(it) == Field::Blank);
+    let is_indexed = rows.len() + 1 == width
+        && firsts(rows).next() == Some("0")
+        && count_up(firsts(rows).map(Field::of));
+    width > 1 && rows.len() > 1 && (firsts(rows).all(is_name) || is_indexed && has_blank())
 }
 
 /// Drops the empty fields that end every row, if a header or another blank shows that they are no
@@ -96,12 +99,4 @@ fn is_name(text: &str) -> bool {
     let number = text.strip_suffix(['.', ':', ')']).map(Field::of);
     Field::of(text) == Field::Word
         && (text.starts_with(char::is_alphabetic) || matches!(number, Some(Field::Number(_))))
-}
-
-/// Whether some texts count up from 0 or from 1.
-fn counts<'a>(texts: impl Iterator<Item = &'a str> + Clone) -> bool {
-    let from = |start: u32| {
-        texts.clone().zip(start..).all(|(text, own)| Field::of(text) == Field::Number(own))
-    };
-    from(0) || from(1)
 }

@@ -78,22 +78,22 @@ fn is_passed(source: &mut Source<'_>) -> bool {
 /// The lines up to an empty one, as far as they can bear on the first table, and the number of lines
 /// and rules up to the end of each.
 fn block(source: &mut Source<'_>) -> (Vec<Line>, Vec<usize>) {
-    let (mut lines, mut ends) = (Vec::<Line>::new(), Vec::new());
-    for place in 0.. {
+    let first = source.peek(0).expect("a record starts at a line");
+    let (own, has_tabs, is_whole) =
+        (width(first), first.text().contains('\t'), is_whole_table(first));
+    let (mut lines, mut ends, order) = (vec![first.clone()], vec![1], own.min(MAX_ORDER));
+    for place in 1.. {
         let Some(line) = source.peek(place) else { break };
-        let kind = Kind::of(line.text());
-        if kind == Kind::Rule || (kind == Kind::Content && width(line) == 0 && place > 0) {
+        let (kind, fields) = (Kind::of(line.text()), width(line));
+        if kind == Kind::Rule || (kind == Kind::Content && fields == 0) {
             continue;
         }
-        let has_ended = lines.first().is_some_and(|first| {
-            let order = width(first).min(MAX_ORDER);
-            kind != Kind::Content
-                || is_whole_table(first)
-                || is_whole_table(line)
-                || lines.len() > 2 * order + 1
-                || (is_white(line) && (width(line) != width(first) || !first.text().contains('\t')))
-                || (lines.len() >= order && rows(line).all(|row| is_wordy(&row)))
-        });
+        let has_ended = kind != Kind::Content
+            || is_whole
+            || is_whole_table(line)
+            || lines.len() > 2 * order + 1
+            || (is_white(line) && (fields != own || !has_tabs))
+            || (lines.len() >= order && rows(line).all(|row| is_wordy(&row)));
         if has_ended {
             break;
         }

@@ -101,7 +101,7 @@ impl Generator {
         }
         let (problem, orbits) = (blank.encode()?, self.pattern.orbits(blank.shape));
         let toolkit = self.level.map(|_| Toolkit::new(blank)).transpose()?;
-        // A puzzle is the same by any method, which then shows in the proofs alone.
+        // A method that is asked for applies to the proofs, or to the filling if there are none.
         let allows_kernel = !self.is_full || settings.allows_kernel();
         let is_impossible = AtomicBool::new(false);
         let attempt = |rng: &mut ChaCha8Rng, campaign: &mut Campaign| {

@@ -5,7 +5,7 @@ use std::collections::VecDeque;
 use quadrille_engine::text::ReadError;
 
 use crate::Table;
-use crate::reading::fields::{Field, Row};
+use crate::reading::fields::{Field, Row, count_up};
 use crate::survo::{Survo, check_size, total_up_to};
 
 /// What a table may have besides cells, sums and labels.
@@ -135,14 +135,7 @@ fn labels(rows: &[Row<'_>], fields: usize, foot: &Foot) -> Option<bool> {
     let mut is_numbered = false;
     for field in 0..fields {
         let column = || rows.iter().map(|row| row.fields[field]);
-        let counts_from = |first: u32| {
-            column()
-                .map(|it| Field::of(it).number())
-                .chain(foot.label.map(Some))
-                .zip(first..)
-                .all(|(own, place)| own == Some(place))
-        };
-        if counts_from(0) || counts_from(1) {
+        if count_up(column().map(Field::of).chain(foot.label.map(Field::Number))) {
             is_numbered = true;
         } else if !column().all(|it| Field::of(it) == Field::Word)
             && (fields != foot.indent || !column().all(str::is_empty))

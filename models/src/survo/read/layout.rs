@@ -4,7 +4,7 @@ use quadrille_engine::text::{Line, ReadError};
 
 use super::form::{Form, Reading};
 use super::{aligned, rows};
-use crate::reading::fields::{Field, Row};
+use crate::reading::fields::{Field, Row, count_up};
 use crate::survo::{MAX_SIDE, Survo, total_up_to};
 
 /// No row has more fields, with its labels and the empty columns around it.
@@ -85,12 +85,10 @@ fn readings(all: &[Row<'_>]) -> Vec<Reading> {
 
 /// Whether a row has letters, or one field, or numbers that count columns.
 fn may_be_heading(row: &Row<'_>) -> bool {
-    let numbers: Vec<u32> =
-        row.fields.iter().filter_map(|field| Field::of(field).number()).collect();
-    let counts = numbers.windows(2).all(|pair| pair[0].checked_add(1) == Some(pair[1]));
+    let numbers = row.fields.iter().map(|text| Field::of(text)).filter(|it| it.number().is_some());
     row.text.contains(|c: char| c.is_alphabetic() || c == '×')
         || row.fields.len() == 1
-        || (counts && numbers.first() <= Some(&1))
+        || count_up(numbers)
 }
 
 /// The rows that a puzzle's column sums call for, if that is more than it has.
