@@ -9,7 +9,7 @@ use quadrille_engine::text::{Line, ReadError};
 use super::body::body;
 use super::signs::{
     MANY, are_labels, cells_in, has_one_blank, is_blank, is_caption, is_cell_character, is_dot,
-    is_gap, is_natural_word, is_number, names_cell, span,
+    is_gap, is_natural_word, is_number, is_sheet_row, names_cell, span,
 };
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -136,9 +136,11 @@ impl Piece {
         let count = |wanted: fn(char) -> bool| self.body().chars().filter(|&c| wanted(c)).count();
         let dots = count(is_dot);
         let words = || self.body().split(is_gap).filter(|word| !word.is_empty());
-        let is_heading = is_caption(&self.text)
-            || are_labels(words())
-            || are_labels(self.body().matches(is_cell_character));
+        let has_labels = are_labels(words()) || are_labels(self.body().matches(is_cell_character));
+        if !self.is_list && is_sheet_row(&self.text) {
+            return has_labels;
+        }
+        let is_heading = has_labels || is_caption(&self.text);
         if self.has_letters() || self.body().contains(|c| !is_gap(c) && !is_cell_character(c)) {
             let is_row = dots >= 3
                 && self.marks() >= 8

@@ -44,9 +44,17 @@ impl Run {
         expected: &Expected,
     ) -> Option<Self> {
         let mut best: Option<Self> = None;
-        for way in Way::ALL {
-            let mut peek = |place| pieces.peek(source, skipped + place);
-            let Some(run) = Self::gather(way, &mut peek, expected) else { continue };
+        // A text that has passed through mail or a web page may have an empty line after each line.
+        for (gap, way) in [0, 1].into_iter().flat_map(|gap| Way::ALL.map(|way| (gap, way))) {
+            let mut peek = |place: usize| {
+                let at = skipped + place * (gap + 1);
+                if gap > 0 && place > 0 && pieces.peek(source, at - 1)?.role != Role::Empty {
+                    return None;
+                }
+                pieces.peek(source, at)
+            };
+            let Some(mut run) = Self::gather(way, &mut peek, expected) else { continue };
+            run.length += gap * (run.length - 1);
             if run.is_perfect(expected) {
                 return Some(run);
             }
@@ -202,7 +210,10 @@ impl Run {
             || self.way == Way::Fields;
         let is_over_frame =
             is_heading(first) && first.bars().is_empty() && !second.bars().is_empty();
-        is_over_frame || (is_spare && differs)
+        let is_underlined = (is_heading(first) || is_empty(first))
+            && self.breaks.first() == Some(&1)
+            && !self.breaks.contains(&2);
+        is_over_frame || is_underlined || (is_spare && differs)
     }
 
     fn drop_first_rows(&mut self, rows: usize) {

@@ -92,6 +92,15 @@ pub(super) fn is_number(text: &str) -> bool {
     groups.len() <= 6 && groups.iter().all(is_group)
 }
 
+/// Whether a line is a sheet's row of single digits, with one past the first column, where a
+/// puzzle's number may stand.
+pub(super) fn is_sheet_row(line: &str) -> bool {
+    let fields = || line.split(SEPARATORS).map(str::trim);
+    fields().nth(3).is_some()
+        && fields().all(|field| matches!(field.as_bytes(), [] | [b'0'..=b'9']))
+        && fields().skip(1).any(|field| !field.is_empty())
+}
+
 /// Whether a line is a rating alone, as `ED=7.2/1.2/1.2` is.
 pub(super) fn is_rating(line: &str) -> bool {
     let figures = line.trim().trim_start_matches(|c: char| c.is_alphabetic() || " =:".contains(c));

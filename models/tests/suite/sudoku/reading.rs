@@ -111,6 +111,8 @@ fn layouts(cells: &str) -> Vec<String> {
         format!("[\n{}\n]", with(".", " \"@@@@@@@@@\"").join(",\n")),
         framed(&with(".", barred), &dots, &dots),
         framed(&with(" ", barred), plus, plus),
+        framed(&with(".", barred), plus, plus).replace('\n', "\n\n"),
+        framed(&with(".", "@ @ @ | @ @ @ | @ @ @"), "", "------+-------+------").replace('\n', "\n\n"),
         framed(
             &with(".", "│ @ @ @ │ @ @ @ │ @ @ @ │"),
             "┌───────┬───────┬───────┐",
@@ -179,8 +181,28 @@ fn a_missing_row_does_not_shift_the_grids_after_it() {
     for between in ["\n", "\nGrid 02", "\n-----"] {
         assert_eq!(lines(&format!("{short}{between}\n{whole}")), ["error", PUZZLE], "{between}");
     }
+    let (ruled, rule) = (rows(PUZZLE, ".", "@@@|@@@|@@@"), "---+---+---");
+    let text = [&ruled[1..], &ruled].map(|rows| framed(rows, "", rule)).concat();
+    assert_eq!(lines(&text.replace('\n', "\n\n")), ["error", PUZZLE]);
     let sheet = rows(PUZZLE, "", "@,@,@,@,@,@,@,@,@").join("\n");
     assert_eq!(lines(&format!("{sheet}\n,,,,,,,,\n{sheet}")), [PUZZLE; 2]);
+}
+
+#[test]
+fn a_header_and_a_row_are_not_taken_for_each_other() {
+    let table = rows(PUZZLE, " ", "|@|@|@|@|@|@|@|@|@|");
+    let under = |header: &str| format!("{header}\n|-|-|-|-|-|-|-|-|-|\n{}", table[1..].join("\n"));
+    assert_eq!(lines(&under(&table[0])), [PUZZLE]);
+    for header in ["| | | | | | | | | |", "|1|2|3|4|5|6|7|8|9|"] {
+        assert_eq!(lines(&under(header)), ["error"], "{header}");
+    }
+    for separator in [",", "\t"] {
+        let sheet = rows(PUZZLE, "", "@,@,@,@,@,@,@,@,@").join("\n");
+        let under = |first: &str| lines(&format!("{first}\n{sheet}").replace(',', separator));
+        assert_eq!(under("7,,,,,,,,"), [PUZZLE]);
+        assert_eq!(under(",7,,,,,,,"), ["error"]);
+        assert_eq!(under(",7,,,,,,1,"), ["error"]);
+    }
 }
 
 #[test]
