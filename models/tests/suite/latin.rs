@@ -45,6 +45,9 @@ fn a_partial_square_is_read_and_completed() {
         "1,,\r\r\n,3,\r\r\n,,\r\r\n",
         "PUZZLE\n1 . .\n. 3 .\n. . .",
         "a,b,c,\n1,,,\n,3,,\n,,,",
+        "sep=;\n1;;\n;3;\n;;",
+        "My square,,\n1,,\n,3,\n,,",
+        "sep=,\n\"My square\",,\na,b,c\n1,,\n,3,\n,,",
         "1,0,0,\n0,3,0,\n0,0,0,",
         "Square 1\n\n1..\n.3.\n...",
         "0,1,2\n1.0,,\n,3.0,\n,,",
@@ -75,6 +78,8 @@ fn a_partial_square_is_read_and_completed() {
     assert_refused(Latin::read("A B / B A".as_bytes()), 1, "is not a whole number");
     assert_refused(Latin::read("AB\nBA".as_bytes()), 1, "is not a whole number");
     assert_refused(Latin::read("1,,3,\n,3,,\n,,,".as_bytes()), 1, "the last column is empty");
+    let named = only(Latin::read("Row 1,,,\nRow 2,1,,\nRow 3,,3,".as_bytes()));
+    assert_eq!(solutions(&named), solutions(&"... / 1.. / .3.".parse::<Latin>().unwrap()));
     assert!("1 . / . .".parse::<Latin>().is_ok() && "1\n\n1".parse::<Latin>().is_err());
 }
 

@@ -90,6 +90,16 @@ pub(super) fn is_wordy(row: &Row<'_>) -> bool {
     2 * words().count() > row.fields.len() || is_title
 }
 
+/// Whether a row is a sheet's title or its `sep=;`, and not the name of an empty row. Over an empty
+/// row of its own width it is not, as that may be a row of the table or a gap.
+pub(super) fn is_sheet_title(row: &Row<'_>, below: &Row<'_>) -> bool {
+    let are_empty = |fields: &[&str]| fields.iter().all(|text| text.is_empty());
+    let [title, rest @ ..] = &row.fields[..] else { return false };
+    let is_like_below = below.fields.len() == row.fields.len()
+        && (are_empty(&below.fields) || is_name(below.fields[0]) && !is_wordy(below));
+    !rest.is_empty() && are_empty(rest) && is_name(title) && title.len() > 3 && !is_like_below
+}
+
 fn firsts<'a>(rows: &'a [Row<'_>]) -> impl Iterator<Item = &'a str> + Clone {
     rows.iter().map(|row| row.fields.first().copied().unwrap_or_default())
 }

@@ -11,7 +11,7 @@ use super::{Latin, MAX_ORDER, check_size};
 use crate::reading::fields::{Field, Row, is_whole_table};
 use crate::reading::{Kind, Source};
 use crate::{Records, Table};
-use labels::{Margins, drop_padding, is_wordy};
+use labels::{Margins, drop_padding, is_sheet_title, is_wordy};
 
 /// The most cells in a row that need no spaces between them.
 const MAX_PACKED: usize = 9;
@@ -58,8 +58,15 @@ fn is_white(line: &Line) -> bool {
 
 /// Whether the next line is a title, or only tabs that are no row of the table below.
 fn is_passed(source: &mut Source<'_>) -> bool {
-    let Some(line) = source.peek(0) else { return false };
+    let Some(line) = source.peek(0).cloned() else { return false };
+    let line = &line;
     let (own, is_white_line) = (width(line), is_white(line));
+    let is_title_of = |below: &Line| {
+        rows(line).zip(rows(below)).next().is_some_and(|(row, below)| is_sheet_title(&row, &below))
+    };
+    if !is_whole_table(line) && source.peek(1).is_some_and(is_title_of) {
+        return true;
+    }
     if !is_white_line && (is_whole_table(line) || !rows(line).all(|row| is_wordy(&row))) {
         return false;
     }
