@@ -16,6 +16,7 @@ pub fn read_matrix(input: impl Read) -> Result<Problem, ReadError> {
     let first = lines.next().ok_or_else(no_rows)??;
     let second = lines.next().transpose()?;
 
+    refuse_markup(&first)?;
     let layout = Layout::of(&first, second.as_ref())?;
     if layout.has_header && second.is_none() {
         return Err(no_rows().with_cure("a line that starts with `#` is a comment"));
@@ -44,14 +45,38 @@ pub fn read_matrix(input: impl Read) -> Result<Problem, ReadError> {
     Ok(builder.build())
 }
 
-/// A spreadsheet's error value, such as `#N/A` or `#REF!`, does not start a comment.
+/// A spreadsheet's error value, such as `#N/A` or `#REF!`, does not start a comment, and its
+/// `sep=;` is no header.
 fn is_content(line: &Line) -> bool {
+    if line.number() == 1 && matches!(line.text(), "sep=;" | "sep=," | "sep=\t") {
+        return false;
+    }
     let is_gap = |c: char| c.is_whitespace() || c == ',' || c == ';';
     let word = line.text().split(is_gap).find(|word| !word.is_empty());
     word.is_some_and(|word| {
         let is_error = word.ends_with(['!', '?']) && !word.contains(char::is_lowercase);
         !word.starts_with('#') || word == "#N/A" || is_error
     })
+}
+
+/// Brackets and bars would otherwise pass for labels and names. R's `[,1]` and `[1,]` are such.
+fn refuse_markup(first: &Line) -> Result<(), ReadError> {
+    let text = first.text().trim();
+    let inside = text.trim_start_matches("array(").strip_prefix('[').map(str::trim_start);
+    let is_list = |rest: &str| {
+        let entries = rest.split(']').next().unwrap_or_default().split([',', ' ']);
+        rest.is_empty()
+            || rest.starts_with('[')
+            || entries.filter(|it| !it.is_empty()).nth(1).is_some()
+    };
+    let kind = match inside.is_some_and(is_list) {
+        true => "a list in brackets",
+        false if text.starts_with('|') => "a table with bars",
+        false => return Ok(()),
+    };
+    Err(first
+        .blame(format_args!("the matrix is written as {kind}"))
+        .with_cure("write a row on each line, with only commas or spaces between the entries"))
 }
 
 fn not_a_bit(line: &Line, entry: &str) -> ReadError {

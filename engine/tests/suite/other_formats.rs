@@ -17,6 +17,7 @@ fn a_matrix_reads_the_same_in_any_layout() {
         "101\n010",
         "# rows are options\n1,0,1\r\n,,\r\n0,1,0\r\n",
         "1;;1\n;1;\n",
+        "sep=;\n1;0;1\n0;1;0\n",
         "1E+00,0,1,\n0,1,0,\n",
         "c1,c2,c3,,\n1,,1,,\n,1,,,\n",
         "1\t\t1\n\t1\t\n",
@@ -41,6 +42,9 @@ fn a_bad_matrix_is_refused_at_its_line() {
         ("1,0\n01,1", 2, "`01` is not 0 or 1"),
         ("a,a\n1,0", 1, "declared twice"),
         ("a,b\nn/a,1\n1,0", 2, "`n/a` is not 0 or 1"),
+        ("[[1 0]\n [0 1]]", 1, "a list in brackets"),
+        ("[1, 0]\n[0, 1]", 1, "a list in brackets"),
+        ("| a | b |\n|---|---|\n| 1 | 0 |", 1, "a table with bars"),
         ("1,0\n#N/A,1", 2, "`#N/A` is not 0 or 1"),
     ];
     for (text, line, cause) in cases {
