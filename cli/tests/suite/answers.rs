@@ -78,6 +78,16 @@ fn explanations() {
 }
 
 #[test]
+fn two_pieces_that_have_run_together_get_a_warning() {
+    let warns = |flags: &str, pieces: &str| {
+        let run = output(&format!("tiling count --board 1x3 --pieces - {flags}"), pieces);
+        text(&run.stderr).contains("is not connected")
+    };
+    assert!(warns("", "#.##"));
+    assert!(!warns("", "#\n\n##") && !warns("--quiet", "#.##"));
+}
+
+#[test]
 fn a_drawn_seed_is_printed_and_repeats_the_run() {
     let command = "tiling sample --board 12x12 --pieces domino --reuse";
     let first = output(command, "");
