@@ -4,7 +4,7 @@ use std::borrow::Cow;
 use std::io::Read;
 
 use crate::problem::{Builder, ItemId, Limit, MAX_ITEMS, Problem};
-use crate::text::{Line, Lines, ReadError};
+use crate::text::{Line, Lines, ReadError, is_comment};
 
 /// Reads a 0/1 matrix in which each row is an option and each column a primary item.
 ///
@@ -45,18 +45,13 @@ pub fn read_matrix(input: impl Read) -> Result<Problem, ReadError> {
     Ok(builder.build())
 }
 
-/// A spreadsheet's error value, such as `#N/A` or `#REF!`, does not start a comment, and its
-/// `sep=;` is no header.
+/// A spreadsheet's `sep=;` is no header.
 fn is_content(line: &Line) -> bool {
-    if line.number() == 1 && matches!(line.text(), "sep=;" | "sep=," | "sep=\t") {
-        return false;
-    }
+    let text = line.text();
+    let names_separator = line.number() == 1 && matches!(text, "sep=;" | "sep=," | "sep=\t");
     let is_gap = |c: char| c.is_whitespace() || c == ',' || c == ';';
-    let word = line.text().split(is_gap).find(|word| !word.is_empty());
-    word.is_some_and(|word| {
-        let is_error = word.ends_with(['!', '?']) && !word.contains(char::is_lowercase);
-        !word.starts_with('#') || word == "#N/A" || is_error
-    })
+    let rest = text.trim_start_matches(is_gap);
+    !(names_separator || rest.is_empty() || is_comment(rest))
 }
 
 /// Brackets and bars would otherwise pass for labels and names. R's `[,1]` and `[1,]` are such.

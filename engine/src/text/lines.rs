@@ -44,6 +44,16 @@ impl Line {
     }
 }
 
+/// Whether a text starts with `#`, and not with a spreadsheet's error value such as `#REF!`.
+#[doc(hidden)]
+pub fn is_comment(text: &str) -> bool {
+    let word = text.split(|c: char| c.is_whitespace() || c == ',' || c == ';').next();
+    word.is_some_and(|word| {
+        let is_error = word.ends_with(['!', '?']) && !word.contains(char::is_lowercase);
+        word.starts_with('#') && word != "#N/A" && !is_error
+    })
+}
+
 /// The lines of an input, however it was saved.
 ///
 /// It reads UTF-8 with or without a byte-order mark, UTF-16 with one, and Windows-1252; lines may

@@ -4,4 +4,4 @@ mod error;
 mod lines;
 
 pub use error::ReadError;
-pub use lines::{Line, Lines, MAX_LINE_BYTES};
+pub use lines::{Line, Lines, MAX_LINE_BYTES, is_comment};

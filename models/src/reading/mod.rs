@@ -7,7 +7,7 @@ use std::collections::VecDeque;
 use std::fmt;
 use std::io::Read;
 
-use quadrille_engine::text::{Line, Lines, ReadError};
+use quadrille_engine::text::{Line, Lines, ReadError, is_comment};
 
 /// The longest text of a puzzle on one line. The largest has room for all candidates, and for padding.
 const MAX_PUZZLE_BYTES: usize = 256 << 10;
@@ -197,7 +197,7 @@ impl Kind {
         let is_joint = |c: char| matches!(c, '+' | '|' | '!' | ':' | '*' | '\u{2500}'..='\u{257f}');
         if text.is_empty() && !has_tab {
             Self::Empty
-        } else if text.starts_with('#') {
+        } else if is_comment(text) {
             Self::Name
         } else if text.chars().all(|c| is_stroke(c) || is_joint(c) || c.is_whitespace())
             && is_long_stroke(text, is_stroke)

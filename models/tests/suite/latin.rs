@@ -78,6 +78,9 @@ fn a_partial_square_is_read_and_completed() {
     assert_refused(Latin::read("A B / B A".as_bytes()), 1, "is not a whole number");
     assert_refused(Latin::read("AB\nBA".as_bytes()), 1, "is not a whole number");
     assert_refused(Latin::read("1,,3,\n,3,,\n,,,".as_bytes()), 1, "the last column is empty");
+    for cell in ["about 1", "#DIV/0!", "#N/A"] {
+        assert_refused(Latin::read(format!("{cell},,\n,3,\n,,1").as_bytes()), 1, cell);
+    }
     let named = only(Latin::read("Row 1,,,\nRow 2,1,,\nRow 3,,3,".as_bytes()));
     assert_eq!(solutions(&named), solutions(&"... / 1.. / .3.".parse::<Latin>().unwrap()));
     assert!("1 . / . .".parse::<Latin>().is_ok() && "1\n\n1".parse::<Latin>().is_err());

@@ -58,15 +58,11 @@ fn is_white(line: &Line) -> bool {
 
 /// Whether the next line is a title, or only tabs that are no row of the table below.
 fn is_passed(source: &mut Source<'_>) -> bool {
-    let Some(line) = source.peek(0).cloned() else { return false };
-    let line = &line;
-    let (own, is_white_line) = (width(line), is_white(line));
-    let is_title_of = |below: &Line| {
-        rows(line).zip(rows(below)).next().is_some_and(|(row, below)| is_sheet_title(&row, &below))
-    };
-    if !is_whole_table(line) && source.peek(1).is_some_and(is_title_of) {
+    if is_at_sheet_title(source) {
         return true;
     }
+    let Some(line) = source.peek(0) else { return false };
+    let (own, is_white_line) = (width(line), is_white(line));
     if !is_white_line && (is_whole_table(line) || !rows(line).all(|row| is_wordy(&row))) {
         return false;
     }
@@ -80,6 +76,16 @@ fn is_passed(source: &mut Source<'_>) -> bool {
         false if own < 2 => line.text().len() != length || !rows(line).all(|row| is_wordy(&row)),
         false => width(line).abs_diff(own) > 1 || is_white(line),
     })
+}
+
+/// A row with a word in its first cell looks like a title, so a square's worth of lines must follow.
+fn is_at_sheet_title(source: &mut Source<'_>) -> bool {
+    let (Some(line), Some(below)) = (source.peek(0).cloned(), source.peek(1)) else { return false };
+    let is_title = rows(&line).zip(rows(below)).any(|(row, below)| is_sheet_title(&row, &below));
+    let is_row = |line: &Line| Kind::of(line.text()) == Kind::Content;
+    is_title
+        && !is_whole_table(&line)
+        && (1..=width(&line).min(MAX_ORDER)).all(|place| source.peek(place).is_some_and(is_row))
 }
 
 /// The lines up to an empty one, as far as they can bear on the first table, and the number of lines
