@@ -133,6 +133,11 @@ proptest! {
         });
         prop_assert_eq!(verify(&spec, &folder), Verification::Exactly(count));
     }
+}
+
+proptest! {
+    // Starting `rate` takes a tenth of a second.
+    #![proptest_config(seeded(100))]
 
     #[test]
     #[ignore = "needs rate"]
