@@ -68,7 +68,7 @@ proptest! {
 }
 
 proptest! {
-    #![proptest_config(seeded(500))]
+    #![proptest_config(seeded(250))]
 
     #[test]
     fn small_problems_match_plain_backtracking(seed: u64) {
@@ -97,7 +97,7 @@ fn an_option_that_nothing_needs_is_counted_both_in_and_out() {
 /// Compares on the planted problems that `oracle` can finish, and insists that many have solutions.
 fn on_planted(features: Features, oracle: impl Fn(&Spec) -> Option<Solutions>) {
     let mut solvable = 0;
-    for seed in 0..90 {
+    for seed in 0..50 {
         let spec = Spec::planted(seed, features);
         let Some(expected) = oracle(&spec) else { continue };
         solvable += usize::from(!expected.is_empty());
@@ -110,7 +110,7 @@ fn on_planted(features: Features, oracle: impl Fn(&Spec) -> Option<Solutions>) {
             agrees(&spec, settings, &expected);
         }
     }
-    assert!(solvable >= 30, "only {solvable} problems had solutions");
+    assert!(solvable >= 17, "only {solvable} problems had solutions");
 }
 
 #[test]

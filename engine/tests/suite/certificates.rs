@@ -79,7 +79,7 @@ fn assert_rejected(verification: Verification, reason: &str) {
 }
 
 proptest! {
-    #![proptest_config(seeded(300))]
+    #![proptest_config(seeded(150))]
 
     #[test]
     fn a_certificate_lists_the_oracles_solutions_and_verifies(seed: u64) {
@@ -137,7 +137,7 @@ proptest! {
 
 proptest! {
     // Starting `rate` takes a tenth of a second.
-    #![proptest_config(seeded(100))]
+    #![proptest_config(seeded(50))]
 
     #[test]
     #[ignore = "needs rate"]

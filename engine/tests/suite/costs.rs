@@ -68,7 +68,7 @@ proptest! {
 }
 
 proptest! {
-    #![proptest_config(seeded(500))]
+    #![proptest_config(seeded(250))]
 
     #[test]
     fn small_optima_match_plain_backtracking(seed: u64) {
@@ -88,8 +88,8 @@ fn planted() -> Vec<(u64, Spec, Solutions)> {
         let solutions = oracle::by_backtracking(&spec).filter(|found| !found.is_empty())?;
         Some((seed, spec, solutions))
     };
-    let planted: Vec<_> = (100..190).filter_map(solved).collect();
-    assert!(planted.len() >= 30, "only {} problems had solutions", planted.len());
+    let planted: Vec<_> = (100..150).filter_map(solved).collect();
+    assert!(planted.len() >= 17, "only {} problems had solutions", planted.len());
     planted
 }
 

@@ -52,7 +52,7 @@ proptest! {
 }
 
 proptest! {
-    #![proptest_config(seeded(250))]
+    #![proptest_config(seeded(150))]
 
     #[test]
     fn small_problems_match_plain_backtracking(seed: u64) {

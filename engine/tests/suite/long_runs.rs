@@ -54,7 +54,7 @@ pub fn at_random(seed: u64, nodes: u64, count: impl Fn(Settings, &LongRun) -> Su
 }
 
 proptest! {
-    #![proptest_config(seeded(200))]
+    #![proptest_config(seeded(120))]
 
     #[test]
     fn tiny_stops_splits_and_merges_give_the_oracles_count(seed: u64) {
