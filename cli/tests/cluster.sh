@@ -1,6 +1,8 @@
 #!/usr/bin/env bash
 # Runs the manual's Slurm script on a cluster of one node, and prints the count that it merged.
 # One task is requeued as at a preemption, and one is warned as before its time limit.
+# Both must still be running then, however slow Slurm is. So their first runs go without the memo,
+# and ARGUMENTS must be a count that only the memo can finish. The time limit ends any strays.
 #
 # It must run in a network namespace of its own, since the cluster has no authentication:
 #   unshare --net cluster.sh FOLDER SCRIPT ARGUMENTS...
@@ -13,8 +15,19 @@ export PATH="$PATH:/usr/sbin" SLURM_CONF="$folder/slurm.conf"
 ip link set lo up
 ip address add 127.0.0.2/8 dev lo
 
+mkdir "$folder/bin" "$folder/state" "$folder/spool"
+cat >"$folder/bin/quadrille" <<'END'
+#!/bin/sh
+case ${SLURM_ARRAY_TASK_ID:-}/${SLURM_RESTART_COUNT:-0} in
+1/0 | 2/0) set -- "$@" --memo off --time-limit 10m ;;
+esac
+exec "$REAL_QUADRILLE" "$@"
+END
+chmod +x "$folder/bin/quadrille"
+REAL_QUADRILLE=$(command -v quadrille)
+export REAL_QUADRILLE PATH="$folder/bin:$PATH"
+
 node=$(hostname -s)
-mkdir "$folder/state" "$folder/spool"
 echo CgroupPlugin=cgroup/v1 >"$folder/cgroup.conf"
 cat >"$SLURM_CONF" <<END
 ClusterName=test

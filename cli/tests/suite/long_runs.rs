@@ -207,8 +207,9 @@ fn the_script_for_slurm_survives_requeues_and_merges() {
     let (folder, mut cluster) = (tempdir().unwrap(), outside("unshare"));
     cluster.args(["--net", &format!("{ROOT}/cli/tests/cluster.sh")]).arg(folder.path());
     cluster.arg(format!("{ROOT}/docs/examples/slurm.sh"));
-    let run = cluster.args("queens count --size 15 --backend links".split(' ')).output().unwrap();
-    assert_eq!(text(&run.stdout), "2279184\n", "{}", text(&run.stderr));
+    cluster.args("tiling count --board 12x12 --pieces domino --reuse".split(' '));
+    let run = cluster.output().unwrap();
+    assert_eq!(text(&run.stdout), "53060477521960000\n", "{}", text(&run.stderr));
     for task in [1, 2] {
         let log = fs::read_to_string(folder.path().join(format!("parts/log-{task}.txt"))).unwrap();
         let parts: Vec<&str> = log.lines().filter(|line| line.starts_with("part")).collect();
