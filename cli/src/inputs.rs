@@ -15,27 +15,27 @@ use crate::output::messages;
 use crate::status::Failure;
 
 pub type Input = Box<dyn Read + Send>;
-pub type Jobs<M> = Box<dyn Iterator<Item = Job<M>> + Send>;
+pub type Instances<M> = Box<dyn Iterator<Item = Instance<M>> + Send>;
 
 /// One puzzle to be answered.
 #[derive(Debug)]
-pub struct Job<M> {
+pub struct Instance<M> {
     pub origin: Origin,
     pub puzzle: Result<M, ReadError>,
     pub warning: Option<String>,
     /// The folder of its certificate, if it has one.
     pub certificate: Option<PathBuf>,
-    /// Whether the next job can be had without waiting for input.
+    /// Whether the next puzzle can be had without waiting for input.
     pub more_ready: bool,
 }
 
-impl<M: Send + 'static> Job<M> {
+impl<M: Send + 'static> Instance<M> {
     fn new(origin: Origin, puzzle: Result<M, ReadError>) -> Self {
         Self { origin, puzzle, warning: None, certificate: None, more_ready: false }
     }
 
-    /// The jobs for a puzzle that flags describe.
-    pub fn only(puzzle: M) -> Jobs<M> {
+    /// The instances for a puzzle that flags describe.
+    pub fn only(puzzle: M) -> Instances<M> {
         Box::new(iter::once(Self::new(Origin::default(), Ok(puzzle))))
     }
 }
@@ -67,12 +67,12 @@ impl Inputs {
     pub fn problems(
         self,
         read: impl Fn(Input) -> Result<Problem, ReadError> + Send + 'static,
-    ) -> Jobs<Raw> {
+    ) -> Instances<Raw> {
         Box::new(self.arguments.clone().into_iter().map(move |path| {
             let (origin, input) = self.open(&path);
             let problem = input.and_then(&read);
             let warning = problem.as_ref().ok().and_then(idle_warning);
-            Job { warning, ..Job::new(origin, problem.map(Raw::new)) }
+            Instance { warning, ..Instance::new(origin, problem.map(Raw::new)) }
         }))
     }
 
@@ -80,15 +80,15 @@ impl Inputs {
     pub fn records<M: Send + 'static>(
         self,
         read: impl Fn(Input) -> Records<'static, M> + Send + 'static,
-    ) -> Jobs<M> {
-        Box::new(self.arguments.clone().into_iter().flat_map(move |argument| -> Jobs<M> {
+    ) -> Instances<M> {
+        Box::new(self.arguments.clone().into_iter().flat_map(move |argument| -> Instances<M> {
             let (path, name) = split_name(&argument);
             match self.open(path) {
                 (origin, Ok(input)) => {
                     let records = self.format.into_iter().fold(read(input), Records::format);
                     Box::new(pick(records, origin, name.map(String::from), self.quiet))
                 }
-                (origin, Err(error)) => Box::new(iter::once(Job::new(origin, Err(error)))),
+                (origin, Err(error)) => Box::new(iter::once(Instance::new(origin, Err(error)))),
             }
         }))
     }
@@ -165,7 +165,7 @@ fn pick<M: Send + 'static>(
     file: Origin,
     wanted: Option<String>,
     quiet: bool,
-) -> impl Iterator<Item = Job<M>> {
+) -> impl Iterator<Item = Instance<M>> {
     let mut found = false;
     iter::from_fn(move || {
         let next = records.find(|record| match (record, &wanted) {
@@ -186,15 +186,18 @@ fn pick<M: Send + 'static>(
                     in_batch: true,
                     ..file.clone()
                 };
-                Some(Job { more_ready: !records.is_drained(), ..Job::new(origin, record.puzzle) })
+                Some(Instance {
+                    more_ready: !records.is_drained(),
+                    ..Instance::new(origin, record.puzzle)
+                })
             }
-            Some(Err(error)) => Some(Job::new(
+            Some(Err(error)) => Some(Instance::new(
                 Origin { in_batch: file.in_batch || !first, ..file.clone() },
                 Err(error),
             )),
             None => wanted.as_ref().filter(|_| first).map(|wanted| {
                 let error = ReadError::new(format_args!("no puzzle is named `{wanted}`"));
-                Job::new(
+                Instance::new(
                     file.clone(),
                     Err(error.with_cure("a name is on a `#name` line before its puzzle")),
                 )

@@ -4,19 +4,20 @@
 //! for input heed no switch; so if the run is still there a moment later, it is ended from here, with
 //! the count so far. Only a search that has a checkpoint to save is waited for.
 
-use std::ops::ControlFlow;
 use std::path::PathBuf;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 use std::sync::{Arc, LazyLock, Mutex, MutexGuard, OnceLock, PoisonError};
 use std::thread;
 use std::time::Duration;
 
-use quadrille_engine::{Cancel, Count, Shard, Stop, Subtotal};
+use quadrille_engine::{BigUint, Cancel, Count, Progress, Stop, Subtotal};
+use quadrille_models::ask::{Answer, AnswerSink};
 use signal_hook::consts::{SIGABRT, SIGINT, SIGTERM};
 use sysinfo::{ProcessRefreshKind, ProcessesToUpdate, System, UpdateKind};
 
+use crate::args::LongRunFlags;
 use crate::origin::Origin;
-use crate::output::{self, Emit, Part, Printer, Style, progress};
+use crate::output::{self, Printer, Style, progress};
 use crate::status::Status;
 
 const POLL: Duration = Duration::from_millis(10);
@@ -32,8 +33,10 @@ static OWED: Mutex<Option<Owed>> = Mutex::new(None);
 
 /// An answer that is due.
 struct Owed {
-    /// Prints what is known of it.
-    last_words: Box<dyn FnOnce() + Send>,
+    /// Prints what is known of it, given its solutions.
+    last_words: Box<dyn FnOnce(BigUint) + Send>,
+    /// The solutions so far, once its search has reported.
+    solutions: Option<BigUint>,
     has_checkpoint: bool,
 }
 
@@ -58,32 +61,34 @@ pub fn status() -> Option<Status> {
 }
 
 /// Notes what to print if a count, after so many others, cannot end by itself.
-pub fn owe_count(
-    style: Style,
-    shard: Option<Shard>,
-    has_checkpoint: bool,
-    answered: u64,
-    origin: &Origin,
-) {
-    let origin = origin.clone();
-    let last_words = Box::new(move || {
-        let count = Count::AtLeast(progress::solutions().unwrap_or_default(), Stop::Cancelled);
-        let part = Part::Subtotal(Subtotal::new(count, shard).into());
-        let _ = Printer::new(style).after(answered).answer(&origin, |emit| emit(part));
+pub fn owe_count(style: Style, flags: &LongRunFlags, answered: u64, origin: &Origin) {
+    let (origin, shard) = (origin.clone(), flags.shard);
+    let last_words = Box::new(move |solutions| {
+        let total = Subtotal::new(Count::AtLeast(solutions, Stop::Cancelled), shard);
+        let mut printer = Printer::new(style).after(answered);
+        let _ = printer.answer(&origin, |sink| sink.send_all([Answer::Subtotal(total.into())]));
     });
-    *owed() = Some(Owed { last_words, has_checkpoint });
+    *owed() =
+        Some(Owed { last_words, solutions: None, has_checkpoint: flags.checkpoint.is_some() });
 }
 
 /// Notes that a run has nothing to print at its end, but perhaps a checkpoint to save.
 pub fn owe_save(has_checkpoint: bool) {
-    *owed() = Some(Owed { last_words: Box::new(|| ()), has_checkpoint });
+    *owed() = Some(Owed { last_words: Box::new(drop), solutions: None, has_checkpoint });
 }
 
-/// Emits a part, unless the watcher has got there first.
-pub fn settle(part: Part, emit: Emit<'_>) -> ControlFlow<()> {
-    let mut owed = owed();
-    owed.take_if(|_| !matches!(part, Part::Warning(_) | Part::Note(_)));
-    emit(part)
+/// Notes how far the answer that is due has got.
+pub fn note(progress: &Progress) {
+    owed().iter_mut().for_each(|owed| owed.solutions = Some(progress.solutions.clone()));
+}
+
+/// Passes on the parts of the answer that is due, unless the watcher gets there first.
+pub fn settling(sink: &mut AnswerSink<'_>, produce: impl FnOnce(&mut AnswerSink<'_>)) {
+    produce(&mut AnswerSink::new(sink.form(), &mut |answer| {
+        let mut owed = owed();
+        owed.take_if(|_| !matches!(answer, Answer::Warning(_) | Answer::Note(_)));
+        sink.send(answer)
+    }));
 }
 
 /// The answer that is due. Whoever prints it holds this meanwhile and empties it, so it comes once.
@@ -103,9 +108,14 @@ fn wait(signal: &AtomicUsize) {
 
     // A second signal ends even a run that is saving. Its last checkpoint is still whole.
     signal.store(0, Ordering::Relaxed);
+    let saves = |owed: &Owed| owed.has_checkpoint && owed.solutions.is_some();
     let is_saving = || {
-        OWED.try_lock().is_ok_and(|owed| owed.as_ref().is_some_and(|owed| owed.has_checkpoint))
-            && progress::solutions().is_some()
+        // A report holds the lock for a moment, and a full pipe for ever.
+        let mut tries = (0..3).map(|wait| {
+            thread::sleep(POLL * wait);
+            OWED.try_lock().ok()
+        });
+        tries.find_map(|owed| owed).is_some_and(|owed| owed.as_ref().is_some_and(saves))
     };
     while is_saving() && signal.load(Ordering::Relaxed) == 0 {
         thread::sleep(POLL);
@@ -114,7 +124,9 @@ fn wait(signal: &AtomicUsize) {
     let _ = thread::Builder::new().spawn(move || {
         let mut owed = owed();
         progress::hide();
-        owed.take().into_iter().for_each(|owed| (owed.last_words)());
+        owed.take()
+            .into_iter()
+            .for_each(|owed| (owed.last_words)(owed.solutions.unwrap_or_default()));
         output::exit(status);
     });
     thread::sleep(PARTING);

@@ -4,6 +4,7 @@ use std::fmt;
 use std::io;
 
 use quadrille_engine::text::ReadError;
+use quadrille_models::ask::Conclusion;
 
 use crate::origin::Origin;
 
@@ -34,6 +35,17 @@ pub enum Failure {
 impl Failure {
     pub fn usage(message: impl fmt::Display) -> Self {
         Self::Usage(message.to_string())
+    }
+}
+
+impl From<Conclusion> for Status {
+    fn from(conclusion: Conclusion) -> Self {
+        match conclusion {
+            Conclusion::Answered => Self::Answered,
+            Conclusion::No => Self::No,
+            Conclusion::Failed => Self::Bad,
+            Conclusion::Unknown => Self::Stopped,
+        }
     }
 }
 

@@ -27,50 +27,42 @@
 
 mod argument;
 mod bits;
-mod certificate;
 mod checkpoint;
 mod cost;
 pub mod formats;
-mod formula;
+mod frontier;
 mod learning;
-mod ledger;
 mod links;
-mod lint;
 mod lock;
-mod memo;
-mod memory;
-mod meter;
-mod partition;
-mod parts;
+pub mod parallel;
+mod portfolio;
 mod problem;
+mod proof;
+mod reduction;
 mod representation;
+mod run;
 mod search;
 mod solver;
-mod stop;
 mod symmetry;
 pub mod text;
-mod weights;
+mod union_find;
 
 #[doc(hidden)]
 pub use argument::{Argument, Balance, Deduction, Weighting};
-pub use bits::Instructions;
-#[doc(hidden)]
-pub use certificate::LockedFolder;
-pub use certificate::{CertificateError, MAX_CERTIFIED_SOLUTIONS, Verification};
-pub use checkpoint::{CheckpointError, MAX_SHARDS, Shard, ShardError, merge_checkpoints};
+pub use checkpoint::{
+    CheckpointError, Job, LongRun, MAX_SHARDS, Shard, ShardError, Subtotal, merge_checkpoints,
+};
 pub use cost::Goal;
-pub use learning::Learning;
-pub use lint::{Finding, Mistake};
-pub use memo::Memo;
 pub use num_bigint::BigUint;
 pub use problem::{
-    BuildError, Builder, ItemId, MAX_ENTRIES, MAX_ITEMS, MAX_MULTIPLICITY, MAX_OPTIONS,
-    NoSuchOption, NotASolution, OptionId, Problem, Solution, Subproblem, Use,
+    BuildError, Builder, Finding, ItemId, Mistake, NoSuchOption, NotASolution, OptionId, Problem,
+    Solution, Subproblem, Use,
 };
-pub use search::{Backend, Step};
-pub use solver::{
-    Best, Cancel, Count, Estimate, Figure, Job, LongRun, MAX_THREADS, Marginals, Progress,
-    Settings, Solutions, Solver, Stats, Subtotal, Verdict,
+pub use problem::{MAX_ENTRIES, MAX_ITEMS, MAX_MULTIPLICITY, MAX_OPTIONS};
+pub use proof::{CertificateError, LockedFolder, MAX_CERTIFIED_SOLUTIONS, Verification};
+pub use run::{
+    Backend, Best, Budget, Cancel, Count, Instructions, Learning, Limits, MAX_THREADS, Memo,
+    Progress, Settings, Stats, Step, Stop, Verdict,
 };
-pub use stop::Stop;
+pub use solver::{Estimate, Figure, Marginals, Solutions, Solver};
 pub use symmetry::{Symmetries, SymmetryError};

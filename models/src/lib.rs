@@ -14,6 +14,7 @@
 //! All that is documented here keeps working in later releases. Items that are hidden from the
 //! documentation serve Quadrille's command line, and may change.
 
+pub mod ask;
 mod bits;
 mod deduction;
 pub mod drawing;
@@ -41,8 +42,8 @@ pub use grid::{BoxShape, Cell, Symbols, Table};
 pub use model::{CellClues, Footprint, Model};
 pub use quadrille_engine as engine;
 pub use reading::{Format, Record, Records};
-pub use runner::{Optima, Runner, Usage};
-pub use search::Sought;
+pub use runner::{Optima, Runner, Stream, Usage};
+pub use search::SearchResult;
 pub use symmetry::Symmetry;
 
 /// The manual's Rust is compiled and run as a program outside this crate.

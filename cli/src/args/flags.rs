@@ -8,28 +8,29 @@ use std::time::Duration;
 use clap::{Args, ValueEnum};
 use quadrille_engine::{
     Backend, CheckpointError, Instructions, Learning, LongRun, Memo, OptionId, Settings, Shard,
-    Subproblem, Subtotal,
+    Subproblem,
 };
 
 use super::values;
 use crate::inputs::Inputs;
 use crate::interrupt;
-use crate::output::{Format, Part, Style, messages, progress};
+use crate::output::{OutputFormat, Style, messages, progress};
 use crate::status::Failure;
 
 #[derive(Debug, Args)]
-pub struct Show {
+pub struct OutputFlags {
     /// The form of the output [default: text on a terminal, else line]
     #[arg(long, help_heading = "Output")]
-    format: Option<Format>,
+    format: Option<OutputFormat>,
     /// Print no progress, warnings or notes
     #[arg(long, help_heading = "Output")]
     quiet: bool,
 }
 
-impl Show {
+impl OutputFlags {
     pub fn style(&self) -> Style {
-        let usual = if std::io::stdout().is_terminal() { Format::Text } else { Format::Line };
+        let usual =
+            if std::io::stdout().is_terminal() { OutputFormat::Text } else { OutputFormat::Line };
         Style {
             format: self.format.unwrap_or(usual),
             quiet: self.quiet,
@@ -68,7 +69,7 @@ impl FileFormat {
 }
 
 #[derive(Debug, Args)]
-pub struct Listing {
+pub struct ListFlags {
     /// Print every solution, as it is found
     #[arg(long)]
     pub all: bool,
@@ -77,7 +78,7 @@ pub struct Listing {
     limit: Option<u64>,
 }
 
-impl Listing {
+impl ListFlags {
     pub fn is_many(&self) -> bool {
         self.all || self.limit.is_some()
     }
@@ -95,7 +96,7 @@ pub struct Certify {
 }
 
 #[derive(Clone, Debug, Default, Args)]
-pub struct Endurance {
+pub struct LongRunFlags {
     /// Save the count's state to this file, and go on from it if it exists
     #[arg(long, value_name = "FILE", help_heading = "Long runs")]
     pub checkpoint: Option<PathBuf>,
@@ -107,19 +108,7 @@ pub struct Endurance {
     pub shard: Option<Shard>,
 }
 
-impl Endurance {
-    /// What to do about a run that has stopped and saved.
-    pub fn advice(&self, total: &Subtotal) -> Option<Part> {
-        let file = self
-            .checkpoint
-            .as_ref()
-            .filter(|_| total.count.stop().is_some() && total.unsaved.is_none())?;
-        Some(Part::Note(format!(
-            "the work so far is in {}, and the next run goes on from there",
-            file.display()
-        )))
-    }
-
+impl LongRunFlags {
     /// None for a plain count.
     pub fn long_run(&self) -> Option<LongRun> {
         let mut run = LongRun::new().on_failure(|error| {
@@ -169,7 +158,7 @@ enum When {
 }
 
 #[derive(Debug, Default, Args)]
-pub struct Search {
+pub struct SearchFlags {
     /// Search on this many threads [default: all cores]
     #[arg(long, value_name = "N", value_parser = values::threads, help_heading = "Search")]
     threads: Option<usize>,
@@ -203,18 +192,23 @@ pub struct Search {
     pub trace: bool,
 }
 
-impl Search {
+impl SearchFlags {
     /// Takes the seed for a verb's random draws. Without one, it draws one and says so.
-    pub fn take_seed(&mut self, show: &Show) -> u64 {
+    pub fn take_seed(&mut self, show: &OutputFlags) -> u64 {
         self.seed.take().unwrap_or_else(|| draw_seed(show.quiet))
     }
 
-    pub fn style(&self, show: &Show) -> Style {
+    pub fn style(&self, show: &OutputFlags) -> Style {
         Style { stats: self.stats, ..show.style() }
     }
 
+    /// The style and the settings of a verb that has no solution limit.
+    pub fn style_and_settings(&self, show: &OutputFlags) -> Result<(Style, Settings), Failure> {
+        Ok((self.style(show), self.settings(None, show)?))
+    }
+
     /// Warns of the flags that choose how to search, which have no effect for some reason.
-    pub fn warn_of_method(&mut self, show: &Show, reason: &str) {
+    pub fn warn_of_method(&mut self, show: &OutputFlags, reason: &str) {
         let flags = [
             ("--seed", self.seed.is_some()),
             ("--backend", !matches!(self.backend, BackendName::Auto)),
@@ -227,7 +221,7 @@ impl Search {
     }
 
     /// Warns of the flags that a traced or a certifying search cannot follow.
-    pub fn warn_of_plain_search(&self, show: &Show, cause: &str) {
+    pub fn warn_of_plain_search(&self, show: &OutputFlags, cause: &str) {
         let flags = [
             ("--memo on", matches!(self.memo, When::On)),
             ("--learning on", self.trace && matches!(self.learning, When::On)),
@@ -238,7 +232,11 @@ impl Search {
     }
 
     /// The settings, which heed signals. From here on, progress is shown.
-    pub fn settings(&self, solution_limit: Option<u64>, show: &Show) -> Result<Settings, Failure> {
+    pub fn settings(
+        &self,
+        solution_limit: Option<u64>,
+        show: &OutputFlags,
+    ) -> Result<Settings, Failure> {
         let memo = match self.memo {
             When::Auto => Memo::Auto,
             When::On => Memo::On,
@@ -259,7 +257,10 @@ impl Search {
         if self.trace {
             self.warn_of_plain_search(show, "--trace");
         }
-        settings = settings.cancel(&interrupt::SWITCH).progress(progress::report);
+        settings = settings.cancel(&interrupt::SWITCH).progress(|progress| {
+            interrupt::note(progress);
+            progress::report(progress);
+        });
         if !show.quiet && !self.trace {
             progress::show();
         }
@@ -274,7 +275,7 @@ impl Search {
 }
 
 /// Warns of each flag that is given.
-fn warn<const N: usize>(flags: [(&str, bool); N], show: &Show, reason: &str) {
+fn warn<const N: usize>(flags: [(&str, bool); N], show: &OutputFlags, reason: &str) {
     for (flag, _) in flags.into_iter().filter(|&(_, is_given)| is_given && !show.quiet) {
         messages::say("warning", format_args!("{flag} has no effect: {reason}"));
     }

@@ -6,9 +6,9 @@ use clap::{Args, Subcommand};
 use quadrille_engine::text::ReadError;
 use quadrille_models::latin::Latin;
 
-use super::flags::{FileFormat, Search, Show};
+use super::flags::{FileFormat, OutputFlags, SearchFlags};
 use super::{Puzzles, Verb, values};
-use crate::inputs::{Job, Jobs};
+use crate::inputs::{Instance, Instances};
 use crate::status::Failure;
 
 #[derive(Debug, Subcommand)]
@@ -16,11 +16,11 @@ pub enum LatinVerb {
     #[command(flatten)]
     Common(Verb<LatinArgs>),
     #[command(flatten)]
-    Own(OwnVerb),
+    Own(OwnLatinVerb),
 }
 
 #[derive(Debug, Subcommand)]
-pub enum OwnVerb {
+pub enum OwnLatinVerb {
     /// Print an orthogonal mate of each square, or `none`
     Mate {
         /// A file of full squares, or `file#name`; `-` or nothing for standard input
@@ -29,9 +29,9 @@ pub enum OwnVerb {
         #[command(flatten)]
         from: FileFormat,
         #[command(flatten)]
-        show: Show,
+        show: OutputFlags,
         #[command(flatten)]
-        search: Search,
+        search: SearchFlags,
     },
     /// Print two orthogonal squares of order N, or `none`
     Pair {
@@ -39,9 +39,9 @@ pub enum OwnVerb {
         #[arg(value_name = "N")]
         order: usize,
         #[command(flatten)]
-        show: Show,
+        show: OutputFlags,
         #[command(flatten)]
-        search: Search,
+        search: SearchFlags,
     },
     /// Print the tables of the field GF(Q), and its Q - 1 orthogonal squares
     Field {
@@ -49,7 +49,7 @@ pub enum OwnVerb {
         #[arg(value_name = "Q")]
         order: usize,
         #[command(flatten)]
-        show: Show,
+        show: OutputFlags,
     },
 }
 
@@ -77,15 +77,18 @@ Examples:
   echo '1 2 3 / 2 3 1 / 3 1 2' | quadrille latin mate
   quadrille latin pair 10";
 
-    fn jobs(self, quiet: bool) -> Result<Jobs<Latin>, Failure> {
-        let jobs = match self.size {
-            Some((rows, columns)) => Job::only(Latin::empty(rows, columns)?),
+    fn instances(self, quiet: bool) -> Result<Instances<Latin>, Failure> {
+        let instances = match self.size {
+            Some((rows, columns)) => Instance::only(Latin::empty(rows, columns)?),
             None => self.from.inputs(self.inputs, quiet).records(Latin::read),
         };
         let fix = |latin: Latin| latin.first_row_fixed().map_err(ReadError::new);
         Ok(match self.first_row_fixed {
-            true => Box::new(jobs.map(move |job| Job { puzzle: job.puzzle.and_then(fix), ..job })),
-            false => jobs,
+            true => Box::new(instances.map(move |instance| Instance {
+                puzzle: instance.puzzle.and_then(fix),
+                ..instance
+            })),
+            false => instances,
         })
     }
 }

@@ -12,13 +12,14 @@ mod values;
 use std::path::PathBuf;
 
 use clap::{Args, Parser, Subcommand, ValueEnum};
+use quadrille_models::ask::ExportFormat;
 
-use flags::{Certify, Listing, Restriction, Search, Show};
-pub use flags::{Endurance, FileFormat, draw_seed};
+use flags::{Certify, ListFlags, OutputFlags, Restriction, SearchFlags};
+pub use flags::{FileFormat, LongRunFlags, draw_seed};
 use latin::{LatinArgs, LatinVerb};
 pub use puzzles::Puzzles;
 use puzzles::{KingsArgs, ProductSumArgs, QueensArgs, RawArgs};
-pub use request::{Request, Task};
+pub use request::{Certifying, Request};
 use sudoku::{SudokuArgs, SudokuVerb};
 use survo::{SurvoArgs, SurvoVerb};
 use tiling::TilingArgs;
@@ -58,7 +59,7 @@ pub enum Command {
         #[arg(value_name = "FILE", required = true)]
         files: Vec<PathBuf>,
         #[command(flatten)]
-        show: Show,
+        show: OutputFlags,
     },
     /// Print a script that completes this command in a shell
     Completions {
@@ -112,7 +113,7 @@ pub enum Verb<P: Puzzles> {
         #[command(flatten)]
         certify: Certify,
         #[command(flatten)]
-        endurance: Endurance,
+        long_run: LongRunFlags,
     },
     /// Print a solution, or `none`
     #[command(after_help = P::EXAMPLES)]
@@ -120,7 +121,7 @@ pub enum Verb<P: Puzzles> {
         #[command(flatten)]
         asked: Asked<P>,
         #[command(flatten)]
-        listing: Listing,
+        listing: ListFlags,
         /// Print only one of the solutions that symmetries of the puzzle map to each other
         #[arg(long, hide = !P::HAS_SYMMETRIES)]
         classes: bool,
@@ -156,7 +157,7 @@ pub enum Verb<P: Puzzles> {
         #[command(flatten)]
         asked: Asked<P>,
         #[command(flatten)]
-        listing: Listing,
+        listing: ListFlags,
         /// Seek the greatest cost
         #[arg(long)]
         maximize: bool,
@@ -191,7 +192,7 @@ pub enum Verb<P: Puzzles> {
         #[command(flatten)]
         puzzles: P,
         #[command(flatten)]
-        show: Show,
+        show: OutputFlags,
     },
     /// Print the problem in the DLX format, or as a formula
     #[command(after_help = P::EXAMPLES)]
@@ -201,7 +202,7 @@ pub enum Verb<P: Puzzles> {
         #[command(flatten)]
         restriction: Restriction,
         #[command(flatten)]
-        show: Show,
+        show: OutputFlags,
         /// The format to write
         #[arg(long, value_enum, default_value_t)]
         to: Target,
@@ -219,15 +220,25 @@ pub enum Target {
     Cnf,
 }
 
+impl From<Target> for ExportFormat {
+    fn from(target: Target) -> Self {
+        match target {
+            Target::Dlx => Self::Dlx,
+            Target::Knuth => Self::Knuth,
+            Target::Cnf => Self::Cnf,
+        }
+    }
+}
+
 // The arguments of every verb that searches.
 #[derive(Debug, Args)]
 pub struct Asked<P: Args> {
     #[command(flatten)]
-    puzzles: P,
+    pub puzzles: P,
     #[command(flatten)]
-    restriction: Restriction,
+    pub restriction: Restriction,
     #[command(flatten)]
-    show: Show,
+    pub show: OutputFlags,
     #[command(flatten)]
-    search: Search,
+    pub search: SearchFlags,
 }

@@ -18,7 +18,7 @@ use quadrille_models::{BoxShape, Model};
 
 use super::flags::FileFormat;
 use super::values;
-use crate::inputs::{Input, Inputs, Job, Jobs};
+use crate::inputs::{Input, Inputs, Instance, Instances};
 use crate::output::messages;
 use crate::status::Failure;
 
@@ -31,7 +31,7 @@ pub trait Puzzles: Args {
     const HAS_SYMMETRIES: bool = true;
     const HAS_BOARD: bool = true;
 
-    fn jobs(self, quiet: bool) -> Result<Jobs<Self::Model>, Failure>;
+    fn instances(self, quiet: bool) -> Result<Instances<Self::Model>, Failure>;
 }
 
 #[derive(Debug, Args)]
@@ -41,14 +41,14 @@ pub struct RawArgs {
     inputs: Vec<PathBuf>,
     /// The inputs' format
     #[arg(long, value_enum, default_value_t)]
-    from: Source,
+    from: RawFormat,
     /// The columns of a matrix that are covered at most once, by number from 1 or by name
     #[arg(long, value_name = "COLUMN,...", value_delimiter = ',')]
     secondary: Vec<String>,
 }
 
 #[derive(Clone, Copy, Debug, Default, ValueEnum)]
-enum Source {
+enum RawFormat {
     /// Knuth's format of items and options
     #[default]
     Dlx,
@@ -72,17 +72,17 @@ Examples:
   quadrille count problem.dlx --time-limit 10m
   quadrille solve --all problem.dlx --force 3 --format json";
 
-    fn jobs(self, quiet: bool) -> Result<Jobs<Raw>, Failure> {
-        if !self.secondary.is_empty() && !matches!(self.from, Source::Matrix) {
+    fn instances(self, quiet: bool) -> Result<Instances<Raw>, Failure> {
+        if !self.secondary.is_empty() && !matches!(self.from, RawFormat::Matrix) {
             return Err(Failure::usage("--secondary names columns, so it needs --from matrix"));
         }
         Ok(Inputs::new(self.inputs, quiet).problems(move |input| match self.from {
-            Source::Dlx => read_dlx(input),
-            Source::Matrix => {
+            RawFormat::Dlx => read_dlx(input),
+            RawFormat::Matrix => {
                 let secondary = Vec::from_iter(self.secondary.iter().map(String::as_str));
                 formats::read_matrix_with_secondary(input, &secondary)
             }
-            Source::Libexact => formats::read_libexact(input),
+            RawFormat::Libexact => formats::read_libexact(input),
         }))
     }
 }
@@ -129,10 +129,10 @@ Examples:
   quadrille kings count
   quadrille kings solve --box 2x3 --layers 4 --seed 1";
 
-    fn jobs(self, quiet: bool) -> Result<Jobs<Kings>, Failure> {
+    fn instances(self, quiet: bool) -> Result<Instances<Kings>, Failure> {
         if self.inputs.is_empty() && !has_piped_input(quiet) {
             let shape = self.shape.map_or_else(|| BoxShape::new(3, 3), Ok)?;
-            return Ok(Job::only(Kings::new(shape, self.layers.unwrap_or(1))?));
+            return Ok(Instance::only(Kings::new(shape, self.layers.unwrap_or(1))?));
         }
         let inputs = self.from.inputs(self.inputs, quiet);
         Ok(inputs.records(move |input| Kings::read(input, self.shape, self.layers)))
@@ -175,8 +175,8 @@ Examples:
   quadrille queens count --size 12
   quadrille queens solve --size 8 --format svg > queens.svg";
 
-    fn jobs(self, _: bool) -> Result<Jobs<Queens>, Failure> {
-        Ok(Job::only(Queens::new(self.size)?))
+    fn instances(self, _: bool) -> Result<Instances<Queens>, Failure> {
+        Ok(Instance::only(Queens::new(self.size)?))
     }
 }
 
@@ -196,7 +196,7 @@ Examples:
   quadrille product-sum best --size 4x4
   quadrille product-sum best --size 3x3 --all";
 
-    fn jobs(self, _: bool) -> Result<Jobs<ProductSum>, Failure> {
-        Ok(Job::only(ProductSum::new(self.size.0, self.size.1)?))
+    fn instances(self, _: bool) -> Result<Instances<ProductSum>, Failure> {
+        Ok(Instance::only(ProductSum::new(self.size.0, self.size.1)?))
     }
 }

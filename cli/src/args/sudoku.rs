@@ -6,9 +6,9 @@ use clap::{Args, Subcommand, ValueEnum};
 use quadrille_models::sudoku::{Generator, Level, Pattern, Reader, Rules, Sudoku};
 use quadrille_models::{BoxShape, Symbols};
 
-use super::flags::{FileFormat, Search, Show};
-use super::{Endurance, Puzzles, Verb, values};
-use crate::inputs::{Inputs, Jobs};
+use super::flags::{FileFormat, OutputFlags, SearchFlags};
+use super::{LongRunFlags, Puzzles, Verb, values};
+use crate::inputs::{Inputs, Instances};
 use crate::status::Failure;
 
 #[derive(Debug, Subcommand)]
@@ -16,12 +16,12 @@ pub enum SudokuVerb {
     #[command(flatten)]
     Common(Verb<SudokuArgs>),
     #[command(flatten)]
-    Own(OwnVerb),
+    Own(OwnSudokuVerb),
 }
 
 #[derive(Debug, Subcommand)]
 #[command(defer = true)]
-pub enum OwnVerb {
+pub enum OwnSudokuVerb {
     /// Print a state grid: what the givens alone leave open
     State {
         #[command(flatten)]
@@ -67,7 +67,7 @@ pub enum OwnVerb {
         #[command(flatten)]
         grid: GridArgs,
         #[command(flatten)]
-        show: Show,
+        show: OutputFlags,
     },
     /// Print the number of maps that keep a puzzle, then the size of its class
     Automorphisms(Shown),
@@ -80,11 +80,11 @@ pub enum OwnVerb {
         #[arg(long)]
         classes: bool,
         #[command(flatten)]
-        endurance: Endurance,
+        long_run: LongRunFlags,
         #[command(flatten)]
-        show: Show,
+        show: OutputFlags,
         #[command(flatten)]
-        search: Search,
+        search: SearchFlags,
     },
 }
 
@@ -106,7 +106,7 @@ pub struct Shown {
     #[command(flatten)]
     pub puzzles: SudokuArgs,
     #[command(flatten)]
-    pub show: Show,
+    pub show: OutputFlags,
     /// Work on this many threads [default: all cores]
     #[arg(long, value_name = "N", value_parser = values::threads)]
     pub threads: Option<usize>,
@@ -117,9 +117,9 @@ pub struct Searched {
     #[command(flatten)]
     pub puzzles: SudokuArgs,
     #[command(flatten)]
-    pub show: Show,
+    pub show: OutputFlags,
     #[command(flatten)]
-    pub search: Search,
+    pub search: SearchFlags,
 }
 
 #[derive(Debug, Args)]
@@ -142,9 +142,9 @@ pub struct GenerateArgs {
     #[command(flatten)]
     grid: GridArgs,
     #[command(flatten)]
-    pub show: Show,
+    pub show: OutputFlags,
     #[command(flatten)]
-    pub search: Search,
+    pub search: SearchFlags,
 }
 
 impl GenerateArgs {
@@ -221,12 +221,12 @@ impl GridArgs {
         Ok(rules)
     }
 
-    pub fn jobs(
+    pub fn instances(
         &self,
         inputs: Vec<PathBuf>,
         from: FileFormat,
         quiet: bool,
-    ) -> Result<Jobs<Sudoku>, Failure> {
+    ) -> Result<Instances<Sudoku>, Failure> {
         let mut reader = Reader::new().rules(self.rules(quiet)?);
         reader = self.shape.into_iter().fold(reader, Reader::shape);
         reader = self.symbols.clone().into_iter().fold(reader, Reader::symbols);
@@ -243,7 +243,7 @@ Examples:
   quadrille sudoku count 1............... --diagonal
   quadrille sudoku generate -n 6 --level subsets --symmetry half-turn --format svg > sheet.svg";
 
-    fn jobs(self, quiet: bool) -> Result<Jobs<Sudoku>, Failure> {
-        self.grid.jobs(self.inputs, self.from, quiet)
+    fn instances(self, quiet: bool) -> Result<Instances<Sudoku>, Failure> {
+        self.grid.instances(self.inputs, self.from, quiet)
     }
 }

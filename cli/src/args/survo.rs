@@ -5,9 +5,9 @@ use std::path::PathBuf;
 use clap::{Args, Subcommand};
 use quadrille_models::survo::{Generator, Survo};
 
-use super::flags::{FileFormat, Search, Show};
-use super::{Endurance, Puzzles, Verb, values};
-use crate::inputs::{Job, Jobs};
+use super::flags::{FileFormat, OutputFlags, SearchFlags};
+use super::{LongRunFlags, Puzzles, Verb, values};
+use crate::inputs::{Instance, Instances};
 use crate::status::Failure;
 
 #[derive(Debug, Subcommand)]
@@ -15,11 +15,11 @@ pub enum SurvoVerb {
     #[command(flatten)]
     Common(Verb<SurvoArgs>),
     #[command(flatten)]
-    Own(OwnVerb),
+    Own(OwnSurvoVerb),
 }
 
 #[derive(Debug, Subcommand)]
-pub enum OwnVerb {
+pub enum OwnSurvoVerb {
     /// Estimate the difficulty MD, and print it with its stars
     ///
     /// MD is the mean number of random mutations that a solver needs if it only swaps numbers.
@@ -28,9 +28,9 @@ pub enum OwnVerb {
         #[command(flatten)]
         puzzles: SurvoArgs,
         #[command(flatten)]
-        show: Show,
+        show: OutputFlags,
         #[command(flatten)]
-        search: Search,
+        search: SearchFlags,
     },
     /// Solve by the swap method, and show the errors after each swap
     #[command(after_help = SurvoArgs::EXAMPLES)]
@@ -41,9 +41,9 @@ pub enum OwnVerb {
         #[arg(long, value_name = "A:B,...", value_parser = values::swaps, conflicts_with_all = ["seed", "stats", "node_limit", "time_limit"])]
         swaps: Option<std::vec::Vec<(u32, u32)>>,
         #[command(flatten)]
-        show: Show,
+        show: OutputFlags,
         #[command(flatten)]
-        search: Search,
+        search: SearchFlags,
     },
     /// Print the sets of different numbers that have a sum, or that fit each line of a puzzle
     #[command(after_help = SurvoArgs::EXAMPLES)]
@@ -53,7 +53,7 @@ pub enum OwnVerb {
         #[command(flatten)]
         sum: SumArgs,
         #[command(flatten)]
-        show: Show,
+        show: OutputFlags,
     },
     /// Print new puzzles that have exactly one solution
     #[command(after_help = SurvoArgs::EXAMPLES)]
@@ -67,9 +67,9 @@ pub enum OwnVerb {
         #[arg(short = 'n', value_name = "N", default_value_t = 1, value_parser = values::positive)]
         wanted: u64,
         #[command(flatten)]
-        show: Show,
+        show: OutputFlags,
         #[command(flatten)]
-        search: Search,
+        search: SearchFlags,
     },
     /// Play the quick game: guess the numbers of a new puzzle, against the clock
     ///
@@ -138,11 +138,11 @@ pub struct CensusArgs {
     #[arg(long)]
     pub list: bool,
     #[command(flatten)]
-    pub endurance: Endurance,
+    pub long_run: LongRunFlags,
     #[command(flatten)]
-    pub show: Show,
+    pub show: OutputFlags,
     #[command(flatten)]
-    pub search: Search,
+    pub search: SearchFlags,
 }
 
 #[derive(Debug, Args)]
@@ -175,10 +175,10 @@ Examples:
   quadrille survo partitions --sum 19 --parts 2 --max 12 --except 3,6,8
   quadrille survo generate 4x4 -n 12 --stars 3 --format svg > sheet.svg";
 
-    fn jobs(self, quiet: bool) -> Result<Jobs<Survo>, Failure> {
+    fn instances(self, quiet: bool) -> Result<Instances<Survo>, Failure> {
         Ok(match self.row_sums.is_empty() {
             true => self.from.inputs(self.inputs, quiet).records(Survo::read),
-            false => Job::only(Survo::open(self.row_sums, self.col_sums)?),
+            false => Instance::only(Survo::open(self.row_sums, self.col_sums)?),
         })
     }
 }

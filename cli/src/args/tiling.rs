@@ -7,7 +7,7 @@ use quadrille_engine::text::ReadError;
 use quadrille_models::tiling::{Board, Piece, Tiling};
 
 use super::{Puzzles, values};
-use crate::inputs::{Input, Inputs, Job, Jobs};
+use crate::inputs::{Input, Inputs, Instance, Instances};
 use crate::output::messages;
 use crate::status::Failure;
 
@@ -42,7 +42,7 @@ Examples:
   quadrille tiling count --board 8x8 --pieces domino --reuse
   quadrille tiling solve --board board.txt --pieces pieces.txt --format svg > tiling.svg";
 
-    fn jobs(self, quiet: bool) -> Result<Jobs<Tiling>, Failure> {
+    fn instances(self, quiet: bool) -> Result<Instances<Tiling>, Failure> {
         let board = match self.board.to_str().and_then(values::dimensions) {
             Some(size) => unshadowed(Board::new(&size)?, &self.board, "a size", Board::read)?,
             None => Inputs::part(&self.board, quiet, Board::read)?,
@@ -74,7 +74,7 @@ Examples:
             );
         }
         let tiling = Tiling::new(board, pieces)?.with_spare_cells(self.spare);
-        Ok(Job::only(if self.one_sided { tiling.one_sided()? } else { tiling }))
+        Ok(Instance::only(if self.one_sided { tiling.one_sided()? } else { tiling }))
     }
 }
 

@@ -1,12 +1,10 @@
 //! Printing answers, in the format that was asked for.
 
-mod estimate;
 mod json;
 pub mod messages;
-mod part;
+mod picture;
 mod plain;
 pub mod progress;
-mod sheet;
 mod stdout;
 
 use std::io::{IsTerminal, Write};
@@ -14,17 +12,16 @@ use std::ops::ControlFlow;
 
 use anstream::{AutoStream, ColorChoice};
 use clap::ValueEnum;
-use quadrille_engine::Verification;
 use quadrille_models::Error;
+use quadrille_models::ask::{Answer, AnswerSink, Form};
 
 use crate::origin::Origin;
 use crate::status::{Failure, Status};
-pub use part::{Emit, Export, Figure, Part, Report};
+use picture::Picture;
 use plain::Plain;
-use sheet::Sheet;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum)]
-pub enum Format {
+pub enum OutputFormat {
     /// Laid out for reading
     Text,
     /// One line a solution or verdict
@@ -38,7 +35,7 @@ pub enum Format {
 /// How answers are shown.
 #[derive(Clone, Copy, Debug)]
 pub struct Style {
-    pub format: Format,
+    pub format: OutputFormat,
     pub quiet: bool,
     pub stats: bool,
     /// Whether one problem's answer is a list.
@@ -46,10 +43,18 @@ pub struct Style {
 }
 
 impl Style {
+    pub fn form(self) -> Form {
+        match self.format {
+            OutputFormat::Line => Form::Line,
+            OutputFormat::Json => Form::Data,
+            OutputFormat::Text | OutputFormat::Svg => Form::Drawn,
+        }
+    }
+
     /// This style, for a verb that has nothing to draw.
     pub fn without_picture(self) -> Result<Self, Failure> {
         match self.format {
-            Format::Svg => {
+            OutputFormat::Svg => {
                 Err(Failure::usage("--format svg draws solutions, and this verb prints none"))
             }
             _ => Ok(self),
@@ -70,10 +75,10 @@ struct Place<'a> {
 }
 
 #[derive(Debug)]
-enum Form {
+enum Writer {
     Plain(Plain),
     Json,
-    Sheet(Sheet),
+    Picture(Picture),
 }
 
 /// Ends the process, after what has been printed.
@@ -85,7 +90,7 @@ pub fn exit(status: Status) -> ! {
 
 #[derive(Debug)]
 pub struct Printer {
-    form: Form,
+    writer: Writer,
     style: Style,
     problems: u64,
     status: Status,
@@ -94,18 +99,18 @@ pub struct Printer {
 impl Printer {
     pub fn new(style: Style) -> Self {
         let stdout = std::io::stdout();
-        let form = match style.format {
-            Format::Json => Form::Json,
-            Format::Svg => Form::Sheet(Sheet::default()),
-            Format::Text | Format::Line => Form::Plain(Plain {
-                laid_out: style.format == Format::Text,
+        let writer = match style.format {
+            OutputFormat::Json => Writer::Json,
+            OutputFormat::Svg => Writer::Picture(Picture::default()),
+            OutputFormat::Text | OutputFormat::Line => Writer::Plain(Plain {
+                laid_out: style.format == OutputFormat::Text,
                 many: style.streams,
                 terminal: stdout.is_terminal(),
                 colour: AutoStream::choice(&stdout) != ColorChoice::Never,
             }),
         };
 
-        Self { form, style, problems: 0, status: Status::Answered }
+        Self { writer, style, problems: 0, status: Status::Answered }
     }
 
     /// Goes on after the answers to so many problems.
@@ -116,28 +121,32 @@ impl Printer {
     /// Prints an answer that has no input, and ends the output.
     pub fn print_one(
         style: Style,
-        produce: impl FnOnce(Emit<'_>) -> ControlFlow<()>,
+        produce: impl FnOnce(&mut AnswerSink<'_>) -> Result<(), Error>,
     ) -> Result<Status, Failure> {
         let mut printer = Self::new(style);
-        printer.answer(&Origin::default(), produce)?;
+        printer.answer(&Origin::default(), |sink| {
+            let error = produce(sink).err();
+            sink.send_all(error.map(Answer::error));
+        })?;
         printer.finish()
     }
 
-    /// The same for an answer that may fail.
-    pub fn try_print_one(
+    /// The same for one that is known.
+    pub fn print_all(
         style: Style,
-        produce: impl FnOnce(Emit<'_>) -> Result<ControlFlow<()>, Error>,
+        answers: impl IntoIterator<Item = Answer>,
     ) -> Result<Status, Failure> {
-        Self::print_one(style, |emit| {
-            produce(emit).unwrap_or_else(|error| emit(Part::error(error)))
+        Self::print_one(style, |sink| {
+            sink.send_all(answers);
+            Ok(())
         })
     }
 
-    /// Prints the answer to the next problem, as `produce` emits it.
+    /// Prints the answer to the next problem, as `produce` sends it.
     pub fn answer(
         &mut self,
         origin: &Origin,
-        produce: impl FnOnce(Emit<'_>) -> ControlFlow<()>,
+        produce: impl FnOnce(&mut AnswerSink<'_>),
     ) -> Result<(), Failure> {
         self.problems += 1;
         if self.style.streams || self.problems > 1 {
@@ -145,12 +154,12 @@ impl Printer {
         }
         let mut place = Place { origin, problem: self.problems, first: true, stopped: false };
         let mut outcome = Ok(());
-        let _ = produce(&mut |part| {
+        produce(&mut AnswerSink::new(self.style.form(), &mut |answer| {
             if outcome.is_ok() {
-                outcome = self.print(&mut place, part);
+                outcome = self.print(&mut place, answer);
             }
             if outcome.is_ok() { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
-        });
+        }));
         progress::puzzle_done();
         outcome
     }
@@ -161,30 +170,23 @@ impl Printer {
 
     /// Ends the output, and gives the exit status.
     pub fn finish(mut self) -> Result<Status, Failure> {
-        if let Form::Sheet(sheet) = &self.form
-            && !(sheet.is_empty() && self.status == Status::Bad)
+        if let Writer::Picture(picture) = &self.writer
+            && !(picture.is_empty() && self.status == Status::Bad)
         {
-            sheet.write(&mut *stdout::lock())?;
+            picture.write(&mut *stdout::lock())?;
         }
         self.flush().map(|()| self.status)
     }
 
-    fn print(&mut self, place: &mut Place<'_>, part: Part) -> Result<(), Failure> {
-        self.status = self.status.max(part.status());
-        let (origin, is_drawn) =
-            (place.origin, matches!(self.style.format, Format::Text | Format::Svg));
-        let part = match part {
-            Part::Marginals(usage) if is_drawn && !usage.maps.is_empty() => {
-                return Figure::heat_maps(*usage).try_for_each(|map| self.print(place, map));
-            }
-            part => part,
-        };
-        match &part {
-            Part::Warning(_) | Part::Note(_) if self.style.quiet => return Ok(()),
-            Part::Warning(warning) => return self.say("warning", origin, warning),
-            Part::Note(note) => return self.say("note", origin, note),
-            Part::Stats(_) if !self.style.stats => return Ok(()),
-            Part::Stats(stats) => {
+    fn print(&mut self, place: &mut Place<'_>, answer: Answer) -> Result<(), Failure> {
+        self.status = self.status.max(answer.conclusion().into());
+        let origin = place.origin;
+        match &answer {
+            Answer::Warning(_) | Answer::Note(_) if self.style.quiet => return Ok(()),
+            Answer::Warning(warning) => return self.say("warning", origin, warning),
+            Answer::Note(note) => return self.say("note", origin, note),
+            Answer::Stats(_) if !self.style.stats => return Ok(()),
+            Answer::Stats(stats) => {
                 let (nodes, seconds, threads) =
                     (stats.nodes, stats.elapsed.as_secs_f64(), stats.threads);
                 return self.say(
@@ -193,20 +195,13 @@ impl Printer {
                     &format!("{nodes} nodes, {seconds:.6} s, threads: {threads}"),
                 );
             }
-            Part::NoEstimate { reason, .. } if !self.style.quiet => {
+            Answer::NoEstimate { reason, .. } if !self.style.quiet => {
                 self.say("note", origin, &format!("{reason}; try more --probes, or `count`"))?;
             }
-            Part::Verification(Verification::Rejected(reason)) => {
-                self.say("error", &Origin::default(), reason)?;
+            _ if let Some(fault) = answer.fault() => {
+                self.say("error", &Origin::default(), &fault)?
             }
-            Part::Subtotal(total) if let Some(error) = &total.unsaved => {
-                self.say(
-                    "error",
-                    &Origin::default(),
-                    &format!("{error}; it lacks the latest work"),
-                )?;
-            }
-            Part::Error(error) => {
+            Answer::Error(error) => {
                 self.flush()?;
                 messages::error(origin, error);
                 if !origin.in_batch {
@@ -215,8 +210,8 @@ impl Printer {
             }
             _ => {}
         }
-        let stop = part.stop().filter(|_| !std::mem::replace(&mut place.stopped, true));
-        self.write(*place, part)?;
+        let stop = answer.stop().filter(|_| !std::mem::replace(&mut place.stopped, true));
+        self.write(*place, answer)?;
         place.first = false;
         match stop.filter(|_| !self.style.quiet) {
             Some(stop) => self.say("note", origin, &format!("the search did not finish: {stop}")),
@@ -224,12 +219,12 @@ impl Printer {
         }
     }
 
-    fn write(&mut self, place: Place<'_>, part: Part) -> Result<(), Failure> {
+    fn write(&mut self, place: Place<'_>, answer: Answer) -> Result<(), Failure> {
         let mut out = stdout::lock();
-        match &mut self.form {
-            Form::Plain(plain) => plain.write(&mut *out, place, part)?,
-            Form::Json => json::write(&mut *out, place, &part)?,
-            Form::Sheet(sheet) => sheet.add(place, part)?,
+        match &mut self.writer {
+            Writer::Plain(plain) => plain.write(&mut *out, place, answer)?,
+            Writer::Json => json::write(&mut *out, place, &answer)?,
+            Writer::Picture(picture) => picture.add(place, answer)?,
         }
         Ok(stdout::make_room(&mut out)?)
     }

@@ -2,11 +2,10 @@
 
 use std::io::{self, Write};
 
-use quadrille_models::Usage;
+use quadrille_models::ask::{Answer, NamedDrawing};
 use quadrille_models::drawing::printable;
 
-use super::part::word;
-use super::{Figure, Part, Place, estimate};
+use super::Place;
 
 #[derive(Debug)]
 pub struct Plain {
@@ -23,94 +22,73 @@ impl Plain {
         &self,
         out: &mut impl Write,
         place: Place<'_>,
-        part: Part,
+        answer: Answer,
     ) -> io::Result<()> {
-        match &part {
-            Part::Count(count) => return writeln!(out, "{count}"),
-            Part::Word(verdict) if !self.laid_out => return self.line(out, word(verdict)),
-            Part::Subtotal(subtotal) => return writeln!(out, "{subtotal}"),
-            Part::Estimate(estimate) if !self.laid_out => {
-                return writeln!(out, "{}", estimate::line(estimate));
+        match &answer {
+            Answer::Count(count) => return writeln!(out, "{count}"),
+            Answer::Subtotal(subtotal) => return writeln!(out, "{subtotal}"),
+            Answer::BareVerdict(_) if !self.laid_out => {
+                return answer.heading().iter().try_for_each(|word| self.line(out, word));
             }
-            Part::Explanation(explanation) if !self.laid_out => {
-                let fields: Vec<String> =
-                    part.heading().into_iter().chain(explanation.sentences()).collect();
-                return self.line(out, &fields.join("\t"));
+            Answer::Explanation(explanation) if !self.laid_out => {
+                let fields =
+                    answer.heading().into_iter().map(String::from).chain(explanation.sentences());
+                return self.line(out, &Vec::from_iter(fields).join("\t"));
             }
-            Part::Export(export) if self.terminal => {
-                return export.text()?.lines().try_for_each(|line| self.line(out, line));
+            Answer::Exported(exported) if self.terminal => {
+                return self.lines(out, &exported.text()?);
             }
-            Part::Export(export) => return export.write(out),
-            Part::Findings(findings) => {
+            Answer::Exported(exported) => return exported.write(out),
+            Answer::Findings(findings) => {
                 let source =
                     if place.origin.in_batch { place.origin.to_string() } else { String::new() };
                 return findings.iter().try_for_each(|(_, finding)| {
                     writeln!(out, "{}", printable(&format!("{source}{finding}")))
                 });
             }
-            Part::Set { line, numbers } => {
-                if place.first && place.problem > 1 {
-                    writeln!(out)?;
-                }
-                line.iter().try_for_each(|line| write!(out, "{line}\t"))?;
-                let words = |numbers: &Vec<u32>| {
-                    numbers.iter().map(u32::to_string).collect::<Vec<_>>().join(" ")
-                };
-                return writeln!(out, "{}", numbers.as_ref().map_or("none".into(), words));
-            }
-            Part::Figure(figure) if figure.is_extra && !self.laid_out => return Ok(()),
-            Part::Stopped { found_any: true, .. } => return Ok(()),
+            Answer::Stopped { found_any: true, .. } => return Ok(()),
             _ => {}
         }
         let new_problem = place.first && place.problem > 1;
-        let is_set_off = self.laid_out && !place.first && !matches!(part, Part::Report(_));
+        let is_set_off = self.laid_out && !place.first && !matches!(answer, Answer::Report(_));
         if (new_problem && (self.many || self.laid_out)) || is_set_off {
             writeln!(out)?;
         }
         if let Some(name) = place.origin.name.as_ref().filter(|_| self.laid_out && place.first) {
             writeln!(out, "#{}", printable(name))?;
         }
-        for heading in part.heading().into_iter().chain(part.caption().filter(|_| self.laid_out)) {
-            writeln!(out, "{}", printable(&heading))?;
+        for heading in answer
+            .heading()
+            .as_deref()
+            .into_iter()
+            .chain(answer.caption().filter(|_| self.laid_out))
+        {
+            writeln!(out, "{}", printable(heading))?;
         }
-        match part {
-            Part::Estimate(estimate) => out.write_all(estimate::text(&estimate).as_bytes()),
-            Part::Explanation(explanation) => {
+        match answer {
+            Answer::Explanation(explanation) => {
                 explanation.sentences().iter().try_for_each(|it| writeln!(out, "{}", printable(it)))
             }
-            Part::Report(report) if self.laid_out => out.write_all(report.text.as_bytes()),
-            Part::Report(report) => self.line(out, &report.line),
-            Part::Line(line) => self.line(out, &line),
-            Part::Marginals(usage) => {
-                let Usage { problem, marginals, .. } = *usage;
-                problem.options().try_for_each(|option| {
-                    self.line(out, &format!("{}\t{}", marginals.of(option), problem.spell(option)))
-                })
-            }
-            Part::Stage(stage) => {
-                let step =
-                    stage.swap.map_or("start".into(), |(one, other)| format!("swap {one} {other}"));
-                match self.laid_out {
-                    true => write!(out, "{step}: total error {}\n{}", stage.error(), stage.text()),
-                    false => writeln!(out, "{step}\t{}\t{}", stage.error(), stage.drawing().line()),
-                }
-            }
+            Answer::Report(report) if self.laid_out => self.lines(out, &report.text()),
+            Answer::Report(report) => self.lines(out, &report.line()),
+            Answer::Line(line) => self.line(out, &line),
             _ if self.laid_out => {
-                let texts: Vec<String> =
-                    part.into_drawings().iter().map(|drawing| drawing.text(self.colour)).collect();
+                let texts: Vec<String> = answer
+                    .into_drawings()
+                    .iter()
+                    .map(|drawing| drawing.text(self.colour))
+                    .collect();
                 out.write_all(texts.join("\n").as_bytes())
             }
-            Part::Solution(drawing) | Part::Puzzle(drawing) | Part::Ranked { drawing, .. } => {
-                self.line(out, &drawing.line())
-            }
-            Part::Figure(Figure { is_labelled: false, drawing, .. }) => {
-                self.line(out, &drawing.line())
-            }
-            Part::Figure(Figure { name, drawing, .. }) => {
+            Answer::Named(NamedDrawing { name, is_labelled: true, drawing }) => {
                 writeln!(out, "{name}\t{}", drawing.line())
             }
-            _ => Ok(()),
+            _ => answer.into_drawings().iter().try_for_each(|it| self.line(out, &it.line())),
         }
+    }
+
+    fn lines(&self, out: &mut impl Write, text: &str) -> io::Result<()> {
+        text.lines().try_for_each(|line| self.line(out, line))
     }
 
     /// A line with users' text: exactly as it is for a program, and made harmless for a terminal.

@@ -5,9 +5,8 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::thread;
 use std::time::{Duration, Instant};
 
-use quadrille_engine::{BigUint, Progress};
-
-use super::estimate::short;
+use quadrille_engine::Progress;
+use quadrille_models::ask::numbers::{in_larger_units, short};
 
 /// The time before the first line, between two, and after other output.
 const DELAY: Duration = Duration::from_secs(1);
@@ -15,11 +14,11 @@ const REFRESH: Duration = Duration::from_millis(200);
 /// Wipes the cursor's line.
 const WIPE: &str = "\r\x1b[2K";
 
-static STATE: Mutex<State> = Mutex::new(State { search: None, puzzles: 0 });
+static LATEST: Mutex<Latest> = Mutex::new(Latest { search: None, puzzles: 0 });
 static SCREEN: Mutex<Screen> =
     Mutex::new(Screen { is_drawn: false, is_busy: false, is_shut: false });
 
-struct State {
+struct Latest {
     /// The latest report on the current puzzle.
     search: Option<Progress>,
     puzzles: u64,
@@ -43,10 +42,10 @@ pub fn show() {
         let mut puzzles = 0;
         loop {
             let text = {
-                let state = lock(&STATE);
+                let latest = lock(&LATEST);
                 // A run that waits for its input has nothing to say, and the user may be typing.
-                let has_moved = std::mem::replace(&mut puzzles, state.puzzles) < state.puzzles;
-                (has_moved || state.search.is_some()).then(|| line(&state, started.elapsed()))
+                let has_moved = std::mem::replace(&mut puzzles, latest.puzzles) < latest.puzzles;
+                (has_moved || latest.search.is_some()).then(|| line(&latest, started.elapsed()))
             };
             draw(text);
             thread::sleep(REFRESH);
@@ -71,18 +70,13 @@ pub fn aside<R>(write: impl FnOnce() -> R) -> R {
 }
 
 pub fn report(progress: &Progress) {
-    lock(&STATE).search = Some(progress.clone());
+    lock(&LATEST).search = Some(progress.clone());
 }
 
 pub fn puzzle_done() {
-    let mut state = lock(&STATE);
-    state.search = None;
-    state.puzzles += 1;
-}
-
-/// The current puzzle's solutions, if its search has reported.
-pub fn solutions() -> Option<BigUint> {
-    lock(&STATE).search.as_ref().map(|search| search.solutions.clone())
+    let mut latest = lock(&LATEST);
+    latest.search = None;
+    latest.puzzles += 1;
 }
 
 fn draw(text: Option<String>) {
@@ -99,7 +93,7 @@ fn draw(text: Option<String>) {
     }
 }
 
-fn line(State { search, puzzles }: &State, elapsed: Duration) -> String {
+fn line(Latest { search, puzzles }: &Latest, elapsed: Duration) -> String {
     let mut phrases = Vec::new();
     if *puzzles > 0 {
         phrases.push(format!("{puzzles} puzzles done"));
@@ -134,8 +128,7 @@ fn rate(done: u64, time: Duration) -> String {
 }
 
 fn span(time: Duration) -> String {
-    super::estimate::in_larger_units(time.as_secs_f64())
-        .unwrap_or_else(|| format!("{} s", time.as_secs() + 1))
+    in_larger_units(time.as_secs_f64()).unwrap_or_else(|| format!("{} s", time.as_secs() + 1))
 }
 
 fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {

@@ -2,30 +2,25 @@
 
 use quadrille_engine::{LongRun, Stats, Subtotal};
 use quadrille_models::Error;
+use quadrille_models::ask::Answer;
 
-use crate::args::Endurance;
+use crate::args::LongRunFlags;
 use crate::interrupt;
 use crate::origin::Origin;
-use crate::output::{Part, Printer, Style};
+use crate::output::{Printer, Style};
 use crate::status::{Failure, Status};
 
 pub fn print(
     style: Style,
-    endurance: &Endurance,
+    flags: &LongRunFlags,
     count: impl FnOnce(&LongRun) -> Result<(Subtotal, Stats), Error>,
 ) -> Result<Status, Failure> {
-    interrupt::owe_count(
-        style.without_picture()?,
-        endurance.shard,
-        endurance.checkpoint.is_some(),
-        0,
-        &Origin::default(),
-    );
-    Printer::try_print_one(style, |emit| {
-        let (total, stats) = count(&endurance.long_run().unwrap_or_default())?;
-        let advice = endurance.advice(&total);
-        let mut parts =
-            [Part::Subtotal(total.into())].into_iter().chain(advice).chain([Part::Stats(stats)]);
-        Ok(parts.try_for_each(|part| interrupt::settle(part, emit)))
+    interrupt::owe_count(style.without_picture()?, flags, 0, &Origin::default());
+    Printer::print_one(style, |sink| {
+        let run = flags.long_run().unwrap_or_default();
+        let (total, stats) = count(&run)?;
+        let answers = Answer::of_long_run(total, &run).chain([Answer::Stats(stats)]);
+        interrupt::settling(sink, |sink| sink.send_all(answers));
+        Ok(())
     })
 }

@@ -4,12 +4,13 @@ use std::ops::ControlFlow;
 
 use quadrille_engine::{Count, Stats};
 use quadrille_models::Error;
+use quadrille_models::ask::Answer;
 
 use crate::origin::Origin;
-use crate::output::{Format, Part, Printer, Style};
+use crate::output::{OutputFormat, Printer, Style};
 use crate::status::{Failure, Status};
 
-type Print<'a> = &'a mut dyn FnMut(Part) -> ControlFlow<()>;
+type Print<'a> = &'a mut (dyn FnMut(Answer) -> ControlFlow<()> + Send);
 
 /// Prints each puzzle under its number, and then how the run ended.
 pub fn print(
@@ -19,19 +20,20 @@ pub fn print(
     let (mut printer, mut outcome, mut number) = (Printer::new(style), Ok(()), 0_u64);
     let end = generate(&mut |puzzle| {
         number += 1;
-        let name = (style.format != Format::Line).then(|| number.to_string());
-        outcome = printer.answer(&Origin { name, ..Origin::default() }, |emit| emit(puzzle));
+        let name = (style.format != OutputFormat::Line).then(|| number.to_string());
+        outcome =
+            printer.answer(&Origin { name, ..Origin::default() }, |sink| sink.send_all([puzzle]));
         if number == 1 && outcome.is_ok() {
             outcome = printer.flush();
         }
         if outcome.is_ok() { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
     });
     outcome?;
-    printer.answer(&Origin::default(), |emit| match end {
+    printer.answer(&Origin::default(), |sink| match end {
         Ok((count, stats)) => {
-            Part::end_of_list(&count).chain([Part::Stats(stats)]).try_for_each(emit)
+            sink.send_all(Answer::end_of_puzzles(&count).into_iter().chain([Answer::Stats(stats)]))
         }
-        Err(error) => emit(Part::error(error)),
+        Err(error) => sink.send_all([Answer::error(error)]),
     })?;
     printer.finish()
 }

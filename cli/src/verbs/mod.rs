@@ -1,19 +1,26 @@
 //! Carrying out each verb.
 
-mod answer;
 mod census;
 mod every_model;
 mod generate;
 mod latin;
 mod merge;
+mod play;
 mod self_description;
 mod sudoku;
 mod survo;
 
-use crate::args::Command;
+use quadrille_engine::Settings;
+use quadrille_models::Model;
+use quadrille_models::ask::Question;
+
 use crate::args::latin::LatinVerb;
 use crate::args::sudoku::SudokuVerb;
 use crate::args::survo::SurvoVerb;
+use crate::args::{Command, Request};
+use crate::batch;
+use crate::inputs::Instances;
+use crate::output::Style;
 use crate::status::{Failure, Status};
 
 pub fn run(command: Command) -> Result<Status, Failure> {
@@ -33,4 +40,13 @@ pub fn run(command: Command) -> Result<Status, Failure> {
         Command::Latin(LatinVerb::Own(verb)) => latin::run(verb),
         Command::ProductSum(verb) => every_model::run(verb),
     }
+}
+
+/// Asks each puzzle a question that is its model's own.
+fn ask_each<M: Model>(
+    question: impl Question<M> + 'static,
+    (style, settings): (Style, Settings),
+    instances: impl FnOnce(bool) -> Result<Instances<M>, Failure>,
+) -> Result<Status, Failure> {
+    batch::run(&Request::new(Box::new(question), style, settings)?, instances(style.quiet)?)
 }

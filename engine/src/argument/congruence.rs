@@ -4,7 +4,7 @@
 //! them give another weight takes one out of the basis, and corrects the others by it. At the end, any
 //! that is left refutes the problem unless the items' needs weigh 0 under it too.
 
-use super::relaxation::Finding;
+use super::relaxation::Proposal;
 use super::system::System;
 
 /// The ticks for an option or a row, besides one for every so many weights.
@@ -31,7 +31,7 @@ impl Congruence {
     }
 
     /// Takes in one more option.
-    pub(super) fn advance(&mut self, system: &System, ticks: &mut u64) -> Finding<u8> {
+    pub(super) fn advance(&mut self, system: &System, ticks: &mut u64) -> Proposal<u8> {
         let Some(column) = system.column(self.done) else { return self.conclude(system, ticks) };
         self.done += 1;
         let met = column.iter().max().map_or(0, |&last| last as usize + 1);
@@ -41,7 +41,7 @@ impl Congruence {
             self.rows.push(own);
         }
         if self.rows.len() * self.width > self.most_bytes {
-            return Finding::Hopeless;
+            return Proposal::Hopeless;
         }
         let mut totals = vec![0; self.width];
         column
@@ -50,7 +50,7 @@ impl Congruence {
         if let Some(pivot) = totals.iter().rposition(|&total| total != 0) {
             self.eliminate(&totals[..=pivot], ticks);
         }
-        Finding::Nothing
+        Proposal::Nothing
     }
 
     /// Adds the weighting that is 1 on a new row alone, and gives that row.
@@ -82,7 +82,7 @@ impl Congruence {
         self.free.push(pivot);
     }
 
-    fn conclude(&self, system: &System, ticks: &mut u64) -> Finding<u8> {
+    fn conclude(&self, system: &System, ticks: &mut u64) -> Proposal<u8> {
         let mut needs = vec![0; self.width];
         for (row, weights) in system.rows.iter().zip(&self.rows) {
             (0..row.need % u32::from(self.prime))
@@ -91,7 +91,7 @@ impl Congruence {
         let weights = |at: usize| self.rows.iter().map(move |it| it.get(at).copied().unwrap_or(0));
         let refuting = (0..self.width).filter(|&at| needs[at] != 0);
         let plainest = refuting.min_by_key(|&at| weights(at).filter(|&it| it != 0).count());
-        plainest.map_or(Finding::Hopeless, |at| Finding::Weights(weights(at).collect()))
+        plainest.map_or(Proposal::Hopeless, |at| Proposal::Weights(weights(at).collect()))
     }
 }
 

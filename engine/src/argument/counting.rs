@@ -5,11 +5,11 @@
 //! [`Weights::refute`] has confirmed it.
 
 use super::congruence::Congruence;
-use super::relaxation::{Finding, Relaxation};
+use super::relaxation::{Proposal, Relaxation};
 use super::system::System;
 use super::weights::Weights;
 use crate::problem::Matrix;
-use crate::search::Remainder;
+use crate::reduction::Residual;
 
 const PRIMES: [u8; 4] = [2, 3, 5, 7];
 /// The greatest weight is tried as each of these, so that plain weights are found where they do.
@@ -19,7 +19,7 @@ const ENTRY_TICKS: u64 = 10;
 
 /// The two kinds of argument get equal shares. Each is dropped when it cannot succeed.
 #[derive(Debug)]
-pub(crate) struct Counting {
+pub(crate) struct ArgumentSearch {
     system: System,
     relaxation: Option<Relaxation>,
     congruence: Option<Congruence>,
@@ -28,11 +28,11 @@ pub(crate) struct Counting {
     bytes: usize,
 }
 
-impl Counting {
+impl ArgumentSearch {
     /// It may take so many bytes besides those that grow with the problem.
-    pub(crate) fn new(matrix: &Matrix, remainder: &Remainder, bytes: usize) -> Self {
+    pub(crate) fn new(matrix: &Matrix, residual: &Residual, bytes: usize) -> Self {
         let (system, congruence) =
-            (System::new(matrix, remainder), Congruence::new(PRIMES[0], bytes));
+            (System::new(matrix, residual), Congruence::new(PRIMES[0], bytes));
         let (relaxation, congruence) = (Some(Relaxation::new(&system)), Some(congruence));
         Self { system, relaxation, congruence, spent: [0; 2], bytes }
     }
@@ -49,7 +49,7 @@ impl Counting {
     pub(crate) fn advance(
         &mut self,
         matrix: &Matrix,
-        remainder: &Remainder,
+        residual: &Residual,
         ticks: u64,
     ) -> Option<Weights> {
         let until = self.ticks().saturating_add(ticks);
@@ -61,7 +61,7 @@ impl Counting {
                 for (row, weight) in self.system.rows.iter().zip(of_rows) {
                     weights.of_items[row.item.index()] = weight;
                 }
-                let states = remainder.states(matrix);
+                let states = residual.states(matrix);
                 if weights.refute(matrix, |option| states[option.index()]) {
                     return Some(weights);
                 }
@@ -76,9 +76,9 @@ impl Counting {
         match (&mut self.relaxation, &mut self.congruence) {
             (Some(relaxation), congruence) if congruence.is_none() || linear < modular => {
                 match relaxation.advance(system, linear) {
-                    Finding::Nothing => {}
-                    Finding::Hopeless => self.relaxation = None,
-                    Finding::Weights(weights) => {
+                    Proposal::Nothing => {}
+                    Proposal::Hopeless => self.relaxation = None,
+                    Proposal::Weights(weights) => {
                         let most = weights.iter().fold(0.0, |most, it| it.abs().max(most));
                         let whole = |scale: f64| weights.iter().map(move |it| it / most * scale);
                         let rounded =
@@ -89,11 +89,11 @@ impl Counting {
             }
             (_, Some(congruence)) => {
                 let (prime, finding) = (congruence.prime, congruence.advance(system, modular));
-                if !matches!(finding, Finding::Nothing) {
+                if !matches!(finding, Proposal::Nothing) {
                     let next = PRIMES.into_iter().find(|&next| next > prime);
                     self.congruence = next.map(|next| Congruence::new(next, self.bytes));
                 }
-                if let Finding::Weights(weights) = finding {
+                if let Proposal::Weights(weights) = finding {
                     return vec![(
                         Some(prime.into()),
                         weights.into_iter().map(i32::from).collect(),

@@ -1,8 +1,8 @@
 //! Short reasons why a problem has no solution, which a person can check without a search.
 
-mod chain;
 mod congruence;
 mod counting;
+mod implications;
 mod plain;
 mod relaxation;
 mod system;
@@ -12,9 +12,10 @@ use std::collections::BTreeMap;
 use std::time::Duration;
 
 use crate::problem::{ItemId, Matrix, NoSuchOption, OptionId, Problem, Subproblem};
-use crate::search::Remainder;
-use chain::Chain;
-pub(crate) use counting::Counting;
+use crate::reduction::Residual;
+use crate::run::Clock;
+pub(crate) use counting::ArgumentSearch;
+use implications::Implications;
 pub(crate) use weights::Weights;
 
 /// With more forced moves than this, a count is the shorter reason.
@@ -79,8 +80,8 @@ pub struct Weighting {
 
 impl Weighting {
     /// Seeks one for at most so many ticks, while `has_time`.
-    fn find(matrix: &Matrix, rest: &Remainder, has_time: impl Fn() -> bool) -> Option<Self> {
-        let mut counting = Counting::new(matrix, rest, WEIGHING_BYTES);
+    fn find(matrix: &Matrix, rest: &Residual, has_time: impl Fn() -> bool) -> Option<Self> {
+        let mut counting = ArgumentSearch::new(matrix, rest, WEIGHING_BYTES);
         let weights = loop {
             (has_time() && !counting.is_hopeless() && counting.ticks() < WEIGHING_TICKS)
                 .then_some(())?;
@@ -90,7 +91,7 @@ impl Weighting {
         };
         let (mut groups, mut need) = (BTreeMap::<i64, Vec<ItemId>>::new(), 0);
         for (item, weight) in matrix.items().zip(weights.of_items).filter(|it| it.1 != 0) {
-            let covers = if weight > 0 { rest.ledger.need(item) } else { rest.ledger.room(item) };
+            let covers = if weight > 0 { rest.counts.need(item) } else { rest.counts.room(item) };
             need += i128::from(weight) * i128::from(covers);
             groups.entry(weight.into()).or_default().push(item);
         }
@@ -118,11 +119,11 @@ impl<T> Problem<T> {
         patience: Duration,
     ) -> Result<Option<Argument>, NoSuchOption> {
         let (matrix, sorted) = (self.matrix(), subproblem.sorted(self.matrix())?);
-        let mut chain = match Chain::new(matrix, &sorted) {
+        let mut chain = match Implications::new(matrix, &sorted) {
             Ok(chain) => chain,
             Err(clash) => return Ok(Some(clash)),
         };
-        let (given, started) = (chain.remainder(), std::time::Instant::now());
+        let (given, started) = (chain.residual(), Clock::start());
         let dead_end = chain.run().map(|item| (chain.deductions_for(&[item]), item));
         let weigh = |rest| plain::find(matrix, rest, || patience.saturating_sub(started.elapsed()));
         let is_short = dead_end.as_ref().is_some_and(|(steps, _)| steps.len() <= SHORT_CHAIN);
@@ -132,7 +133,7 @@ impl<T> Problem<T> {
         if let Some((steps, item)) = dead_end {
             return Ok(Some(Argument::DeadEnd(steps, item)));
         }
-        let forced = chain.remainder();
+        let forced = chain.residual();
         let steps = |weights: &[(i64, Vec<ItemId>)]| {
             chain.deductions_for(&Vec::from_iter(weights.iter().flat_map(|it| &it.1).copied()))
         };
@@ -141,7 +142,7 @@ impl<T> Problem<T> {
             return Ok(Some(Argument::Imbalance(steps(&balance.weights), balance)));
         }
         // A plain count may have used up the patience, and these are often quicker to find.
-        let started = std::time::Instant::now();
+        let started = Clock::start();
         let find = |rest| Weighting::find(matrix, rest, || started.elapsed() < patience / 2);
         let at_once = find(&given).map(|it| Argument::Weighted(Vec::new(), it));
         Ok(at_once.or_else(|| find(moved?).map(|it| Argument::Weighted(steps(&it.weights), it))))

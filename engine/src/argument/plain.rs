@@ -1,4 +1,4 @@
-//! Counting arguments with so few different weights that a person can follow them.
+//! ArgumentSearch arguments with so few different weights that a person can follow them.
 //!
 //! The simplex method proposes them, since its corners are plainer than what the
 //! [relaxation](super::relaxation) finds. They count only once they have been confirmed in integers.
@@ -10,7 +10,7 @@ use microlp::{ComparisonOp, OptimizationDirection, Problem as Program, Variable}
 
 use super::Balance;
 use crate::problem::{ItemId, Matrix, OptionId};
-use crate::search::Remainder;
+use crate::reduction::Residual;
 
 /// With more different weights than this, apart from 0, a count explains nothing.
 const MAX_WEIGHTS: usize = 6;
@@ -25,7 +25,7 @@ const MAX_PROGRAM_ENTRIES: usize = 2_000_000;
 
 pub(super) fn find(
     matrix: &Matrix,
-    state: &Remainder,
+    state: &Residual,
     time: impl Fn() -> Duration,
 ) -> Option<Balance> {
     // Weights under which every option comes to exactly 0 are the plainest: areas and colourings.
@@ -44,7 +44,7 @@ pub(super) fn find(
 /// The weights, none above 1, whose need exceeds their room by most; if it does at all.
 fn propose(
     matrix: &Matrix,
-    Remainder { live, ledger, .. }: &Remainder,
+    Residual { live, counts, .. }: &Residual,
     relation: ComparisonOp,
     time: impl Fn() -> Duration,
 ) -> Option<Vec<f64>> {
@@ -52,7 +52,7 @@ fn propose(
     let colours = matrix.colour_counts();
     // An item with colours has room for any number of options. Others get a variable for each sign.
     let mut variables = |item: ItemId| -> Vec<(Variable, f64)> {
-        match (f64::from(ledger.need(item)), f64::from(ledger.room(item))) {
+        match (f64::from(counts.need(item)), f64::from(counts.room(item))) {
             (_, room) if room == 0.0 || colours[item.index()] > 0 => Vec::new(),
             (need, room) if need == room => {
                 vec![(program.add_var(need, (-MAX_WEIGHT, 1.0)), 1.0)]
@@ -99,15 +99,15 @@ fn propose(
 
 fn confirm(
     matrix: &Matrix,
-    Remainder { live, ledger, .. }: &Remainder,
+    Residual { live, counts, .. }: &Residual,
     weights: &[i64],
 ) -> Option<Balance> {
     let mut groups: BTreeMap<i64, Vec<ItemId>> = BTreeMap::new();
     let (mut need, mut room) = (0_u64, 0_u64);
     for (item, &weight) in matrix.items().zip(weights).filter(|&(_, &weight)| weight != 0) {
         let (total, covers) = match weight > 0 {
-            true => (&mut need, ledger.need(item)),
-            false => (&mut room, ledger.room(item)),
+            true => (&mut need, counts.need(item)),
+            false => (&mut room, counts.room(item)),
         };
         *total = total.checked_add(weight.unsigned_abs() * u64::from(covers))?;
         groups.entry(weight).or_default().push(item);

@@ -14,7 +14,7 @@ const ENTRY_TICKS: u64 = 5;
 const TOLERANCE: f64 = 1e-3;
 
 /// What a step has shown.
-pub(super) enum Finding<T> {
+pub(super) enum Proposal<T> {
     Nothing,
     /// A weight for each row.
     Weights(Vec<T>),
@@ -40,7 +40,7 @@ impl Relaxation {
         Self { fractions, covers: zeros.clone(), weights: zeros, steps: 0.0 }
     }
 
-    pub(super) fn advance(&mut self, system: &System, ticks: &mut u64) -> Finding<f64> {
+    pub(super) fn advance(&mut self, system: &System, ticks: &mut u64) -> Proposal<f64> {
         *ticks += ENTRY_TICKS * system.size() as u64;
         let (mut miss, mut excess) = (0.0, 0.0);
         for ((row, covers), weight) in
@@ -63,11 +63,11 @@ impl Relaxation {
         }
         self.steps = if ascent > 0.0 { 0.0 } else { self.steps + 1.0 };
         if miss * (system.size() as f64) < TOLERANCE {
-            Finding::Hopeless
+            Proposal::Hopeless
         } else if excess > miss / 8.0 {
-            Finding::Weights(self.weights.clone())
+            Proposal::Weights(self.weights.clone())
         } else {
-            Finding::Nothing
+            Proposal::Nothing
         }
     }
 }

@@ -1,11 +1,11 @@
 //! What is left of a problem, as linear constraints on its live options.
 
 use crate::problem::{ItemId, Matrix};
-use crate::search::Remainder;
+use crate::reduction::Residual;
 
 /// An item that has no colours and is still open, with the covers that it needs and has room for.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Row {
+pub(super) struct Constraint {
     pub(super) item: ItemId,
     pub(super) need: u32,
     pub(super) room: u32,
@@ -14,22 +14,22 @@ pub(super) struct Row {
 
 #[derive(Debug)]
 pub(super) struct System {
-    pub(super) rows: Vec<Row>,
+    pub(super) rows: Vec<Constraint>,
     /// The rows of each live option, one option after another, and where each option's start.
     entries: Vec<u32>,
     starts: Vec<u32>,
 }
 
 impl System {
-    pub(super) fn new(matrix: &Matrix, Remainder { ledger, live, .. }: &Remainder) -> Self {
+    pub(super) fn new(matrix: &Matrix, Residual { counts, live, .. }: &Residual) -> Self {
         let (colours, mut places) = (matrix.colour_counts(), vec![None; matrix.item_count()]);
         let (mut rows, mut entries, mut starts) = (Vec::new(), Vec::new(), vec![0]);
         for &option in live {
             let items = matrix.entries(option).iter().map(|entry| entry.item);
             for item in items.filter(|item| colours[item.index()] == 0) {
                 let &mut row = places[item.index()].get_or_insert_with(|| {
-                    let (need, room) = (ledger.need(item), ledger.room(item));
-                    rows.push(Row { item, need, room, length: 0 });
+                    let (need, room) = (counts.need(item), counts.room(item));
+                    rows.push(Constraint { item, need, room, length: 0 });
                     rows.len() as u32 - 1
                 });
                 rows[row as usize].length += 1;

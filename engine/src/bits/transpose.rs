@@ -1,6 +1,6 @@
 //! From nodes, each a word of rows, to rows, each a vector of nodes.
 
-use super::cpu::{BITS, Chunk, Simd, Vector, WORDS, low_bits, members};
+use super::simd::*;
 
 /// One word of each node in a block.
 pub(super) type Column = [u64; BITS];
@@ -49,7 +49,7 @@ pub(super) fn transpose<S: Simd>(simd: S, column: &Column, rows: &mut [Chunk; 64
 
 /// Transposes 8 by 8 cells of `width` bits, by swapping the corners of ever smaller squares.
 #[inline(always)]
-fn transpose_eight<S: Simd>(simd: S, vectors: &mut [S::Vector; 8], width: u32) {
+fn transpose_eight<S: Simd>(simd: S, vectors: &mut [Vector<S>; 8], width: u32) {
     for (side, upper_rows) in [(4, [0, 1, 2, 3]), (2, [0, 1, 4, 5]), (1, [0, 2, 4, 6])] {
         let shift = side as u32 * width;
         let low_halves = simd.splat(u64::MAX / ((1 << shift) + 1));

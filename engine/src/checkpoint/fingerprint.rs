@@ -19,7 +19,7 @@ impl Fingerprint {
         }));
         for option in matrix.options() {
             let entries = matrix.entries(option);
-            print.numbers(entries.iter().flat_map(|entry| [entry.item.0, entry.tint.0]));
+            print.numbers(entries.iter().flat_map(|entry| [entry.item.0, entry.colour.0]));
         }
         print.subproblem(subproblem);
         print

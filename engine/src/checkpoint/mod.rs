@@ -1,10 +1,15 @@
 //! Checkpoints: what a long count has finished and what it has left, in a file.
 
+mod checkpointer;
 mod fingerprint;
+mod job;
 mod listing;
+mod long_run;
 mod merge;
 mod record;
+mod scope;
 mod shard;
+mod splitter;
 mod store;
 
 use std::fmt;
@@ -12,11 +17,16 @@ use std::path::{Path, PathBuf};
 
 use num_bigint::BigUint;
 
+pub(crate) use checkpointer::Checkpointer;
 pub(crate) use fingerprint::Fingerprint;
+pub use job::Job;
 pub(crate) use listing::Listing;
+pub use long_run::{LongRun, Subtotal};
 pub use merge::merge_checkpoints;
-pub(crate) use record::{Big, Choices, Identity, Record, StoredPiece, StoredSearch, StoredTerm};
+pub(crate) use record::{Big, Choices, Identity, Record, StoredTerm};
+pub(crate) use scope::Scope;
 pub use shard::{MAX_SHARDS, Shard, ShardError};
+pub(crate) use splitter::{RootedCube, SPLITTER_VERSION, deal_shards};
 pub(crate) use store::Store;
 
 use crate::symmetry::SymmetryError;

@@ -9,8 +9,8 @@
 use std::sync::Arc;
 
 use super::Objective;
-use crate::ledger::Ledger;
-use crate::problem::{ItemId, Matrix, OptionId, Tint};
+use crate::problem::{ColourId, ItemId, Matrix, OptionId};
+use crate::representation::CoverCounts;
 
 const NO_ROW: u32 = u32::MAX;
 
@@ -32,7 +32,7 @@ pub(crate) enum Effort {
 
 /// An item that live options name.
 #[derive(Clone, Copy, Debug)]
-struct Row {
+struct PricedItem {
     item: ItemId,
     need: i64,
     room: i64,
@@ -45,7 +45,7 @@ pub(crate) struct Pricing {
     prices: Vec<i64>,
     row_of: Vec<u32>,
     // The node that is being priced, numbered densely.
-    rows: Vec<Row>,
+    rows: Vec<PricedItem>,
     losses: Vec<i64>,
     entries: Vec<u32>,
     ends: Vec<u32>,
@@ -71,6 +71,10 @@ impl Pricing {
         }
     }
 
+    pub(crate) fn has_cutoff(&self) -> bool {
+        self.objective.cutoff().is_some()
+    }
+
     pub(crate) fn objective(&self) -> &Objective {
         &self.objective
     }
@@ -78,7 +82,7 @@ impl Pricing {
     /// An option's scaled loss, less the prices of its items.
     #[inline]
     pub(crate) fn reduced(&self, matrix: &Matrix, option: OptionId) -> i64 {
-        let priced = matrix.entries(option).iter().filter(|entry| entry.tint == Tint::NONE);
+        let priced = matrix.entries(option).iter().filter(|entry| entry.colour == ColourId::NONE);
         self.objective.scaled(option)
             - priced.map(|entry| self.prices[entry.item.index()]).sum::<i64>()
     }
@@ -88,13 +92,13 @@ impl Pricing {
     pub(crate) fn bound(
         &mut self,
         matrix: &Matrix,
-        ledger: &Ledger,
+        counts: &CoverCounts,
         chosen: &[OptionId],
         live: &[OptionId],
         effort: Effort,
     ) -> (i64, u64) {
         let spent: i64 = chosen.iter().map(|&option| self.objective.scaled(option)).sum();
-        self.load(matrix, ledger, live);
+        self.load(matrix, counts, live);
         let (bound, steps) = match effort {
             Effort::Root => self.ascend_from_scratch(),
             Effort::Node(cutoff) => self.ascend_past(cutoff - spent),
@@ -102,7 +106,7 @@ impl Pricing {
         (spent + bound, chosen.len() as u64 + (4 + 3 * steps) * self.entries.len() as u64)
     }
 
-    fn load(&mut self, matrix: &Matrix, ledger: &Ledger, live: &[OptionId]) {
+    fn load(&mut self, matrix: &Matrix, counts: &CoverCounts, live: &[OptionId]) {
         for row in self.rows.drain(..) {
             self.row_of[row.item.index()] = NO_ROW;
         }
@@ -110,11 +114,13 @@ impl Pricing {
         self.entries.clear();
         self.ends.clear();
         for &option in live {
-            for entry in matrix.entries(option).iter().filter(|entry| entry.tint == Tint::NONE) {
+            for entry in
+                matrix.entries(option).iter().filter(|entry| entry.colour == ColourId::NONE)
+            {
                 let row = &mut self.row_of[entry.item.index()];
                 if *row == NO_ROW {
                     *row = self.rows.len() as u32;
-                    self.rows.push(Row { item: entry.item, need: 0, room: 0 });
+                    self.rows.push(PricedItem { item: entry.item, need: 0, room: 0 });
                 }
                 self.rows[*row as usize].room += 1;
                 self.entries.push(*row);
@@ -124,8 +130,8 @@ impl Pricing {
         }
         // No item gets more covers than it has options, which also keeps the sums small.
         for row in &mut self.rows {
-            row.room = row.room.min(ledger.room(row.item).into());
-            row.need = row.room.min(ledger.need(row.item).into());
+            row.room = row.room.min(counts.room(row.item).into());
+            row.need = row.room.min(counts.need(row.item).into());
         }
         self.trial.clear();
         self.trial.extend(self.rows.iter().map(|row| self.prices[row.item.index()]));

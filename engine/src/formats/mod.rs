@@ -7,7 +7,7 @@ mod write_cnf;
 mod write_dlx;
 mod write_knuth;
 
-pub use crate::formula::MAX_CLAUSES;
+pub use crate::proof::formula::MAX_CLAUSES;
 pub use read_dlx::read_dlx;
 pub use read_libexact::read_libexact;
 pub use read_matrix::{read_matrix, read_matrix_with_secondary};

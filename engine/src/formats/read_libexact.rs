@@ -24,7 +24,7 @@ const MAX_COPIES: u32 = 1000;
 /// Row 7 becomes item `r7`, and the nth column becomes option n. A column that may be used again
 /// has further options after all those, which are chosen in one way for each number of uses.
 pub fn read_libexact(input: impl Read) -> Result<Problem, ReadError> {
-    let mut records = Records::default();
+    let mut records = Declarations::default();
     for line in Lines::new(input) {
         records.read(&line?)?;
     }
@@ -44,20 +44,20 @@ pub fn read_libexact(input: impl Read) -> Result<Problem, ReadError> {
 }
 
 #[derive(Debug, Default)]
-struct Column {
+struct OptionRecord {
     rows: IndexSet<ItemId, RandomState>,
     most: u32,
     pushed: u32,
 }
 
 #[derive(Debug, Default)]
-struct Records {
+struct Declarations {
     builder: Builder,
     rows: IndexMap<i64, ItemId, RandomState>,
-    columns: IndexMap<i64, Column, RandomState>,
+    columns: IndexMap<i64, OptionRecord, RandomState>,
 }
 
-impl Records {
+impl Declarations {
     fn read(&mut self, line: &Line) -> Result<(), ReadError> {
         let text = line.text().split('#').next().unwrap_or_default();
         let words = Vec::from_iter(text.split_whitespace().take(4));
@@ -78,7 +78,7 @@ impl Records {
                 None
             }
             ("c", [number] | [number, _]) => {
-                let column = Column { most: times()?, ..Column::default() };
+                let column = OptionRecord { most: times()?, ..OptionRecord::default() };
                 self.columns.insert(id(number)?, column).map(|_| "this column is declared twice")
             }
             ("e", [row, word]) => {

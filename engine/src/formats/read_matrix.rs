@@ -32,7 +32,7 @@ pub fn read_matrix_with_secondary(
         }
         above = Some(row);
     };
-    let layout = Layout::of(above.as_ref(), &first)?;
+    let layout = Margins::of(above.as_ref(), &first)?;
     let secondary = secondary.iter().map(|it| layout.find(it)).collect::<Result<Vec<_>, _>>()?;
     let mut builder = Builder::new();
     let declare = |(column, name)| match secondary.contains(&column) {
@@ -108,7 +108,7 @@ fn is_heading(row: &Line, above: Option<&Line>) -> bool {
 }
 
 #[derive(Debug)]
-struct Layout {
+struct Margins {
     cut: Cut,
     has_header: bool,
     has_labels: bool,
@@ -119,7 +119,7 @@ struct Layout {
     names: Vec<String>,
 }
 
-impl Layout {
+impl Margins {
     /// The layout that the first row shows, with the line above it if that is as wide.
     fn of(above: Option<&Line>, first: &Line) -> Result<Self, ReadError> {
         let cut = cut_of(first.text());

@@ -2,8 +2,8 @@
 
 use std::io::{self, Write};
 
-use crate::formula::{Formula, spell_clause};
 use crate::problem::{Problem, Subproblem};
+use crate::proof::formula::{Formula, spell_clause};
 
 /// Writes a subproblem in the DIMACS CNF format. Costs are left out.
 ///

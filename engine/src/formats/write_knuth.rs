@@ -59,9 +59,10 @@ pub fn write_knuth<T>(
         (HashMap::default(), HashSet::default(), vec![0; names.len()]);
     entries().for_each(|entry| uses[entry.item.index()] += 1);
     for keeps_own in [true, false] {
-        for (entry, colour) in entries().filter_map(|it| Some((it, matrix.colour(it.tint)?))) {
+        for (entry, colour) in entries().filter_map(|it| Some((it, matrix.colour_name(it.colour)?)))
+        {
             let is_short = colour.len() == 1 && is_plain(colour);
-            if is_short != keeps_own || colours.contains_key(&entry.tint) {
+            if is_short != keeps_own || colours.contains_key(&entry.colour) {
                 continue;
             }
             let choices = if is_short { colour.as_bytes() } else { MARKS };
@@ -69,7 +70,7 @@ pub fn write_knuth<T>(
             let &mark = choices.iter().find(|&&mark| taken.insert((entry.item, mark))).ok_or_else(|| {
                 refuse(format!("item `{name}` has more than {most} colours, which Knuth's programs cannot tell apart"))
             })?;
-            colours.insert(entry.tint, char::from(mark));
+            colours.insert(entry.colour, char::from(mark));
             let short = format_args!("{}:{}", names[entry.item.index()], char::from(mark));
             notes.extend((!is_short).then(|| format!("| {short} is {name}:{colour}")));
         }
@@ -92,7 +93,7 @@ pub fn write_knuth<T>(
             Vec::from_iter(clues.forced.binary_search(&option).map(|at| given[at].clone()));
         words.extend(matrix.entries(option).iter().map(|entry| {
             let name = &names[entry.item.index()];
-            colours.get(&entry.tint).map_or_else(|| name.clone(), |mark| format!("{name}:{mark}"))
+            colours.get(&entry.colour).map_or_else(|| name.clone(), |mark| format!("{name}:{mark}"))
         }));
         words.extend(
             Some(matrix.cost(option)).filter(|&cost| cost != 0).map(|cost| format!("|{cost}")),

@@ -51,6 +51,10 @@ impl Activity {
         }
     }
 
+    pub(super) fn contains(&self, variable: usize) -> bool {
+        self.places[variable] != ABSENT
+    }
+
     pub(super) fn score(&self, variable: usize) -> f32 {
         self.scores[variable]
     }

@@ -10,9 +10,9 @@ use smallvec::{SmallVec, smallvec};
 
 use super::literal::Literal;
 use super::supports::Supports;
-use crate::formula::{self, Definitions, Encoder, Uses};
-use crate::problem::{ItemId, Matrix, OptionId, Tint};
-use crate::search::Remainder;
+use crate::problem::{ColourId, ItemId, Matrix, OptionId};
+use crate::proof::formula::{self, Definitions, Encoder, Uses};
+use crate::reduction::Residual;
 
 pub(super) type Clause = SmallVec<[Literal; 4]>;
 
@@ -20,7 +20,7 @@ pub(super) type Clause = SmallVec<[Literal; 4]>;
 #[derive(Clone, Copy, Debug)]
 pub(super) enum Meaning {
     Chosen(OptionId),
-    Coloured(Tint),
+    Coloured(ColourId),
     /// One of the variables, numbered from 1, that say how many of an item's first options are chosen.
     Counted(ItemId, i32),
 }
@@ -29,7 +29,7 @@ impl Meaning {
     pub(super) fn name(self, definitions: &Definitions) -> formula::Literal {
         match self {
             Self::Chosen(option) => formula::variable(option),
-            Self::Coloured(tint) => definitions.colours[tint.index()],
+            Self::Coloured(colour) => definitions.colours[colour.index()],
             Self::Counted(item, number) => definitions.counters[item.index()] + number,
         }
     }
@@ -54,12 +54,12 @@ pub(super) struct Encoding {
 }
 
 /// Ways to cover an item, each with its colour.
-pub(super) type Covers = Vec<(Tint, Literal)>;
+pub(super) type Covers = Vec<(ColourId, Literal)>;
 
 impl Encoding {
     /// `sums` is the most variables that may go to partial sums.
-    pub(super) fn new(matrix: &Matrix, remainder: &Remainder, mut sums: usize) -> Self {
-        let (Remainder { chosen, ledger, live }, uses) = (remainder, Uses::new(matrix));
+    pub(super) fn new(matrix: &Matrix, residual: &Residual, mut sums: usize) -> Self {
+        let (Residual { chosen, counts, live }, uses) = (residual, Uses::new(matrix));
         let mut encoding = Self::default();
         let mut names = vec![formula::FALSE; matrix.option_count()];
         chosen.iter().for_each(|option| names[option.index()] = formula::TRUE);
@@ -69,16 +69,17 @@ impl Encoding {
             names[option.index()] = encoding.meanings.len() as i32;
         }
         let live_uses = |item: ItemId| {
-            let named = uses.of(item).iter().map(|&(tint, option)| (tint, names[option.index()]));
+            let named =
+                uses.of(item).iter().map(|&(colour, option)| (colour, names[option.index()]));
             // An item that is closed has only live options that agree with its colour.
-            let open = named.filter(|it| it.1.abs() != formula::TRUE && ledger.room(item) > 0);
-            Covers::from_iter(open.map(|(tint, name)| (tint, Literal::numbered(name))))
+            let open = named.filter(|it| it.1.abs() != formula::TRUE && counts.room(item) > 0);
+            Covers::from_iter(open.map(|(colour, name)| (colour, Literal::numbered(name))))
         };
         let mut covers = Vec::with_capacity(matrix.item_count());
         for item in matrix.items() {
             let own = encoding.covers(&live_uses(item));
             let (room, spare) =
-                (ledger.room(item) as usize, own.len() - ledger.need(item) as usize);
+                (counts.room(item) as usize, own.len() - counts.need(item) as usize);
             let needs_counter = [room, spare].iter().any(|&most| most > 1 && most + 1 < own.len());
             let (bounds, length) = (matrix.bounds(item), uses.of(item).len());
             let levels = if (bounds.upper as usize) < length { bounds.upper } else { bounds.lower };
@@ -95,7 +96,7 @@ impl Encoding {
             covers.push(own);
         }
         let mut supports = Supports::new(matrix, live, covers);
-        for item in matrix.items().filter(|&item| ledger.need(item) > 0) {
+        for item in matrix.items().filter(|&item| counts.need(item) > 0) {
             supports.add(&live_uses(item), &mut encoding.lemmas);
         }
         encoding
@@ -123,16 +124,16 @@ impl Encoding {
     /// The ways to cover an item. All uses in one colour are one of them.
     fn covers(&mut self, uses: &Covers) -> Covers {
         let mut covers = Covers::new();
-        for alike in uses.chunk_by(|one, next| one.0 == next.0 && one.0 != Tint::NONE) {
-            let &[(tint, _), _, ..] = alike else {
+        for alike in uses.chunk_by(|one, next| one.0 == next.0 && one.0 != ColourId::NONE) {
+            let &[(colour, _), _, ..] = alike else {
                 covers.push(alike[0]);
                 continue;
             };
-            let colour = self.variable(Meaning::Coloured(tint));
+            let is_used = self.variable(Meaning::Coloured(colour));
             let options = alike.iter().map(|&(_, option)| option);
-            self.clauses.extend(options.clone().map(|option| smallvec![!option, colour]));
-            self.clauses.push(options.chain([!colour]).collect());
-            covers.push((tint, colour));
+            self.clauses.extend(options.clone().map(|option| smallvec![!option, is_used]));
+            self.clauses.push(options.chain([!is_used]).collect());
+            covers.push((colour, is_used));
         }
         covers
     }

@@ -7,7 +7,7 @@ use smallvec::smallvec;
 
 use super::encoding::{AtMost, Clause, Encoding};
 use super::literal::Literal;
-use crate::partition::Partition;
+use crate::union_find::UnionFind;
 
 impl Encoding {
     /// Keeps one variable of each set of equivalent ones, and one copy of each constraint. The lemmas
@@ -49,7 +49,7 @@ impl Encoding {
     /// Drops the meanings of the variables that equal an earlier one, and gives what each literal
     /// becomes.
     fn merge_equivalent(&mut self) -> Vec<Literal> {
-        let mut classes = Partition::new(2 * self.meanings.len());
+        let mut classes = UnionFind::new(2 * self.meanings.len());
         let mut pairs = HashSet::default();
         for clause in self.clauses.iter().chain(&self.lemmas) {
             let [one, other] = clause[..] else { continue };

@@ -2,7 +2,7 @@
 
 use super::encoding::Encoding;
 use super::literal::Literal;
-use crate::formula::{self, Definitions, spell_literal};
+use crate::proof::formula::{self, Definitions, spell_literal};
 
 #[derive(Debug, Default)]
 pub(super) struct Log {

@@ -18,7 +18,7 @@ mod encoding;
 mod equivalence;
 mod literal;
 mod log;
-mod policy;
+mod modes;
 mod propagation;
 mod reduction;
 mod store;
@@ -28,21 +28,21 @@ mod trail;
 use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
-use crate::formula::Definitions;
 use crate::problem::{Matrix, OptionId, Solution, Subproblem};
-use crate::search::Remainder;
+use crate::proof::formula::Definitions;
+use crate::reduction::Residual;
+use crate::run::{Method, Policy};
 use activity::Activity;
 use analysis::Analysis;
 use encoding::Encoding;
 use literal::Literal;
 use log::Log;
-use policy::Policy;
+use modes::Modes;
 use propagation::{Conflict, Propagator};
 use store::Merit;
-use trail::Reason;
+use trail::{Assignment, Reason};
 
-/// The ticks and the bytes for making a learner, for each entry of its problem.
-pub(crate) const ENTRY_TICKS: u64 = 800;
+/// The bytes of a learner, for each entry of its problem.
 pub(crate) const ENTRY_BYTES: usize = 150;
 /// The most words of learned clauses. With their watches, and a copy in a reduction, that is 200 MB.
 const MAX_CAPACITY: usize = 1 << 24;
@@ -55,44 +55,30 @@ const FIRST_REDUCTION: f64 = 300.0;
 /// The ticks for one change to the heap of variables.
 const HEAP_TICKS: u64 = 60;
 
-/// When a run uses clause learning.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-pub enum Learning {
-    /// Beside a search that lasts and has few solutions. The first to finish answers.
-    #[default]
-    Auto,
-    /// In place of the search, for as long as its solutions fit in memory.
-    On,
-    /// Never.
-    Off,
-}
-
 /// The choices that shape a learner without changing its answers.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Tuning {
+pub(crate) struct LearnerOptions {
     seed: u64,
     /// The most words of learned clauses, and the most variables for partial sums.
     capacity: usize,
     sums: usize,
     restarts_always: bool,
+    policy: Policy,
 }
 
-impl Tuning {
-    /// For a learner that may grow by so many bytes. On a whim it has hardly any room.
-    pub(crate) fn new(seed: u64, bytes: usize, whim: Option<u64>) -> Self {
-        let has = |bit: u32| whim.is_some_and(|whim| whim >> bit & 1 == 1);
-        Self {
-            seed,
-            capacity: if has(20) { 24 } else { MAX_CAPACITY.min(bytes / 2 / BYTES_PER_WORD) },
-            sums: if has(21) { 0 } else { MAX_SUMS.min(bytes / 2 / SUM_BYTES) },
-            restarts_always: has(22),
-        }
+impl LearnerOptions {
+    /// For a learner that may grow by so many bytes.
+    pub(crate) fn new(&Method { seed, policy, .. }: &Method, bytes: usize) -> Self {
+        let (capacity, sums, restarts_always) = policy.learner(
+            MAX_CAPACITY.min(bytes / 2 / BYTES_PER_WORD),
+            MAX_SUMS.min(bytes / 2 / SUM_BYTES),
+        );
+        Self { seed: seed.unwrap_or(0), capacity, sums, restarts_always, policy }
     }
 }
 
 #[derive(Debug)]
-pub(crate) enum Outcome {
+pub(crate) enum Solving {
     Paused,
     Solved(Solution),
     /// No solution keeps the assumptions, but for those that have been blocked.
@@ -104,8 +90,8 @@ pub(crate) struct Learner {
     propagator: Propagator,
     analysis: Analysis,
     activity: Activity,
-    policy: Policy,
-    tuning: Tuning,
+    modes: Modes,
+    tuning: LearnerOptions,
     log: Log,
     /// The literals of the root that the log has stated.
     logged_units: usize,
@@ -125,12 +111,12 @@ impl Learner {
     /// With the definitions of the subproblem's formula, it logs a proof.
     pub(crate) fn new(
         matrix: &Matrix,
-        remainder: &Remainder,
-        tuning: Tuning,
+        residual: &Residual,
+        tuning: LearnerOptions,
         definitions: Option<&Definitions>,
     ) -> Self {
         let (mut encoding, mut log) =
-            (Encoding::new(matrix, remainder, tuning.sums), Log::default());
+            (Encoding::new(matrix, residual, tuning.sums), Log::default());
         log.adopt(&encoding, definitions);
         encoding.simplify();
         log.adopt(&encoding, definitions);
@@ -142,15 +128,15 @@ impl Learner {
             propagator,
             analysis: Analysis::new(variables),
             activity: Activity::new((0..variables).map(|_| rng.random::<f32>() / 1e3).collect()),
-            policy: Policy::new(variables),
+            modes: Modes::new(variables),
             tuning,
             log,
             logged_units: 0,
             reductions: 0,
             reduce_at: FIRST_REDUCTION as u64,
             is_refuted: false,
-            chosen: remainder.chosen.clone(),
-            options: remainder.live.iter().copied().zip(encoding.options).collect(),
+            chosen: residual.chosen.clone(),
+            options: residual.live.iter().copied().zip(encoding.options).collect(),
             assumptions: Some(Vec::new()),
         };
         learner.chosen.sort_unstable();
@@ -190,7 +176,7 @@ impl Learner {
     }
 
     /// Searches for about so many more ticks, or nodes.
-    pub(crate) fn advance(&mut self, ticks: u64, nodes: u64) -> Outcome {
+    pub(crate) fn advance(&mut self, ticks: u64, nodes: u64) -> Solving {
         let (ticks, nodes) =
             (self.ticks().saturating_add(ticks), self.nodes().saturating_add(nodes));
         while !self.is_refuted
@@ -198,7 +184,7 @@ impl Learner {
         {
             let assumption = assumptions.get(self.propagator.trail.level() as usize).copied();
             if self.ticks() >= ticks || self.nodes() >= nodes {
-                return Outcome::Paused;
+                return Solving::Paused;
             } else if let Err(conflict) = self.propagator.propagate() {
                 self.learn(conflict);
             } else if let Some(assumption) = assumption {
@@ -209,15 +195,16 @@ impl Learner {
             } else if self.tidy() {
                 continue;
             } else if let Some(variable) = self.best_open_variable() {
-                self.propagator.trail.decide(self.policy.decision(variable));
+                self.tuning.policy.audit(|| self.check_invariants());
+                self.propagator.trail.decide(self.modes.decision(variable));
             } else {
                 let taken = self.options.iter().filter(|it| self.propagator.trail.is_true(it.1));
                 let options = taken.map(|it| it.0).chain(self.chosen.iter().copied());
-                self.policy.stay_near(&self.propagator.trail.literals);
-                return Outcome::Solved(Solution::new(options));
+                self.modes.stay_near(&self.propagator.trail.literals);
+                return Solving::Solved(Solution::new(options));
             }
         }
-        Outcome::Exhausted
+        Solving::Exhausted
     }
 
     /// Rules out the solution that has just been found, by the decisions that led to it. There must
@@ -228,9 +215,29 @@ impl Learner {
         self.backjump(&clause, Merit::IRREDUNDANT);
     }
 
+    /// Checks a learner that is about to decide. A long run is checked at ever fewer decisions.
+    fn check_invariants(&self) {
+        let Propagator { trail, store, .. } = &self.propagator;
+        if self.modes.conflicts.count_ones() > 2 || trail.level().count_ones() > 1 {
+            return;
+        }
+        store.check_invariants(trail);
+        let mut is_earlier = vec![false; trail.assignments.len()];
+        for literal in &trail.literals {
+            // The reasons of the root's literals may have been forgotten.
+            let Assignment { level, reason } = &trail.assignments[literal.variable()];
+            let causes = if *level > 0 { self.propagator.antecedents(reason) } else { &[] };
+            let holds = |it: &Literal| trail.is_false(*it) && is_earlier[it.variable()];
+            assert!(causes.iter().all(holds), "a literal does not follow from those before it");
+            is_earlier[literal.variable()] = true;
+        }
+        let is_waiting = |variable| is_earlier[variable] || self.activity.contains(variable);
+        assert!((0..is_earlier.len()).all(is_waiting), "an open variable will never be decided");
+    }
+
     /// Reduces the clauses or restarts, if either is due.
     fn tidy(&mut self) -> bool {
-        let conflicts = self.policy.conflicts;
+        let conflicts = self.modes.conflicts;
         if conflicts >= self.reduce_at || self.propagator.store.size() > self.full_at {
             self.backtrack(0);
             self.reduce();
@@ -239,7 +246,7 @@ impl Learner {
             self.tuning.capacity = self.tuning.capacity.max(4 * self.reductions as usize);
             let interval = FIRST_REDUCTION * (self.reductions as f64 + 1.0).sqrt();
             self.reduce_at = conflicts + interval as u64;
-        } else if self.policy.restarts(self.tuning.restarts_always)
+        } else if self.modes.restarts(self.tuning.restarts_always)
             && let Some(next) = self.best_open_variable()
         {
             // The decisions that would be made again are kept (van der Tak and others, JSAT 2011).
@@ -280,7 +287,7 @@ impl Learner {
         *ticks += HEAP_TICKS * self.analysis.variables.len() as u64;
         let clause = std::mem::take(&mut self.analysis.clause);
         let glue = self.analysis.glue(trail, &clause);
-        self.policy.note(glue, &trail.literals[..start]);
+        self.modes.note(glue, &trail.literals[..start]);
         self.backjump(&clause, Merit::new(glue));
         self.analysis.clause = clause;
     }

@@ -8,7 +8,7 @@ use std::ops::Range;
 
 use super::encoding::{AtMost, Encoding};
 use super::literal::Literal;
-use super::store::{Merit, Store};
+use super::store::{ClauseStore, Merit};
 use super::trail::{Reason, Trail};
 
 /// The ticks for making a literal true and undoing that, and for looking at one that it implies.
@@ -56,7 +56,7 @@ struct Counter {
 #[derive(Debug)]
 pub(super) struct Propagator {
     pub(super) trail: Trail,
-    pub(super) store: Store,
+    pub(super) store: ClauseStore,
     /// What each literal implies alone, as stretches of `implied`. Its own negation is passed over.
     implications: Lists<Range<u32>>,
     implied: Vec<Literal>,
@@ -73,7 +73,7 @@ pub(super) struct Propagator {
 impl Propagator {
     /// The clauses of fewer than two literals are left to the caller.
     pub(super) fn new(Encoding { meanings, clauses, limits, .. }: &Encoding) -> Self {
-        let (mut store, literals) = (Store::new(meanings.len()), 2 * meanings.len());
+        let (mut store, literals) = (ClauseStore::new(meanings.len()), 2 * meanings.len());
         let mut binaries = Vec::new();
         for clause in clauses {
             match clause[..] {

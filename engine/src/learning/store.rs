@@ -49,13 +49,13 @@ struct Watch {
 }
 
 #[derive(Debug)]
-pub(super) struct Store {
+pub(super) struct ClauseStore {
     /// The words of a header are kept as literals too.
     words: Vec<Literal>,
     watches: Vec<Vec<Watch>>,
 }
 
-impl Store {
+impl ClauseStore {
     pub(super) fn new(variables: usize) -> Self {
         Self { words: Vec::new(), watches: vec![Vec::new(); 2 * variables] }
     }
@@ -95,6 +95,20 @@ impl Store {
     pub(super) fn clauses(&self) -> impl Iterator<Item = ClauseId> {
         let at = |start: usize| (start < self.size()).then_some((start + HEADER) as ClauseId);
         std::iter::successors(at(0), move |&it| at(it as usize + self.literals(it).len()))
+    }
+
+    /// Checks the watches, and that propagation has left no clause false or with one open literal.
+    pub(super) fn check_invariants(&self, trail: &Trail) {
+        for (clause, literals) in self.clauses().map(|it| (it, self.literals(it))) {
+            let watches =
+                |it: &Literal| self.watches[it.index()].iter().any(|it| it.clause == clause);
+            assert!(literals[..2].iter().all(watches), "a clause has lost a watch");
+            let open = literals.iter().filter(|&&it| trail.is_open(it)).count();
+            assert!(
+                open > 1 || literals.iter().any(|&it| trail.is_true(it)),
+                "a clause was missed"
+            );
+        }
     }
 
     /// Empties the store, and gives its clauses as one that has no watches.

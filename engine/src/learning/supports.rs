@@ -5,7 +5,7 @@
 
 use super::encoding::{Clause, Covers};
 use super::literal::Literal;
-use crate::problem::{Entry, Matrix, OptionId, Tint};
+use crate::problem::{ColourId, Entry, Matrix, OptionId};
 
 pub(super) struct Supports<'a> {
     matrix: &'a Matrix,
@@ -21,9 +21,11 @@ impl<'a> Supports<'a> {
     }
 
     pub(super) fn add(&mut self, table: &Covers, lemmas: &mut Vec<Clause>) {
-        let coloured = |&(_, option): &(Tint, Literal)| {
+        let coloured = |&(_, option): &(ColourId, Literal)| {
             let entries = self.matrix.entries(self.live[option.variable()]).iter();
-            entries.filter(|entry| entry.tint != Tint::NONE).map(move |&entry| (entry, option))
+            entries
+                .filter(|entry| entry.colour != ColourId::NONE)
+                .map(move |&entry| (entry, option))
         };
         if table.iter().any(|used| coloured(used).next().is_none()) {
             return;
@@ -37,9 +39,9 @@ impl<'a> Supports<'a> {
     fn add_column(&mut self, column: &[(Entry, Literal)], lemmas: &mut Vec<Clause>) {
         let item = column[0].0.item;
         let covers = &mut self.covers[item.index()];
-        covers.retain(|&(tint, cover)| {
-            let rest = &column[column.partition_point(|(entry, _)| entry.tint < tint)..];
-            let agreeing = rest.iter().take_while(|(entry, _)| entry.tint == tint);
+        covers.retain(|&(colour, cover)| {
+            let rest = &column[column.partition_point(|(entry, _)| entry.colour < colour)..];
+            let agreeing = rest.iter().take_while(|(entry, _)| entry.colour == colour);
             lemmas.push(agreeing.clone().map(|&(_, option)| option).chain([!cover]).collect());
             agreeing.count() > 0
         });

@@ -8,10 +8,10 @@
 
 mod tournament;
 
-use crate::ledger::Ledger;
-use crate::problem::{ItemId, Matrix, OptionId, Tint};
-use crate::representation::{Representation, Urgent};
-use crate::weights::{Claim, Weights};
+use crate::problem::{ColourId, ItemId, Matrix, OptionId};
+use crate::representation::CoverCounts;
+use crate::representation::{DomWdeg, Priority};
+use crate::representation::{Representation, UnitQueue};
 use tournament::Tournament;
 
 /// Ticks for hiding an entry and later unhiding it.
@@ -23,7 +23,7 @@ struct Node {
     up: u32,
     down: u32,
     option: OptionId,
-    tint: Tint,
+    colour: ColourId,
 }
 
 #[derive(Debug)]
@@ -39,14 +39,15 @@ pub(crate) struct Links {
     places: Vec<u32>,
     /// Where each option is in the search order.
     ranks: Vec<u32>,
-    claims: Tournament,
+    priorities: Tournament,
 }
 
 impl Links {
     /// Links the options of `order`; each ring follows that order.
     pub(crate) fn new(matrix: &Matrix, order: &[OptionId]) -> Self {
         let first_head = matrix.entry_count();
-        let alone = |node| Node { up: node, down: node, option: OptionId(0), tint: Tint::NONE };
+        let alone =
+            |node| Node { up: node, down: node, option: OptionId(0), colour: ColourId::NONE };
         let mut nodes: Vec<Node> =
             (0..(first_head + matrix.item_count()) as u32).map(alone).collect();
         let mut lens = vec![0; matrix.item_count()];
@@ -57,7 +58,7 @@ impl Links {
                 let head = first_head + entry.item.index();
                 let last = std::mem::replace(&mut nodes[head].up, node as u32);
                 nodes[last as usize].down = node as u32;
-                nodes[node] = Node { up: last, down: head as u32, option, tint: entry.tint };
+                nodes[node] = Node { up: last, down: head as u32, option, colour: entry.colour };
                 lens[entry.item.index()] += 1;
             }
         }
@@ -69,7 +70,7 @@ impl Links {
             live: order.len(),
             ranks: places.clone(),
             places,
-            claims: Tournament::new(
+            priorities: Tournament::new(
                 matrix.primary_items().last().map_or(0, |item| item.index() + 1),
             ),
         }
@@ -77,7 +78,7 @@ impl Links {
 
     /// Notes that any item's weight may have changed.
     pub(crate) fn reweigh(&mut self) {
-        self.claims.touch_all();
+        self.priorities.touch_all();
     }
 
     /// The live options of an item.
@@ -94,8 +95,8 @@ impl Links {
         &mut self,
         option: OptionId,
         matrix: &Matrix,
-        ledger: &Ledger,
-        urgent: &mut Urgent,
+        counts: &CoverCounts,
+        units: &mut UnitQueue,
     ) -> u64 {
         self.live -= 1;
         let (place, last) = (self.places[option.index()], self.options[self.live]);
@@ -107,13 +108,13 @@ impl Links {
             let Node { up, down, .. } = self.nodes[node];
             self.nodes[up as usize].down = down;
             self.nodes[down as usize].up = up;
-            self.claims.touch(entry.item.index());
+            self.priorities.touch(entry.item.index());
             let len = &mut self.lens[entry.item.index()];
             *len -= 1;
-            match ledger.need(entry.item) {
+            match counts.need(entry.item) {
                 need if *len > need || need == 0 => {}
-                need if *len == need => urgent.push_back(entry.item),
-                _ => urgent.push_front(entry.item),
+                need if *len == need => units.push_back(entry.item),
+                _ => units.push_front(entry.item),
             }
         }
         entries.len() as u64
@@ -128,7 +129,7 @@ impl Links {
             let Node { up, down, .. } = self.nodes[node];
             self.nodes[up as usize].down = node as u32;
             self.nodes[down as usize].up = node as u32;
-            self.claims.touch(entry.item.index());
+            self.priorities.touch(entry.item.index());
             self.lens[entry.item.index()] += 1;
         }
     }
@@ -172,12 +173,17 @@ impl Representation for Links {
         items.sort_unstable();
     }
 
-    fn pick(&mut self, ledger: &Ledger, weights: &Weights, _: &mut Urgent) -> (Claim, u64) {
+    fn pick(
+        &mut self,
+        counts: &CoverCounts,
+        weights: &DomWdeg,
+        _: &mut UnitQueue,
+    ) -> (Priority, u64) {
         let mut ticks = 0;
-        let least = self.claims.least(|index| {
+        let least = self.priorities.least(|index| {
             let item = ItemId(index as u32);
             ticks += 4;
-            weights.claim(item, ledger.degree(item, self.lens[index]))
+            weights.priority(item, counts.degree(item, self.lens[index]))
         });
         (least, ticks)
     }
@@ -186,20 +192,20 @@ impl Representation for Links {
         &mut self,
         option: OptionId,
         matrix: &Matrix,
-        ledger: &mut Ledger,
-        urgent: &mut Urgent,
+        counts: &mut CoverCounts,
+        units: &mut UnitQueue,
     ) -> u64 {
-        // The whole ledger comes first, so that hiding sees what each item still needs.
+        // The cover counts all come first, so that hiding sees what each item still needs.
         let closing: smallvec::SmallVec<[_; 16]> =
-            matrix.entries(option).iter().filter(|entry| ledger.cover(entry.item)).collect();
-        let mut hidden = self.hide(option, matrix, ledger, urgent);
+            matrix.entries(option).iter().filter(|entry| counts.cover(entry.item)).collect();
+        let mut hidden = self.hide(option, matrix, counts, units);
         for entry in closing {
             let head = self.first_head + entry.item.index();
             let mut node = self.nodes[head].down as usize;
             while node != head {
-                let Node { down, option: rival, tint, .. } = self.nodes[node];
-                if entry.tint == Tint::NONE || tint != entry.tint {
-                    hidden += self.hide(rival, matrix, ledger, urgent);
+                let Node { down, option: rival, colour, .. } = self.nodes[node];
+                if entry.colour == ColourId::NONE || colour != entry.colour {
+                    hidden += self.hide(rival, matrix, counts, units);
                 }
                 node = down as usize;
             }
@@ -207,8 +213,14 @@ impl Representation for Links {
         hidden * ENTRY_TICKS
     }
 
-    fn exclude(&mut self, option: OptionId, matrix: &Matrix, ledger: &Ledger, urgent: &mut Urgent) {
-        self.hide(option, matrix, ledger, urgent);
+    fn exclude(
+        &mut self,
+        option: OptionId,
+        matrix: &Matrix,
+        counts: &CoverCounts,
+        units: &mut UnitQueue,
+    ) {
+        self.hide(option, matrix, counts, units);
     }
 
     fn save(&mut self) -> usize {

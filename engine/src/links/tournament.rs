@@ -1,11 +1,11 @@
-//! The least of many claims that keep changing, without looking at them all.
+//! The least of many priorities that keep changing, without looking at them all.
 
-use crate::weights::Claim;
+use crate::representation::Priority;
 
 const FAN_BITS: usize = 6;
 const FAN: usize = 1 << FAN_BITS;
 
-/// Remembers the least claim of each heat of 64 players, and of each round of 64 heats.
+/// Remembers the least priority of each heat of 64 players, and of each round of 64 heats.
 ///
 /// A change costs two stores; asking for the winner replays only the heats that changed. So a
 /// search on a million items does not pay for a million at each node.
@@ -18,13 +18,13 @@ pub(super) struct Tournament {
 
 #[derive(Debug)]
 struct Tier {
-    least: Vec<Claim>,
+    least: Vec<Priority>,
     stale: Vec<bool>,
 }
 
 impl Tier {
     fn new(groups: usize) -> Self {
-        Self { least: vec![Claim::NONE; groups], stale: vec![true; groups] }
+        Self { least: vec![Priority::NONE; groups], stale: vec![true; groups] }
     }
 }
 
@@ -34,7 +34,7 @@ impl Tournament {
         Self { players, heats: Tier::new(heats), rounds: Tier::new(heats.div_ceil(FAN)) }
     }
 
-    /// Notes that a player's claim may have changed.
+    /// Notes that a player's priority may have changed.
     #[inline(always)]
     pub(super) fn touch(&mut self, player: usize) {
         if player < self.players {
@@ -48,8 +48,8 @@ impl Tournament {
         self.rounds.stale.fill(true);
     }
 
-    /// The least claim, or `Claim::NONE` without players.
-    pub(super) fn least(&mut self, mut claim: impl FnMut(usize) -> Claim) -> Claim {
+    /// The least priority, or `Priority::NONE` without players.
+    pub(super) fn least(&mut self, mut priority: impl FnMut(usize) -> Priority) -> Priority {
         let members = |group: usize, total: usize| group * FAN..total.min((group + 1) * FAN);
         for round in 0..self.rounds.least.len() {
             if !std::mem::take(&mut self.rounds.stale[round]) {
@@ -58,7 +58,8 @@ impl Tournament {
             let heats = members(round, self.heats.least.len());
             for heat in heats.clone() {
                 if std::mem::take(&mut self.heats.stale[heat]) {
-                    self.heats.least[heat] = least_of(members(heat, self.players).map(&mut claim));
+                    self.heats.least[heat] =
+                        least_of(members(heat, self.players).map(&mut priority));
                 }
             }
             self.rounds.least[round] = least_of(self.heats.least[heats].iter().copied());
@@ -67,6 +68,6 @@ impl Tournament {
     }
 }
 
-fn least_of(claims: impl Iterator<Item = Claim>) -> Claim {
-    claims.fold(Claim::NONE, Claim::min)
+fn least_of(priorities: impl Iterator<Item = Priority>) -> Priority {
+    priorities.fold(Priority::NONE, Priority::min)
 }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use smallvec::SmallVec;
 
-use super::{Bounds, Entry, ItemId, Matrix, OptionId, Problem, Tint};
+use super::{Bounds, ColourId, Entry, ItemId, Matrix, OptionId, Problem};
 
 /// The most items that a problem may have.
 pub const MAX_ITEMS: usize = 20_000_000;
@@ -166,13 +166,13 @@ impl<T> Builder<T> {
             .and_then(|size| self.cost_sums[sign].checked_add(size))
             .ok_or(BuildError::CostOverflow)?;
 
-        let Matrix { entries, tints, colours, .. } = &self.matrix;
-        let (entries, tints, colours) = (entries.len(), tints.len(), colours.len());
+        let Matrix { entries, colour_ids, colour_names, .. } = &self.matrix;
+        let (entries, colour_ids, names) = (entries.len(), colour_ids.len(), colour_names.len());
         self.attempts += 1;
         if let Err(error) = uses.into_iter().try_for_each(|used| self.push_entry(used.into())) {
             self.matrix.entries.truncate(entries);
-            self.matrix.tints.truncate(tints);
-            self.matrix.colours.truncate(colours);
+            self.matrix.colour_ids.truncate(colour_ids);
+            self.matrix.colour_names.truncate(names);
             return Err(error);
         }
 
@@ -238,25 +238,25 @@ impl<T> Builder<T> {
         if std::mem::replace(last_attempt, self.attempts) == self.attempts {
             return Err(BuildError::UsedTwice(self.matrix.name(item).into()));
         }
-        let tint = colour.map_or(Ok(Tint::NONE), |colour| self.tint(item, colour))?;
-        self.matrix.entries.push(Entry { item, tint });
+        let colour = colour.map_or(Ok(ColourId::NONE), |colour| self.colour(item, colour))?;
+        self.matrix.entries.push(Entry { item, colour });
         Ok(())
     }
 
-    fn tint(&mut self, item: ItemId, colour: &str) -> Result<Tint, BuildError> {
+    fn colour(&mut self, item: ItemId, colour: &str) -> Result<ColourId, BuildError> {
         let matrix = &mut self.matrix;
         if matrix.is_primary(item) {
             return Err(BuildError::ColouredPrimary(matrix.name(item).into()));
         }
-        let colour = match matrix.colours.get_index_of(colour) {
+        let colour = match matrix.colour_names.get_index_of(colour) {
             Some(index) => index,
             None => {
                 check_word(colour, &[])?;
-                matrix.colours.insert_full(colour.into()).0
+                matrix.colour_names.insert_full(colour.into()).0
             }
         };
-        let (index, _) = matrix.tints.insert_full((item, colour as u32));
-        Ok(Tint(index as u32 + 1))
+        let (index, _) = matrix.colour_ids.insert_full((item, colour as u32));
+        Ok(ColourId(index as u32 + 1))
     }
 }
 

@@ -2,7 +2,7 @@
 
 use foldhash::HashMap;
 
-use super::{ItemId, OptionId, Problem, Tint};
+use super::{ColourId, ItemId, OptionId, Problem};
 
 /// Why a set of options is not a solution.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -15,7 +15,7 @@ impl<T> Problem<T> {
         let matrix = &self.matrix;
         let mut sorted = options.to_vec();
         sorted.sort_unstable();
-        let mut covers: HashMap<ItemId, (u32, Tint)> = HashMap::default();
+        let mut covers: HashMap<ItemId, (u32, ColourId)> = HashMap::default();
         for (place, &option) in sorted.iter().enumerate() {
             let repeated = place > 0 && sorted[place - 1] == option;
             if repeated || option.index() >= matrix.option_count() || matrix.is_idle(option) {
@@ -24,9 +24,9 @@ impl<T> Problem<T> {
                 )));
             }
             for entry in matrix.entries(option) {
-                let (count, tint) = covers.entry(entry.item).or_insert((0, entry.tint));
+                let (count, colour) = covers.entry(entry.item).or_insert((0, entry.colour));
                 *count += 1;
-                let shared = entry.tint != Tint::NONE && entry.tint == *tint;
+                let shared = entry.colour != ColourId::NONE && entry.colour == *colour;
                 if *count > matrix.bounds(entry.item).upper && !shared {
                     let name = matrix.name(entry.item);
                     return Err(NotASolution(format!(

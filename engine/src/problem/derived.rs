@@ -1,6 +1,6 @@
 //! Problems that the engine derives from another, and the index that deriving them needs.
 
-use super::{Bounds, Entry, ItemId, Matrix, OptionId, Tint};
+use super::{Bounds, ColourId, Entry, ItemId, Matrix, OptionId};
 
 /// A matrix under construction. It has no names, so it can be counted but never shown.
 #[derive(Debug, Default)]
@@ -19,15 +19,15 @@ impl Derived {
         ItemId(self.0.bounds.len() as u32 - 1)
     }
 
-    /// Adds an option, which must have a primary item and no item twice. The tints may be another
+    /// Adds an option, which must have a primary item and no item twice. The colour ids may be another
     /// matrix's: they only tell an item's colours apart.
-    pub(crate) fn option(&mut self, uses: impl IntoIterator<Item = (ItemId, Tint)>) {
+    pub(crate) fn option(&mut self, uses: impl IntoIterator<Item = (ItemId, ColourId)>) {
         let matrix = &mut self.0;
-        for (item, mut tint) in uses {
-            if tint != Tint::NONE {
-                tint = Tint(matrix.tints.insert_full((item, tint.0)).0 as u32 + 1);
+        for (item, mut colour) in uses {
+            if colour != ColourId::NONE {
+                colour = ColourId(matrix.colour_ids.insert_full((item, colour.0)).0 as u32 + 1);
             }
-            matrix.entries.push(Entry { item, tint });
+            matrix.entries.push(Entry { item, colour });
         }
         matrix.ends.push(matrix.entries.len() as u32);
     }

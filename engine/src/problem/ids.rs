@@ -35,13 +35,13 @@ impl fmt::Display for OptionId {
     }
 }
 
-/// One secondary item in one colour. Two uses of an item agree when they have the same tint,
-/// other than [`Tint::NONE`].
+/// One secondary item in one colour. Two uses of an item agree when they have the same colour id,
+/// other than [`ColourId::NONE`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub(crate) struct Tint(pub(crate) u32);
+pub(crate) struct ColourId(pub(crate) u32);
 
-impl Tint {
-    /// The tint of every uncoloured use.
+impl ColourId {
+    /// The colour id of every uncoloured use.
     pub(crate) const NONE: Self = Self(0);
 
     pub(crate) fn index(self) -> usize {

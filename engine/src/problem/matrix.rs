@@ -6,7 +6,7 @@ use fixedbitset::FixedBitSet;
 use foldhash::{HashMap, fast::RandomState};
 use indexmap::IndexSet;
 
-use super::{ItemId, OptionId, Tint};
+use super::{ColourId, ItemId, OptionId};
 
 /// How often an item may be covered. A secondary item has the bounds 0 and 1.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -24,7 +24,7 @@ impl Bounds {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(crate) struct Entry {
     pub(crate) item: ItemId,
-    pub(crate) tint: Tint,
+    pub(crate) colour: ColourId,
 }
 
 /// Items and options. Only [`Builder`](super::Builder) and [`Derived`](super::Derived) write one, and
@@ -35,9 +35,9 @@ pub(crate) struct Matrix {
     pub(super) names: IndexSet<Box<str>, RandomState>,
     pub(super) bounds: Vec<Bounds>,
     pub(super) primary: FixedBitSet,
-    pub(super) colours: IndexSet<Box<str>, RandomState>,
-    /// Tint `t` is the item and the colour at index `t - 1`.
-    pub(super) tints: IndexSet<(ItemId, u32), RandomState>,
+    pub(super) colour_names: IndexSet<Box<str>, RandomState>,
+    /// Colour id `t` is the item and the colour at index `t - 1`.
+    pub(super) colour_ids: IndexSet<(ItemId, u32), RandomState>,
     /// The options' entries, one option after another.
     pub(super) entries: Vec<Entry>,
     /// Where each option's entries end.
@@ -65,19 +65,19 @@ impl Matrix {
         self.entries.len()
     }
 
-    /// The number of tints, [`Tint::NONE`] among them.
-    pub(crate) fn tint_count(&self) -> usize {
-        self.tints.len() + 1
+    /// The number of colour ids, [`ColourId::NONE`] among them.
+    pub(crate) fn colour_id_count(&self) -> usize {
+        self.colour_ids.len() + 1
     }
 
     pub(crate) fn has_colours(&self) -> bool {
-        !self.tints.is_empty()
+        !self.colour_ids.is_empty()
     }
 
     /// The number of colours that each item is given.
     pub(crate) fn colour_counts(&self) -> Vec<u32> {
         let mut counts = vec![0; self.item_count()];
-        self.tints.iter().for_each(|(item, _)| counts[item.index()] += 1);
+        self.colour_ids.iter().for_each(|(item, _)| counts[item.index()] += 1);
         counts
     }
 
@@ -157,9 +157,9 @@ impl Matrix {
         self.names.get_index_of(name).map(|index| ItemId(index as u32))
     }
 
-    pub(crate) fn colour(&self, tint: Tint) -> Option<&str> {
-        let (_, colour) = self.tints[tint.index().checked_sub(1)?];
-        Some(&self.colours[colour as usize])
+    pub(crate) fn colour_name(&self, colour: ColourId) -> Option<&str> {
+        let (_, colour) = self.colour_ids[colour.index().checked_sub(1)?];
+        Some(&self.colour_names[colour as usize])
     }
 
     /// An option in the text format.
@@ -173,7 +173,7 @@ impl Matrix {
                     f.write_str(" ")?;
                 }
                 f.write_str(self.name(entry.item))?;
-                if let Some(colour) = self.colour(entry.tint) {
+                if let Some(colour) = self.colour_name(entry.colour) {
                     write!(f, ":{colour}")?;
                 }
             }

@@ -4,6 +4,7 @@ mod builder;
 mod check;
 mod derived;
 mod ids;
+mod lint;
 mod matrix;
 mod projection;
 mod subproblem;
@@ -17,8 +18,9 @@ pub use builder::{
 };
 pub use check::NotASolution;
 pub(crate) use derived::{Columns, Derived};
-pub(crate) use ids::Tint;
+pub(crate) use ids::ColourId;
 pub use ids::{ItemId, OptionId};
+pub use lint::{Finding, Mistake};
 pub(crate) use matrix::{Bounds, Entry, Matrix};
 pub use subproblem::{NoSuchOption, Solution, Subproblem};
 

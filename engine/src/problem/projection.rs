@@ -34,7 +34,11 @@ impl<T> Problem<T> {
                 *made += 1;
                 let uses = entries.iter().filter_map(|entry| {
                     let item = kept[entry.item.index()]?;
-                    Some(matrix.colour(entry.tint).map_or(item.into(), |it| item.coloured(it)))
+                    Some(
+                        matrix
+                            .colour_name(entry.colour)
+                            .map_or(item.into(), |it| item.coloured(it)),
+                    )
                 });
                 builder.option((), uses)?;
             }

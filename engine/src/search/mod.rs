@@ -4,43 +4,28 @@
 //! node, and can give its untried branches away. [`Search::advance`] is the whole algorithm; the
 //! other modules here only make it faster.
 
-mod attempts;
-mod comparison;
-mod forecast;
-mod handover;
-mod journal;
-mod lookahead;
+mod bounding;
+mod cubes;
+mod estimator;
 mod order;
-mod pieces;
 mod position;
-mod probe;
-mod pruning;
-mod remainder;
-mod restart;
+mod proof_log;
+mod restarts;
 mod setup;
-mod splitter;
-mod sweeping;
-mod trace;
-mod whims;
+mod switching;
 
-use crate::bits::Sweep;
-use crate::ledger::{Degree, SETTLED};
-use crate::meter::Meter;
+use crate::bits::SlicedSearch;
 use crate::problem::{ItemId, OptionId};
-pub use handover::Backend;
-use handover::{Handover, Size};
-pub(crate) use journal::Note;
-pub(crate) use pieces::{Backlog, Piece};
-use position::{Choice, Mark, Position};
-pub(crate) use probe::Prober;
-use pruning::{Outlook, Pruner};
-pub(crate) use remainder::Remainder;
-use restart::Restarts;
-pub(crate) use setup::Method;
-pub(crate) use splitter::{Cutting, SPLITTER_VERSION, deal_shards};
-pub use trace::Step;
-use trace::{Event, Tracer};
-use whims::Whims;
+use crate::representation::{Degree, SETTLED};
+use crate::run::{Counters, Dice, Event, Step, Tracer};
+use bounding::{Bounded, Pruner};
+pub(crate) use cubes::{Cube, OpenCubes};
+pub(crate) use estimator::Estimator;
+pub(crate) use position::{Choice, Position, Savepoint};
+pub(crate) use proof_log::Logged;
+use restarts::Restarts;
+pub(crate) use switching::Advisor;
+use switching::SubtreeSize;
 
 /// The ticks that a node takes in this module, besides those in its representation.
 const NODE_TICKS: u64 = 150;
@@ -51,179 +36,184 @@ const NODE_TICKS: u64 = 150;
 struct Level {
     item: ItemId,
     /// The option being tried and the way back from it, if another branch may follow.
-    trial: Option<(OptionId, Mark)>,
+    trial: Option<(OptionId, Savepoint)>,
     /// The branches that were left, with this one.
     left: Degree,
-    origin: Origin,
+    root: SubtreeRoot,
 }
 
 /// How things stood at the root of a subtree.
 #[derive(Clone, Copy, Debug)]
-struct Origin {
+struct SubtreeRoot {
     degree: Degree,
     live: usize,
-    size: Size,
+    size: SubtreeSize,
     /// False once a part has been given away: the rest would mislead the forecasts.
     is_whole: bool,
 }
 
 #[derive(Clone, Copy, Debug)]
-enum State {
+enum Phase {
     /// At a new node.
     Choose,
-    /// Below a node whose subtree is being swept.
-    Sweep(Origin),
+    /// Below a node whose subtree is being bit-sliced.
+    Sliced(SubtreeRoot),
     /// At the end of a subtree.
     Backtrack,
     /// At the root, during a restart.
-    Lookahead,
+    Probing,
 }
 
 /// One thread's search of one subproblem after another.
 pub(crate) struct Search {
     position: Position,
-    root: Mark,
+    root: Savepoint,
     levels: Vec<Level>,
-    state: State,
-    sweep: Sweep,
-    /// The meter's solutions when the sweep began.
-    solutions_before_sweep: u64,
-    handover: Handover,
+    phase: Phase,
+    sliced: SlicedSearch,
+    /// The counters' solutions when the bit-sliced search began.
+    solutions_before_sliced: u64,
+    advisor: Advisor,
     restarts: Restarts,
     /// Present while the best solutions are sought.
     pruner: Option<Pruner>,
     tracer: Option<Tracer>,
     /// Present while a proof is written.
-    journal: Option<Vec<Note>>,
-    whims: Option<Whims>,
+    log: Option<Vec<Logged>>,
+    dice: Dice,
     wide_nodes: u64,
-    /// The meter's ticks when the current node was begun.
+    /// The counters' ticks when the current node was begun.
     node_start: u64,
-    pub(crate) meter: Meter,
+    pub(crate) counters: Counters,
 }
 
 impl Search {
-    /// Searches until the meter calls a pause, or returns true at the end of the subproblem.
+    /// Searches until the counters call a pause, or returns true at the end of the subproblem.
     pub(crate) fn advance(&mut self) -> bool {
         while !self.is_exhausted() {
-            if self.meter.pause_is_due() {
+            if self.counters.pause_is_due() {
                 return false;
             }
-            self.state = match self.state {
-                State::Choose => match self.position.choose(&mut self.meter.ticks) {
+            self.phase = match self.phase {
+                Phase::Choose => match self.position.choose(&mut self.counters.ticks) {
                     Choice::Solved => self.solved(),
                     Choice::DeadEnd(item) => self.dead_end(item),
                     Choice::Forced(item) => self.force(item),
                     Choice::Branch(item, degree) => self.branch(item, degree),
                 },
-                State::Backtrack => self.backtrack(),
-                State::Sweep(origin) => self.sweep(origin),
-                State::Lookahead => self.look_ahead(),
+                Phase::Backtrack => self.backtrack(),
+                Phase::Sliced(root) => self.sliced(root),
+                Phase::Probing => self.probe(),
             };
         }
         true
     }
 
     pub(crate) fn is_exhausted(&self) -> bool {
-        matches!(self.state, State::Backtrack)
+        matches!(self.phase, Phase::Backtrack)
             && self.levels.is_empty()
             && self.restarts.agenda.is_empty()
     }
 
-    fn solved(&mut self) -> State {
-        self.meter.solution(self.position.chosen.iter().copied());
-        self.record(Note::Solution);
+    fn solved(&mut self) -> Phase {
+        self.counters.solution(self.position.chosen.iter().copied());
+        self.record(Logged::Solution);
         self.leaf(Event::Solution)
     }
 
-    fn dead_end(&mut self, item: ItemId) -> State {
+    fn dead_end(&mut self, item: ItemId) -> Phase {
         self.position.weights.fail(item);
         self.leaf(Event::DeadEnd(item))
     }
 
-    fn force(&mut self, item: ItemId) -> State {
+    fn force(&mut self, item: ItemId) -> Phase {
         let option = self.position.forced_option(item);
         self.trace(Event::Forced(item, option));
         self.descend(Some(option))
     }
 
-    fn branch(&mut self, item: ItemId, degree: Degree) -> State {
+    fn branch(&mut self, item: ItemId, degree: Degree) -> Phase {
         match self
             .pruner
             .as_mut()
-            .map(|pruner| pruner.inspect(&mut self.position, &mut self.meter.ticks))
+            .map(|pruner| pruner.inspect(&mut self.position, &mut self.counters.ticks))
         {
-            Some(Outlook::Hopeless) => return self.leaf(Event::TooDear),
-            Some(Outlook::Narrowed) => return State::Choose,
-            Some(Outlook::Open) | None => {}
+            Some(Bounded::Hopeless) => return self.leaf(Event::TooDear),
+            Some(Bounded::Narrowed) => return Phase::Choose,
+            Some(Bounded::Open) | None => {}
         }
         let live = self.position.live().live_count();
-        let origin = Origin { degree, live, size: self.size(), is_whole: true };
-        if let Some(state) = self.hand_over(origin) {
-            return state;
+        let root = SubtreeRoot { degree, live, size: self.size(), is_whole: true };
+        if let Some(phase) = self.switch(root) {
+            return phase;
         }
         self.trace(Event::Branch(item, degree));
-        self.try_branch(item, degree, Origin { size: self.size(), ..origin })
+        self.try_branch(item, degree, SubtreeRoot { size: self.size(), ..root })
     }
 
     /// Opens a level, and takes the first of the branches that its item has left.
-    fn try_branch(&mut self, item: ItemId, degree: Degree, origin: Origin) -> State {
+    fn try_branch(&mut self, item: ItemId, degree: Degree, root: SubtreeRoot) -> Phase {
         let option = match &mut self.pruner {
-            Some(pruner) => pruner.cheapest(&self.position, item, &mut self.meter.ticks),
+            Some(pruner) => pruner.cheapest(&self.position, item, &mut self.counters.ticks),
             None => self.position.live().first(item),
         };
         let trial = option.filter(|_| degree > 1).map(|option| (option, self.position.save()));
-        self.levels.push(Level { item, trial, left: degree, origin });
-        trial.inspect(|&(option, _)| self.record(Note::Try(option)));
+        self.levels.push(Level { item, trial, left: degree, root });
+        trial.inspect(|&(option, _)| self.record(Logged::Try(option)));
         self.trace(option.map_or(Event::NoMore(item), Event::Try));
         self.descend(option)
     }
 
-    fn descend(&mut self, option: Option<OptionId>) -> State {
-        self.node_start = self.meter.ticks;
-        self.meter.nodes += 1;
+    fn descend(&mut self, option: Option<OptionId>) -> Phase {
+        self.node_start = self.counters.ticks;
+        self.counters.nodes += 1;
         self.wide_nodes += 1;
-        self.meter.ticks += NODE_TICKS + option.map_or(0, |option| self.position.include(option));
-        State::Choose
+        self.counters.ticks +=
+            NODE_TICKS + option.map_or(0, |option| self.position.include(option));
+        Phase::Choose
     }
 
-    fn backtrack(&mut self) -> State {
+    fn backtrack(&mut self) -> Phase {
         if self.restart_is_due() {
             return self.restart(Vec::new());
         }
-        let Some(level @ Level { item, trial, origin, .. }) = self.levels.pop() else {
-            return self.next_piece();
+        let Some(level @ Level { item, trial, root, .. }) = self.levels.pop() else {
+            return self.next_cube();
         };
-        let Some((option, mark)) = trial else { return self.finish(origin) };
+        let Some((option, mark)) = trial else { return self.finish(root) };
         self.position.restore(mark);
         self.position.exclude(option);
-        self.record(Note::GiveUp);
+        self.record(Logged::GiveUp);
         if let Some(pruner) = &mut self.pruner {
             // Without its cheapest option the node has a higher bound, so it counts as new.
             pruner.moved();
             self.levels.push(Level { trial: None, ..level });
-            return State::Choose;
+            return Phase::Choose;
         }
         match self.position.degree(item) {
-            SETTLED => self.try_branch(item, 1, origin),
-            degree => self.try_branch(item, degree, origin),
+            SETTLED => self.try_branch(item, 1, root),
+            degree => self.try_branch(item, degree, root),
         }
     }
 
-    fn finish(&mut self, origin: Origin) -> State {
-        if origin.is_whole {
-            self.handover.record(origin.live, self.size().since(origin.size));
+    fn finish(&mut self, root: SubtreeRoot) -> Phase {
+        if root.is_whole {
+            self.advisor.record(root.live, self.size().since(root.size));
         }
-        State::Backtrack
+        Phase::Backtrack
     }
 
-    fn size(&self) -> Size {
-        Size { nodes: self.meter.nodes, wide_nodes: self.wide_nodes, ticks: self.meter.ticks }
+    fn size(&self) -> SubtreeSize {
+        SubtreeSize {
+            nodes: self.counters.nodes,
+            wide_nodes: self.wide_nodes,
+            ticks: self.counters.ticks,
+        }
     }
 
-    fn leaf(&self, event: Event) -> State {
+    fn leaf(&self, event: Event) -> Phase {
         self.trace(event);
-        State::Backtrack
+        Phase::Backtrack
     }
 
     pub(crate) fn is_traced(&self) -> bool {

@@ -1,18 +1,18 @@
 //! Where a search stands: the options taken and given up, and those still live.
 //!
-//! Invariant: the innermost frame (or the links, without one) holds exactly the live options.
-//! Outer frames and the links stay as they were when the search left them.
+//! Invariant: the innermost sets (or the links, without one) holds exactly the live options.
+//! Outer dense and the links stay as they were when the search left them.
 
 use std::sync::Arc;
 
+use fearless_simd::Level;
 use rand::{Rng, RngExt};
 
-use crate::bits::{Cpu, Frame};
-use crate::ledger::{Degree, Ledger};
+use crate::bits::DenseSets;
 use crate::links::Links;
 use crate::problem::{ItemId, Matrix, OptionId, Subproblem};
-use crate::representation::{Representation, Urgent};
-use crate::weights::Weights;
+use crate::representation::{CoverCounts, Degree, DomWdeg, Representation, UnitQueue};
+use crate::run::Instructions;
 
 /// What the live items call for.
 #[derive(Clone, Copy, Debug)]
@@ -28,28 +28,28 @@ pub(crate) enum Choice {
 
 /// A position to come back to.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Mark {
+pub(crate) struct Savepoint {
     chosen: usize,
     excluded: usize,
-    frames: usize,
+    dense: usize,
     saved: usize,
 }
 
 /// The representations, from the outermost to the innermost.
 #[derive(Debug)]
-struct Nest {
+struct Representations {
     links: Option<Links>,
     /// The first `depth` are in use; the rest wait to be packed again.
-    frames: Vec<Frame>,
+    dense: Vec<DenseSets>,
     depth: usize,
 }
 
-impl Nest {
+impl Representations {
     #[inline]
     fn inner(&self) -> &dyn Representation {
         match (&self.links, self.depth) {
             (Some(links), 0) => links,
-            _ => &self.frames[self.depth - 1],
+            _ => &self.dense[self.depth - 1],
         }
     }
 
@@ -57,7 +57,7 @@ impl Nest {
     fn inner_mut(&mut self) -> &mut dyn Representation {
         match (&mut self.links, self.depth) {
             (Some(links), 0) => links,
-            _ => &mut self.frames[self.depth - 1],
+            _ => &mut self.dense[self.depth - 1],
         }
     }
 }
@@ -65,13 +65,13 @@ impl Nest {
 #[derive(Debug)]
 pub(crate) struct Position {
     pub(crate) matrix: Arc<Matrix>,
-    pub(crate) ledger: Ledger,
+    pub(crate) counts: CoverCounts,
     pub(crate) chosen: Vec<OptionId>,
-    pub(crate) weights: Weights,
+    pub(crate) weights: DomWdeg,
     excluded: Vec<OptionId>,
-    urgent: Urgent,
-    nest: Nest,
-    cpu: Cpu,
+    units: UnitQueue,
+    held: Representations,
+    level: Level,
     /// The live options and the open items, as of the last call of [`Self::list`].
     pub(crate) options: Vec<OptionId>,
     pub(crate) items: Vec<ItemId>,
@@ -80,24 +80,23 @@ pub(crate) struct Position {
 impl Position {
     /// The root, with the options of `order` live, on links or on bits.
     pub(crate) fn new(
-        matrix: Arc<Matrix>,
-        ledger: Ledger,
+        matrix: &Arc<Matrix>,
         order: Vec<OptionId>,
         on_links: bool,
-        cpu: Cpu,
+        instructions: Instructions,
     ) -> Self {
-        let links = on_links.then(|| Links::new(&matrix, &order));
+        let links = on_links.then(|| Links::new(matrix, &order));
         let mut position = Self {
-            ledger,
+            counts: CoverCounts::new(matrix),
             chosen: Vec::new(),
-            weights: Weights::default(),
+            weights: DomWdeg::default(),
             excluded: Vec::new(),
-            urgent: Urgent::new(),
-            nest: Nest { links, frames: Vec::new(), depth: 0 },
-            cpu,
+            units: UnitQueue::new(),
+            held: Representations { links, dense: Vec::new(), depth: 0 },
+            level: instructions.level(),
             options: order,
             items: matrix.primary_items().collect(),
-            matrix,
+            matrix: Arc::clone(matrix),
         };
         if !on_links {
             position.pack_listed();
@@ -106,28 +105,28 @@ impl Position {
     }
 
     pub(crate) fn live(&self) -> &dyn Representation {
-        self.nest.inner()
+        self.held.inner()
     }
 
-    /// The number of options that the innermost frame was packed with; none on links.
-    pub(crate) fn frame_size(&self) -> Option<usize> {
-        self.nest.frames[..self.nest.depth].last().map(Frame::size)
+    /// The number of options that the innermost sets was packed with; none on links.
+    pub(crate) fn dense_size(&self) -> Option<usize> {
+        self.held.dense[..self.held.depth].last().map(DenseSets::size)
     }
 
     pub(crate) fn degree(&self, item: ItemId) -> Degree {
-        self.ledger.degree(item, self.live().len(item))
+        self.counts.degree(item, self.live().len(item))
     }
 
     /// Finds the item with the fewest branches, and adds the cost to `ticks`.
     pub(crate) fn choose(&mut self, ticks: &mut u64) -> Choice {
-        while let Some(item) = self.urgent.pop_front() {
-            // A forced item that needs several options stays urgent until it has them all.
-            match self.ledger.need(item) {
+        while let Some(item) = self.units.pop_front() {
+            // A forced item that needs several options stays in the queue until it has them all.
+            match self.counts.need(item) {
                 0 => {}
                 need => match self.degree(item) {
                     0 => return Choice::DeadEnd(item),
                     1 if need > 1 => {
-                        self.urgent.push_front(item);
+                        self.units.push_front(item);
                         return Choice::Forced(item);
                     }
                     1 => return Choice::Forced(item),
@@ -135,10 +134,10 @@ impl Position {
                 },
             }
         }
-        let (claim, spent) =
-            self.nest.inner_mut().pick(&self.ledger, &self.weights, &mut self.urgent);
+        let (priority, spent) =
+            self.held.inner_mut().pick(&self.counts, &self.weights, &mut self.units);
         *ticks += spent;
-        match claim.item().map(|item| (item, self.degree(item))) {
+        match priority.item().map(|item| (item, self.degree(item))) {
             None => Choice::Solved,
             Some((item, 0)) => Choice::DeadEnd(item),
             Some((item, 1)) => Choice::Forced(item),
@@ -166,20 +165,20 @@ impl Position {
     pub(crate) fn use_weights(&mut self, in_use: bool) {
         if in_use != self.weights.is_in_use() {
             self.weights.set_in_use(in_use, self.matrix.item_count());
-            self.nest.links.iter_mut().for_each(Links::reweigh);
+            self.held.links.iter_mut().for_each(Links::reweigh);
         }
     }
 
     /// Takes a live option, and returns the cost in ticks.
     pub(crate) fn include(&mut self, option: OptionId) -> u64 {
         self.chosen.push(option);
-        self.nest.inner_mut().include(option, &self.matrix, &mut self.ledger, &mut self.urgent)
+        self.held.inner_mut().include(option, &self.matrix, &mut self.counts, &mut self.units)
     }
 
     /// Gives up a live option.
     pub(crate) fn exclude(&mut self, option: OptionId) {
         self.excluded.push(option);
-        self.nest.inner_mut().exclude(option, &self.matrix, &self.ledger, &mut self.urgent);
+        self.held.inner_mut().exclude(option, &self.matrix, &self.counts, &mut self.units);
     }
 
     /// Gives up the options before a random one of an item's branches, and gives that one's option.
@@ -211,30 +210,30 @@ impl Position {
         })
     }
 
-    pub(crate) fn save(&mut self) -> Mark {
-        Mark {
+    pub(crate) fn save(&mut self) -> Savepoint {
+        Savepoint {
             chosen: self.chosen.len(),
             excluded: self.excluded.len(),
-            frames: self.nest.depth,
-            saved: self.nest.inner_mut().save(),
+            dense: self.held.depth,
+            saved: self.held.inner_mut().save(),
         }
     }
 
     /// Goes back to a mark, which spends it and all later ones.
-    pub(crate) fn restore(&mut self, mark: Mark) {
+    pub(crate) fn restore(&mut self, mark: Savepoint) {
         for option in self.chosen.drain(mark.chosen..) {
             for entry in self.matrix.entries(option) {
-                self.ledger.uncover(entry.item);
+                self.counts.uncover(entry.item);
             }
         }
         self.excluded.truncate(mark.excluded);
-        self.urgent.clear();
-        self.nest.depth = mark.frames;
-        self.nest.inner_mut().restore(mark.saved, &self.matrix);
+        self.units.clear();
+        self.held.depth = mark.dense;
+        self.held.inner_mut().restore(mark.saved, &self.matrix);
     }
 
     /// The subproblem that the search was in at a mark.
-    pub(crate) fn subproblem_at(&self, mark: Mark) -> Subproblem {
+    pub(crate) fn subproblem_at(&self, mark: Savepoint) -> Subproblem {
         Subproblem {
             forced: self.chosen[..mark.chosen].to_vec(),
             forbidden: self.excluded[..mark.excluded].to_vec(),
@@ -254,17 +253,17 @@ impl Position {
     /// Fills `options` and `items`. An item without options may be left out, so the list is only
     /// the whole truth at a [`Choice::Branch`], where each such item is settled.
     pub(crate) fn list(&mut self) {
-        self.nest.inner().list(&self.matrix, &mut self.options, &mut self.items);
+        self.held.inner().list(&self.matrix, &mut self.options, &mut self.items);
     }
 
-    /// Goes on in a new frame that holds what was last listed.
+    /// Goes on in a new sets that holds what was last listed.
     pub(crate) fn pack_listed(&mut self) {
-        let nest = &mut self.nest;
-        if nest.depth == nest.frames.len() {
-            nest.frames.push(Frame::new(&self.matrix, self.cpu));
+        let held = &mut self.held;
+        if held.depth == held.dense.len() {
+            held.dense.push(DenseSets::new(&self.matrix, self.level));
         }
-        nest.frames[nest.depth].pack(&self.matrix, &self.options, &self.items);
-        nest.depth += 1;
-        self.urgent.clear();
+        held.dense[held.depth].pack(&self.matrix, &self.options, &self.items);
+        held.depth += 1;
+        self.units.clear();
     }
 }

@@ -2,69 +2,51 @@
 
 use std::sync::Arc;
 
-use super::handover::Sweeps;
-use super::{
-    Backend, Handover, Piece, Position, Pruner, Restarts, Search, State, Tracer, Whims, order,
-    pruning,
-};
-use crate::bits::{Cpu, Instructions, Sweep};
+use super::switching::Slicing;
+use super::{Advisor, Cube, Phase, Position, Pruner, Restarts, Search, bounding, order};
+use crate::bits::SlicedSearch;
 use crate::cost::{Effort, Pricing};
-use crate::ledger::Ledger;
-use crate::meter::Meter;
 use crate::problem::{Matrix, Subproblem};
-
-/// The settings that shape a search without limiting it.
-#[derive(Clone, Default)]
-pub(crate) struct Method {
-    pub(crate) backend: Backend,
-    pub(crate) instructions: Instructions,
-    pub(crate) seed: Option<u64>,
-    pub(crate) tracer: Option<Tracer>,
-    pub(crate) whims: Option<u64>,
-}
+use crate::run::{Counters, Method};
 
 impl Search {
     pub(crate) fn new(matrix: &Arc<Matrix>, method: &Method) -> Self {
         let order = order::options(matrix, method.seed);
-        let cpu = Cpu::detect(method.instructions);
-        let (handover, ledger) = (Handover::new(matrix, method.backend), Ledger::new(matrix));
-        let mut whims = method.whims.map(Whims::new);
-        let on_links = whims
-            .as_mut()
-            .map_or(!handover.suits_bits(order.len(), ledger.capacity()), Whims::coin);
-        let mut position = Position::new(Arc::clone(matrix), ledger, order, on_links, cpu);
+        let (advisor, mut dice) = (Advisor::new(matrix, method.backend), method.policy.dice());
+        let on_links = dice.flag(!advisor.suits_bits_at_root(matrix, order.len()));
+        let mut position = Position::new(matrix, order, on_links, method.instructions);
         Self {
             root: position.save(),
             position,
             levels: Vec::new(),
-            state: State::Backtrack,
-            sweep: Sweep::new(cpu),
-            solutions_before_sweep: 0,
-            handover,
+            phase: Phase::Backtrack,
+            sliced: SlicedSearch::new(method),
+            solutions_before_sliced: 0,
+            advisor,
             restarts: Restarts::default(),
             pruner: None,
             tracer: method.tracer.clone().filter(|_| matrix.has_names()),
-            journal: None,
-            whims,
+            log: None,
+            dice,
             wide_nodes: 0,
             node_start: 0,
-            meter: Meter::default(),
+            counters: Counters::default(),
         }
     }
 
     /// Prepares for a new run, which will not depend on earlier ones. With `listing`, solutions are
     /// kept as well as counted. With `pricing`, some of those past its cutoff are skipped.
     pub(crate) fn reset(&mut self, listing: bool, pricing: Option<&Pricing>) {
-        self.meter.reset(listing);
-        self.journal = None;
+        self.counters.reset(listing);
+        self.log = None;
         self.pruner = pricing.cloned().map(Pruner::new);
         self.position.use_weights(false);
         self.position.weights.clear();
-        // Sweeps and restarts take an order that no transcript could follow.
-        self.handover.reset(match (&self.tracer, pricing) {
-            (Some(_), _) => Sweeps::Never,
-            (None, Some(_)) => Sweeps::Attempted,
-            (None, None) => Sweeps::Forecast,
+        // Bit-sliced searches and restarts take an order that no transcript could follow.
+        self.advisor.reset(match (&self.tracer, pricing) {
+            (Some(_), _) => Slicing::Never,
+            (None, Some(_)) => Slicing::Attempted,
+            (None, None) => Slicing::Forecast,
         });
         let is_free = self.tracer.is_none() && pricing.is_none();
         self.schedule_restarts(is_free);
@@ -77,43 +59,43 @@ impl Search {
         current.subproblem.forced.clone_from(&subproblem.forced);
         current.subproblem.forbidden.clone_from(&subproblem.forbidden);
         current.share = 1.0;
-        self.state = self.enter_current();
+        self.phase = self.enter_current();
     }
 
-    /// The same for some pieces, which are searched from the last to the first.
-    pub(crate) fn take_up(&mut self, pieces: impl IntoIterator<Item = Piece>) {
+    /// The same for some cubes, which are searched from the last to the first.
+    pub(crate) fn take_up(&mut self, cubes: impl IntoIterator<Item = Cube>) {
         self.abandon();
-        self.restarts.agenda.extend(pieces);
+        self.restarts.agenda.extend(cubes);
     }
 
     /// Drops what is left of the last subproblem.
     pub(crate) fn abandon(&mut self) {
         self.restarts.agenda.clear();
         self.levels.clear();
-        self.state = State::Backtrack;
+        self.phase = Phase::Backtrack;
     }
 
     /// Finds good prices for a subproblem, and returns the scaled bound that they give.
     pub(crate) fn price(&mut self, subproblem: &Subproblem, pricing: &mut Pricing) -> i64 {
         self.start(subproblem);
-        pruning::bound(pricing, &mut self.position, Effort::Root).0
+        bounding::bound(pricing, &mut self.position, Effort::Root).0
     }
 
-    pub(super) fn next_piece(&mut self) -> State {
+    pub(super) fn next_cube(&mut self) -> Phase {
         self.restarts.current = self.restarts.agenda.pop().expect("the search is not exhausted");
         self.enter_current()
     }
 
-    pub(super) fn enter_current(&mut self) -> State {
+    pub(super) fn enter_current(&mut self) -> Phase {
         self.levels.clear();
         self.pruner.iter_mut().for_each(Pruner::moved);
         self.position.restore(self.root);
         self.root = self.position.save();
-        self.node_start = self.meter.ticks;
+        self.node_start = self.counters.ticks;
         if self.position.enter(&self.restarts.current.subproblem) {
-            State::Choose
+            Phase::Choose
         } else {
-            State::Backtrack
+            Phase::Backtrack
         }
     }
 }

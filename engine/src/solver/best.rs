@@ -9,12 +9,11 @@ use std::collections::BTreeSet;
 use std::ops::ControlFlow;
 use std::sync::Arc;
 
-use super::budget::Budget;
-use super::crew::Visitor;
-use super::provers::Provers;
-use super::{Best, Count, Solver, Stop, race};
+use super::Solver;
 use crate::cost::{Goal, Objective, Pricing};
+use crate::portfolio::{Portfolio, Sink, Task};
 use crate::problem::Solution;
+use crate::run::{Best, Budget, Count, Stop};
 
 /// How far the first cutoff is from the root's bound, as a share of the way to the dive's solution.
 const FIRST_STRIDE: f64 = 1.0 / 64.0;
@@ -57,11 +56,11 @@ impl Solver {
     /// # Ok::<(), quadrille_engine::text::ReadError>(())
     /// ```
     pub fn best(&mut self, goal: Goal, wanted: usize) -> Best {
-        let mut budget = Budget::new(&self.settings, Some(wanted as u64));
+        let budget = Budget::new(&self.settings);
         let mut ranking = Ranking { wanted, kept: BTreeSet::new() };
-        let objective = Arc::new(Objective::new(&self.team.matrix, goal));
+        let objective = Arc::new(Objective::new(&self.search.matrix, goal));
         let (pricing, mut bound) = self.price_root(&objective);
-        let stop = self.rank(&mut ranking, &mut bound, &objective, &pricing, &mut budget).err();
+        let stop = self.rank(&mut ranking, &mut bound, &objective, &pricing, &budget).err();
 
         let bound = goal.orient(ranking.kept.first().map_or(bound, |&(loss, _)| loss.min(bound)));
         let found = ranking
@@ -82,28 +81,37 @@ impl Solver {
         cost: i64,
         mut visit: impl FnMut(Solution) -> ControlFlow<()> + Send,
     ) -> Count {
-        let mut budget = Budget::new(&self.settings, self.settings.solution_limit);
+        let budget = Budget::new(&self.settings);
         let (matrix, objective) =
-            (Arc::clone(&self.team.matrix), Arc::new(Objective::new(&self.team.matrix, goal)));
+            (Arc::clone(&self.search.matrix), Arc::new(Objective::new(&self.search.matrix, goal)));
         objective.set_cutoff(goal.orient(cost));
         let (pricing, _) = self.price_root(&objective);
         let mut visit = |solution| {
             (objective.loss(&matrix, &solution) <= goal.orient(cost)).then(|| visit(solution))
         };
-        self.run(&mut budget, &mut visit, &pricing);
-        budget.count()
+        let sink = Sink::visiting(self.settings.limits.solutions, &mut visit);
+        self.pass(&mut Portfolio::default(), sink, &pricing, &budget)
     }
 
-    fn run(&mut self, budget: &mut Budget, visitor: Visitor<'_>, pricing: &Pricing) {
-        self.team.start(&self.subproblem, true, Some(pricing));
-        while !self.team.run(budget, Some(&mut *visitor), u64::MAX) {}
+    /// Lists the solutions within the cutoff of some prices, and perhaps others.
+    fn pass<'a>(
+        &mut self,
+        portfolio: &mut Portfolio,
+        sink: Sink<'a>,
+        pricing: &'a Pricing,
+        budget: &Budget,
+    ) -> Count {
+        let mut task = Task::new(&self.search.matrix, &self.subproblem, sink);
+        task.pricing = Some(pricing);
+        portfolio.run(&mut self.search, &task, budget);
         self.stats = budget.stats();
+        task.count(budget)
     }
 
     /// Prices for the whole subproblem, and the least loss that they allow.
     fn price_root(&mut self, objective: &Arc<Objective>) -> (Pricing, i64) {
-        let mut pricing = Pricing::new(&self.team.matrix, Arc::clone(objective));
-        let bound = self.team.lead.price(&self.subproblem, &mut pricing);
+        let mut pricing = Pricing::new(&self.search.matrix, Arc::clone(objective));
+        let bound = self.search.first.price(&self.subproblem, &mut pricing);
         (pricing, objective.unscale(bound))
     }
 
@@ -114,25 +122,17 @@ impl Solver {
         bound: &mut i64,
         objective: &Objective,
         pricing: &Pricing,
-        budget: &mut Budget,
+        budget: &Budget,
     ) -> Result<(), Stop> {
-        let matrix = Arc::clone(&self.team.matrix);
+        let matrix = Arc::clone(&self.search.matrix);
+        let (mut portfolio, wanted) = (Portfolio::default(), ranking.wanted as u64);
         let mut offer = |solution| {
             ranking.offer(objective.loss(&matrix, &solution), solution);
-            ControlFlow::Continue(())
+            Some(ControlFlow::Continue(()))
         };
-        let mut provers = Provers::new(&matrix, &self.subproblem, budget);
-        race::list(
-            &mut self.team,
-            (&self.subproblem, Some(pricing)),
-            &mut provers,
-            budget,
-            &mut offer,
-        );
-        drop(provers);
-        self.stats = budget.stats();
-        match budget.stop() {
-            Some(Stop::SolutionLimit) if ranking.wanted > 0 => budget.limit_solutions(None),
+        let dive = Sink::visiting(Some(wanted), &mut offer);
+        match self.pass(&mut portfolio, dive, pricing, budget).stop() {
+            Some(Stop::SolutionLimit) if wanted > 0 => {}
             None | Some(Stop::SolutionLimit) => return Ok(()),
             Some(stop) => return Err(stop),
         }
@@ -154,8 +154,9 @@ impl Solver {
                 objective.set_cutoff(ceiling.min(ranking.cutoff()));
                 Some(ControlFlow::Continue(()))
             };
-            self.run(budget, &mut offer, pricing);
-            budget.stop().map_or(Ok(()), Err)?;
+            let count =
+                self.pass(&mut portfolio, Sink::visiting(None, &mut offer), pricing, budget);
+            count.stop().map_or(Ok(()), Err)?;
             *bound = ceiling + 1;
             let ticks = (budget.ticks() - before + 1) as f64;
             let growth = last_ticks.replace(ticks).map_or(2.0, |last: f64| ticks / last);

@@ -1,22 +1,19 @@
 //! A count or a verdict that leaves a certificate, and checking one within limits.
 
+use std::ops::ControlFlow;
 use std::path::Path;
-use std::time::Instant;
 
-use super::budget::Budget;
-use super::provers::{News, Provers, Standing};
-use super::team::Team;
-use super::{Count, FirstTwo, Settings, Solver, Stats, Stop, Verdict, count};
-use crate::certificate::{self, CertificateError, MAX_CERTIFIED_SOLUTIONS, Verification, Writer};
-use crate::learning::Learning;
+use super::Solver;
+use super::count::Counting;
+use crate::parallel::ParallelSearch;
+use crate::portfolio::{GRACE_TICKS, Portfolio, Sink, Task};
 use crate::problem::{Problem, Solution, Subproblem};
-use crate::search::{Note, Search};
+use crate::proof::{self, CertificateError, MAX_CERTIFIED_SOLUTIONS, Verification, Writer};
+use crate::run::{Budget, Count, Learning, Settings, Stats, Stop, Verdict};
 
 /// With this many solutions listed, a count asks whether there are too many to go on. That is far
 /// quicker than writing them.
-const MANY: u128 = 1 << 16;
-/// Only `verify` can check a counting argument, so a proof is still sought for so many more ticks.
-const GRACE_TICKS: u64 = 1_000_000_000;
+const MANY: u64 = 1 << 16;
 
 impl Solver {
     /// Like [`Self::count`], and writes a certificate that [`Problem::verify`](crate::Problem::verify)
@@ -38,10 +35,7 @@ impl Solver {
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
     pub fn certified_count(&mut self, folder: impl AsRef<Path>) -> Result<Count, CertificateError> {
-        self.run_once(|team, subproblem, budget| {
-            budget.limit_solutions(budget.settings.solution_limit);
-            certify(team, subproblem, budget, folder.as_ref()).map(|_| budget.count())
-        })
+        Ok(self.certify(self.settings.limits.solutions, folder.as_ref())?.0)
     }
 
     /// Like [`Self::verdict`], with a certificate as for [`Self::certified_count`]. If there are
@@ -50,10 +44,71 @@ impl Solver {
         &mut self,
         folder: impl AsRef<Path>,
     ) -> Result<Verdict, CertificateError> {
-        self.run_once(|team, subproblem, budget| {
-            budget.limit_solutions(Some(2));
-            Ok(certify(team, subproblem, budget, folder.as_ref())?.verdict(budget.stop()))
-        })
+        let (count, found) = self.certify(Some(2), folder.as_ref())?;
+        Ok(Verdict::of(found, count.stop()))
+    }
+
+    /// Writes a certificate, and gives its count and the first two of its solutions.
+    fn certify(
+        &mut self,
+        limit: Option<u64>,
+        folder: &Path,
+    ) -> Result<(Count, Vec<Solution>), CertificateError> {
+        let Self { settings, subproblem, search, stats, .. } = self;
+        // A proof follows one search from branch to branch.
+        let (mut budget, matrix) =
+            (Budget::new(&settings.clone().threads(1)), &search.matrix.clone());
+        let Some((mut writer, definitions)) = Writer::create(folder, matrix, subproblem, &budget)?
+        else {
+            *stats = budget.stats();
+            return Ok((Count::of(0_u8, None, budget.stop()), Vec::new()));
+        };
+        let may_be_too_many =
+            limit.is_none_or(|it| it > MAX_CERTIFIED_SOLUTIONS) && !search.first.is_traced();
+        let (mut first_two, mut listed, mut total) = (Vec::new(), 0, 0);
+        let aside = Budget::new(settings);
+        let mut visitor = |solution| {
+            listed += 1;
+            first_two.extend((listed <= 2).then_some(solution));
+            if listed == MANY && may_be_too_many {
+                let counting = Counting::new(Some(MAX_CERTIFIED_SOLUTIONS + 1), &aside);
+                let count =
+                    counting.count(&mut ParallelSearch::new(matrix, settings), subproblem, None);
+                total = count.try_into().unwrap_or(u64::MAX);
+            }
+            Some(if total > MAX_CERTIFIED_SOLUTIONS {
+                ControlFlow::Break(())
+            } else {
+                ControlFlow::Continue(())
+            })
+        };
+        let mut sink = Sink::visiting(limit, &mut visitor);
+        sink.proof = Some(&mut writer);
+        let mut task = Task::new(matrix, subproblem, sink);
+        task.definitions = Some(&definitions);
+        let mut portfolio = Portfolio::default();
+        portfolio.run(search, &task, &budget);
+
+        // Only `verify` can check a counting argument, so a proof is still sought for a while.
+        let mut weights = portfolio.argument.weights.take();
+        let mut go_on =
+            |budget: &Budget| while portfolio.cycle(search, &task, budget, &mut []).is_none() {};
+        if weights.take_if(|_| settings.method.learning == Learning::Off).is_some() {
+            go_on(&budget);
+        }
+        weights.take_if(|_| budget.within(GRACE_TICKS, go_on) == Ok(Some(())));
+        let count =
+            if weights.is_some() { Count::of(0_u8, None, None) } else { task.count(&budget) };
+        drop(task);
+        *stats = budget.stats();
+        writer.admit(total);
+        match count.stop() {
+            stop @ (None | Some(Stop::SolutionLimit)) => {
+                writer.finish(stop.is_none(), weights.as_ref())?
+            }
+            Some(_) => writer.abandon()?,
+        }
+        Ok((count, first_two))
     }
 }
 
@@ -74,102 +129,9 @@ impl<T> Problem<T> {
         settings: &Settings,
         mut check: impl FnMut(&Solution) -> Result<(), String>,
     ) -> Result<(Verification, Stats), CertificateError> {
-        let (folder, started) = (folder.as_ref(), Instant::now());
+        let (folder, budget) = (folder.as_ref(), Budget::new(settings));
         let sorted =
             subproblem.sorted(self.matrix()).map_err(|it| CertificateError::new(folder, it))?;
-        let stats = |lines| Stats { nodes: lines, threads: 1, elapsed: started.elapsed() };
-        let reached = |lines| settings.reached(stats(lines));
-        let (verification, lines) =
-            certificate::verify(self, &sorted, folder, &reached, &mut check)?;
-        Ok((verification, stats(lines)))
+        Ok((proof::verify(self, &sorted, folder, &budget, &mut check)?, budget.stats()))
     }
-}
-
-/// Writes a certificate, and gives the first two of its solutions.
-fn certify(
-    team: &mut Team,
-    subproblem: &Subproblem,
-    budget: &mut Budget,
-    folder: &Path,
-) -> Result<FirstTwo, CertificateError> {
-    let (Team { matrix, lead: search, .. }, mut found) = (team, FirstTwo::default());
-    let goes_on = || matches!(budget.check(), Ok(()) | Err(Stop::SolutionLimit));
-    let Some((mut writer, definitions)) = Writer::create(folder, matrix, subproblem, goes_on)?
-    else {
-        return Ok(found);
-    };
-    // The provers take turns with the search, which has one thread.
-    let settings = budget.settings.clone();
-    budget.settings = settings.clone().threads(1);
-    let mut provers = Provers::new(matrix, subproblem, budget).proving(&definitions);
-    let (wanted, mut learned, mut argument) = (budget.solutions_left(), Vec::new(), None);
-    search.reset(true, None);
-    search.keep_journal();
-    search.start(subproblem);
-    let mut has_asked = search.is_traced() || wanted <= MAX_CERTIFIED_SOLUTIONS;
-    while !search.is_exhausted() && budget.stop().is_none() {
-        let (ticks, solutions) = (search.meter.ticks, budget.solutions());
-        let promised = ticks as f64 / search.share_done();
-        let news = provers.turn(Standing { ticks, promised, solutions }, budget);
-        provers.learner.iter_mut().try_for_each(|it| writer.add_learned(&it.take_proof()))?;
-        match news {
-            None => advance(search, &mut writer, budget, &mut found)?,
-            Some(News::Refuted(_)) if settings.learning == Learning::Off => {}
-            Some(News::Refuted(weights)) => {
-                argument = Some((weights, budget.ticks() + GRACE_TICKS))
-            }
-            Some(News::Solution(solution)) if provers.found < wanted => learned.push(solution),
-            Some(last) => {
-                learned.extend(if let News::Solution(it) = last { Some(it) } else { None });
-                writer.turn_to_learned(&learned)?;
-                budget.carry_over(learned.len() as u128);
-                found = FirstTwo::default();
-                learned.into_iter().take(2).for_each(|solution| found.keep(solution));
-                break;
-            }
-        }
-        let is_late = |&mut (_, until): &mut _| budget.ticks() > until || budget.stop().is_some();
-        if let Some((weights, _)) = argument.take_if(is_late) {
-            budget.overrule_stop();
-            return writer.finish_with(&weights).map(|()| found);
-        }
-        if budget.solutions() >= MANY && !std::mem::replace(&mut has_asked, true) {
-            let mut aside = Budget::new(&settings.after(budget.stats()), None);
-            let (mut team, limit) =
-                (Team::new(matrix, &aside.settings), MAX_CERTIFIED_SOLUTIONS + 1);
-            let found = count::count(&mut team, subproblem, Some(limit), None, &mut aside);
-            writer.admit(found.try_into().unwrap_or(u64::MAX))?;
-        }
-    }
-    match budget.stop() {
-        stop @ (None | Some(Stop::SolutionLimit)) => writer.finish(stop.is_none()).map(|()| found),
-        Some(_) => Ok(found),
-    }
-}
-
-/// Searches up to the next pause, and writes down what the search has done.
-fn advance(
-    search: &mut Search,
-    writer: &mut Writer<'_>,
-    budget: &mut Budget,
-    found: &mut FirstTwo,
-) -> Result<(), CertificateError> {
-    let (nodes, ticks) = (search.meter.nodes, search.meter.ticks);
-    if budget.grant(&mut search.meter).is_ok() {
-        search.advance();
-    }
-    budget.add_work(search.meter.nodes - nodes, search.meter.ticks - ticks);
-    for note in search.take_journal() {
-        match note {
-            Note::Try(option) => writer.try_option(option),
-            Note::GiveUp => writer.give_up()?,
-            Note::Solution => {
-                let solution = search.meter.found.pop_front().expect("the meter lists them");
-                writer.list(&solution)?;
-                budget.add_solutions(1);
-                found.keep(solution);
-            }
-        }
-    }
-    Ok(())
 }

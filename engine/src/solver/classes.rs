@@ -6,14 +6,16 @@ use std::sync::Arc;
 use num_bigint::BigUint;
 use num_integer::Integer;
 
-use super::budget::Budget;
-use super::count::{self, count, count_whole};
-use super::progress::Span;
-use super::team::Team;
-use super::{Count, Solver};
+use super::Solver;
+use super::count::{self, Counting};
+use super::list::Visit;
+use crate::portfolio::{Portfolio, Sink, Task, orbit_terms};
 use crate::problem::{Matrix, Solution, Subproblem};
-use crate::search::Remainder;
-use crate::symmetry::{Group, Permutation, Sieve, Symmetries, SymmetryError, fixed_problem};
+use crate::reduction::Residual;
+use crate::run::{Budget, Count, Span};
+use crate::symmetry::{
+    Group, Permutation, Representatives, Symmetries, SymmetryError, fixed_problem,
+};
 
 impl Solver {
     /// Counts the classes of solutions that symmetries map onto each other. Of the group that they
@@ -21,25 +23,29 @@ impl Solver {
     ///
     /// By Burnside's lemma that is the mean, over the group, of the solutions that an element fixes.
     pub fn count_classes(&mut self, symmetries: &Symmetries) -> Result<Count, SymmetryError> {
-        self.run_once(|team, subproblem, budget| {
-            let (symmetries, group) = group_of(team, subproblem, symmetries, budget)?;
-            let (order, classes) =
-                (group.order(), group.conjugacy_classes(&mut || budget.check().is_ok())?);
-            budget.gauge.divisor.clone_from(&order);
-            let limit = budget.settings.solution_limit.map(|limit| limit * &order);
+        self.run_once(|search, subproblem, budget| {
+            let (symmetries, group) = group_of(&search.matrix, subproblem, symmetries, budget)?;
+            let (order, classes) = (group.order(), group.conjugacy_classes(budget)?);
+            budget.reporter().divisor.clone_from(&order);
+            let limit = budget.settings().limits.solutions.map(|limit| limit * &order);
             let own_limit = limit.as_ref().and_then(|limit| limit.try_into().ok());
+            let conclude =
+                |found| Count::of(found, budget.settings().limits.solutions, budget.stop());
             let mut fixed = BigUint::ZERO;
             if budget.stop().is_none() {
-                fixed =
-                    count(team, subproblem, own_limit, Some(Box::new(|| Some(symmetries))), budget);
+                fixed = Counting::new(own_limit, budget).count(
+                    search,
+                    subproblem,
+                    Some(Box::new(|| Some(symmetries))),
+                );
             }
             // One solution is one class, whatever fixes it.
             if fixed <= BigUint::from(1_u8) {
-                return Ok(budget.conclude(fixed));
+                return Ok(conclude(fixed));
             }
             let fixed =
-                add_fixed(fixed, classes, limit.as_ref(), (&team.matrix, subproblem), budget);
-            let count = budget.conclude(fixed.div_ceil(&order));
+                add_fixed(fixed, classes, limit.as_ref(), (&search.matrix, subproblem), budget);
+            let count = conclude(fixed.div_ceil(&order));
             assert!(
                 count.stop().is_some() || fixed.is_multiple_of(&order),
                 "Burnside's lemma holds"
@@ -54,32 +60,46 @@ impl Solver {
         symmetries: &Symmetries,
         mut visit: impl FnMut(Solution) -> ControlFlow<()> + Send,
     ) -> Result<Count, SymmetryError> {
-        self.run_once(|team, subproblem, budget| {
-            let (symmetries, group) = group_of(team, subproblem, symmetries, budget)?;
-            let group = group.walkable()?;
-            let terms = count::terms_by_symmetry(&symmetries, subproblem, budget);
-            let mut sieve = Sieve::new(&group, &terms, budget.settings.bytes());
-            let mut visit = |solution| sieve.is_chosen(&solution).then(|| visit(solution));
-            budget.limit_solutions(budget.settings.solution_limit);
+        self.list_classes(symmetries, &mut visit)
+    }
+
+    fn list_classes(
+        &mut self,
+        symmetries: &Symmetries,
+        visit: Visit<'_>,
+    ) -> Result<Count, SymmetryError> {
+        self.run_once(|search, subproblem, budget| {
+            let (symmetries, group) = group_of(&search.matrix, subproblem, symmetries, budget)?;
+            let (group, terms) = (group.walkable()?, orbit_terms(&symmetries, subproblem, budget));
+            let mut representatives =
+                Representatives::new(&group, &terms, budget.settings().bytes());
+            let mut visitor = |it| representatives.is_chosen(&it).then(|| visit(it));
+            let (limit, mut found) = (budget.settings().limits.solutions, BigUint::ZERO);
             for (place, term) in terms.iter().enumerate() {
-                budget.gauge.enter(Span::default().stretch(place, terms.len()));
-                team.start(&term.subproblem, true, None);
-                while !team.run(budget, Some(&mut visit), u64::MAX) {}
+                let one = 1_u8.into();
+                let Ok(left) = count::share_of_limit(limit.map(Into::into).as_ref(), &found, &one)
+                else {
+                    break;
+                };
+                budget.reporter().enter(Span::default().term(place, terms.len(), &found, &one));
+                let task =
+                    Task::new(&search.matrix, &term.subproblem, Sink::visiting(left, &mut visitor));
+                Portfolio::default().run(search, &task, budget);
+                found += task.sink().count();
             }
-            Ok(budget.count())
+            Ok(Count::of(found, limit, budget.stop()))
         })
     }
 }
 
 /// The symmetries that keep a subproblem, and their group. After a stop they are of no use.
 pub(super) fn group_of(
-    team: &Team,
+    matrix: &Arc<Matrix>,
     subproblem: &Subproblem,
     symmetries: &Symmetries,
-    budget: &mut Budget,
+    budget: &Budget,
 ) -> Result<(Symmetries, Group), SymmetryError> {
-    let symmetries =
-        symmetries.narrowed(&team.matrix, subproblem, &mut || budget.check().is_ok())?;
+    let symmetries = symmetries.narrowed(matrix, subproblem, budget)?;
     Group::new(&symmetries).map(|group| (symmetries, group))
 }
 
@@ -89,15 +109,16 @@ pub(super) fn add_fixed(
     classes: impl Iterator<Item = (BigUint, Permutation)>,
     limit: Option<&BigUint>,
     (matrix, subproblem): (&Arc<Matrix>, &Subproblem),
-    budget: &mut Budget,
+    budget: &Budget,
 ) -> BigUint {
-    let Some(remainder) = Remainder::of(matrix, subproblem) else { return fixed };
+    let Some(residual) = Residual::of(matrix, subproblem) else { return fixed };
     for (size, element) in classes.skip(1) {
         let limit = count::share_of_limit(limit, &fixed, &size);
         let (Ok(limit), None) = (limit, budget.stop()) else { break };
-        budget.gauge.enter(Span::aftermath());
+        budget.reporter().enter(Span::after_main());
         fixed += size
-            * count_whole(&Arc::new(fixed_problem(matrix, &remainder, &element)), limit, budget);
+            * Counting::new(limit, budget)
+                .count_whole(&Arc::new(fixed_problem(matrix, &residual, &element)));
     }
     fixed
 }

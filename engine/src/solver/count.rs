@@ -1,4 +1,4 @@
-//! Counting: by parts, by symmetry, and by a race of the search, the memo and the provers.
+//! Counting: by the portfolio, and by the sums and products that its reductions give.
 //!
 //! Each function here gives the number of solutions, with two exceptions. If the run has stopped, it
 //! is the number that has been proved. And once it has reached a limit, it may be any from there up.
@@ -8,28 +8,15 @@ use std::sync::Arc;
 use num_bigint::BigUint;
 use num_integer::Integer;
 
-use super::budget::Budget;
-use super::provers::{News, Provers};
-use super::race::Race;
-use super::rival::Rival;
-use super::team::Team;
-use super::{Count, Solver};
-use crate::learning::Learning;
-use crate::memo::Memo;
-use crate::parts::{self, Part, Parts};
+use super::Solver;
+use crate::parallel::ParallelSearch;
+use crate::portfolio::{
+    ByComponents, ByOrbits, End, Observer, Portfolio, Rewrite, Sink, SymmetrySource, Task,
+};
 use crate::problem::{Matrix, Subproblem};
-use crate::symmetry::{Branching, Symmetries, Term};
-
-/// The ticks after which a search asks for symmetries, and the further ones for each entry.
-const SYMMETRY_TICKS: u64 = 1_000_000;
-const SYMMETRY_ENTRY_TICKS: u64 = 30;
-/// With more entries than this, that would keep a count from its limits for too long.
-const MAX_SYMMETRY_ENTRIES: usize = 1 << 19;
-/// Terms are counted apart even where the memo leads, if they stand for so many each.
-const WEIGHTY: usize = 16;
-
-/// Gives a problem's symmetries, if it has any.
-pub(super) type Source<'a> = Box<dyn FnOnce() -> Option<Symmetries> + 'a>;
+use crate::reduction::{self, Component};
+use crate::run::{Budget, Count, Memo};
+use crate::symmetry::{Symmetries, Term};
 
 impl Solver {
     /// Counts the solutions.
@@ -45,153 +32,122 @@ impl Solver {
         self.count_from(Some(Box::new(symmetries)))
     }
 
-    fn count_from(&mut self, source: Option<Source<'_>>) -> Count {
-        if let Some(count) = self.count_quickly() {
-            return count;
-        }
-        self.run_once(|team, subproblem, budget| {
-            let found = count(team, subproblem, budget.settings.solution_limit, source, budget);
-            budget.conclude(found)
+    fn count_from(&mut self, source: Option<SymmetrySource<'_>>) -> Count {
+        let limit = self.settings.limits.solutions;
+        self.count_on_bitboards().unwrap_or_else(|| {
+            self.run_once(|search, subproblem, budget| {
+                let found = Counting::new(limit, budget).count(search, subproblem, source);
+                Count::of(found, limit, budget.stop())
+            })
         })
     }
 }
 
-pub(super) fn count(
-    team: &mut Team,
-    subproblem: &Subproblem,
-    limit: Option<u64>,
-    source: Option<Source<'_>>,
-    budget: &mut Budget,
-) -> BigUint {
-    match count_or_split(team, subproblem, limit, source, budget) {
-        (found, None) => found,
-        (found, Some(terms)) => found.max(sum(team, &terms, limit, budget)),
-    }
+/// What a count shares with the counts that it is rewritten as.
+#[derive(Clone, Copy)]
+pub(super) struct Counting<'a> {
+    pub(super) limit: Option<u64>,
+    pub(super) budget: &'a Budget,
+    pub(super) observer: Option<&'a dyn Observer>,
 }
 
-/// Counts, or leaves off and gives terms that are quicker to count.
-pub(super) fn count_or_split(
-    team: &mut Team,
-    subproblem: &Subproblem,
-    limit: Option<u64>,
-    mut source: Option<Source<'_>>,
-    budget: &mut Budget,
-) -> (BigUint, Option<Vec<Term>>) {
-    let matrix = Arc::clone(&team.matrix);
-    // A checkpoint has its work by parts, so however short its runs are, they must get to those.
-    let is_ordered = budget.settings.memo == Memo::On || budget.settings.learning == Learning::On;
-    let parts_come_first = (is_ordered || budget.keeper.is_some()) && !team.lead.is_traced();
-    budget.limit_solutions(limit);
-    let mut provers = Provers::new(&matrix, subproblem, budget);
-    let mut race = Race::count(team, subproblem, budget);
-    let long = SYMMETRY_TICKS + SYMMETRY_ENTRY_TICKS * matrix.entry_count() as u64;
-    let mut terms_when_long = |race: &Race<'_>, budget: &mut Budget| {
-        let is_long = race.searched() >= long || budget.settings.method.whims.is_some();
-        let symmetries = usable(source.take_if(|_| is_long)?, &matrix)?;
-        Some(terms_by_symmetry(&symmetries, subproblem, budget))
-    };
-    let mut terms = None;
-    while !(parts_come_first || race.affords(parts::ENTRY_TICKS, budget) || terms.is_some()) {
-        if race.search(budget, None) {
-            return (budget.take_solutions(), None);
-        }
-        terms = terms_when_long(&race, budget);
+impl<'a> Counting<'a> {
+    pub(super) fn new(limit: Option<u64>, budget: &'a Budget) -> Self {
+        Self { limit, budget, observer: None }
     }
-    let parts = Parts::of(&matrix, subproblem).map(|parts| parts.parts);
-    let Some([part]) = parts.as_deref() else {
-        let found = budget.take_solutions();
-        let product = parts.map_or(BigUint::ZERO, |parts| product(&parts, limit, budget));
-        return (found.max(product), None);
-    };
 
-    let mut rival = Rival::enter(&part.matrix, budget);
-    drop(parts);
-    while !rival.as_mut().is_some_and(|rival| race.yield_to(rival, budget)) {
-        while let Some(news) = provers.turn(race.standing(budget.solutions()), budget) {
-            if !matches!(news, News::Solution(_)) || limit.is_some_and(|it| provers.found >= it) {
-                return (budget.take_solutions().max(provers.found.into()), None);
-            }
-        }
-        terms = terms.or_else(|| terms_when_long(&race, budget));
-        // Each term would need a memo of its own, hardly smaller than the whole's.
-        let memo_leads =
-            rival.as_ref().and_then(Rival::form).is_some_and(|form| race.share(form) > 1.0);
-        let pays = |terms: &Vec<Term>| {
-            let weight: BigUint = terms.iter().map(|term| &term.weight).sum();
-            weight > BigUint::from(terms.len() * if memo_leads { WEIGHTY } else { 1 })
-        };
-        if terms.as_ref().is_some_and(pays) && budget.stop().is_none() {
-            return (budget.take_solutions(), terms);
-        }
-        if race.search_beside(&mut provers, budget, None) {
-            break;
+    pub(super) fn count(
+        self,
+        search: &mut ParallelSearch,
+        subproblem: &Subproblem,
+        source: Option<SymmetrySource<'_>>,
+    ) -> BigUint {
+        match self.count_or_split(search, subproblem, source) {
+            (found, None) => found,
+            (found, Some(terms)) => found.max(self.sum(search, &terms)),
         }
     }
-    let merged = rival.map_or(BigUint::ZERO, |rival| rival.found());
-    (budget.take_solutions().max(merged).max(provers.found.into()), None)
-}
 
-/// A problem's symmetries, if it has any and is small enough for them.
-pub(super) fn usable(source: Source<'_>, matrix: &Arc<Matrix>) -> Option<Symmetries> {
-    let symmetries = (matrix.entry_count() <= MAX_SYMMETRY_ENTRIES).then(source)?;
-    symmetries.filter(|own| own.are_any_of(matrix))
-}
-
-/// Counts a problem that the engine has derived.
-pub(super) fn count_whole(
-    matrix: &Arc<Matrix>,
-    limit: Option<u64>,
-    budget: &mut Budget,
-) -> BigUint {
-    if budget.check().is_err() {
-        return BigUint::ZERO;
+    /// Counts, or leaves off and gives terms that are quicker to count.
+    pub(super) fn count_or_split(
+        self,
+        search: &mut ParallelSearch,
+        subproblem: &Subproblem,
+        source: Option<SymmetrySource<'_>>,
+    ) -> (BigUint, Option<Vec<Term>>) {
+        let mut task = Task::new(&search.matrix, subproblem, Sink::counting(self.limit));
+        task.observer = self.observer;
+        let (mut portfolio, mut by_orbits) = (Portfolio::default(), ByOrbits::new(source));
+        let end = portfolio.run_reducing(
+            search,
+            &task,
+            self.budget,
+            &mut [&mut ByComponents, &mut by_orbits],
+        );
+        let found = portfolio.found(&task);
+        drop((portfolio, task));
+        match end {
+            End::Over => (found, None),
+            End::Rewritten(Rewrite::Sum(terms)) => (found, Some(terms)),
+            End::Rewritten(Rewrite::Product(factors)) => (found.max(self.product(&factors)), None),
+        }
     }
-    count(&mut Team::new(matrix, &budget.settings), &Subproblem::new(), limit, None, budget)
-}
 
-/// Whether each of several parts shows a solution. One without any spares all work on the others,
-/// which may be endless. A memo that runs alone would count each part twice, so it tries none.
-pub(super) fn all_have_solutions(parts: &[Part], budget: &mut Budget) -> bool {
-    parts.len() < 2
-        || budget.settings.memo == Memo::On
-        || parts.iter().all(|part| count_whole(&part.matrix, Some(1), budget) > BigUint::ZERO)
-}
-
-/// There are none, or several.
-fn product(parts: &[Part], limit: Option<u64>, budget: &mut Budget) -> BigUint {
-    // A search for one solution of each would be work that no checkpoint keeps.
-    let shows = budget.keeper.is_none() && budget.settings.memo != Memo::On;
-    let (span, mut counts) = (budget.gauge.span.clone(), Vec::new());
-    budget.gauge.enter(span.factor(0, parts.len()));
-    let is_solvable = (!shows || all_have_solutions(parts, budget))
-        && parts.iter().all(|part| {
-            budget.gauge.enter(span.factor(counts.len(), parts.len()));
-            counts.push(count_part(part, limit, budget).max(u8::from(shows).into()));
-            counts.last() > Some(&BigUint::ZERO)
-        });
-    if is_solvable { parts::product(&counts) } else { BigUint::ZERO }
-}
-
-fn count_part(part: &Part, limit: Option<u64>, budget: &mut Budget) -> BigUint {
-    let Some(keeper) = &mut budget.keeper else { return count_whole(&part.matrix, limit, budget) };
-    let outer = keeper.enter_part(&part.origins);
-    let known = keeper.counted_part();
-    let count = known.unwrap_or_else(|| count_whole(&part.matrix, limit, budget));
-    let exact = budget.stop().is_none().then_some(&count);
-    budget.keeper.as_mut().expect("the keeper stays").leave_part(outer, exact);
-    count
-}
-
-fn sum(team: &mut Team, terms: &[Term], limit: Option<u64>, budget: &mut Budget) -> BigUint {
-    let (span, mut total) = (budget.gauge.span.clone(), BigUint::ZERO);
-    for (place, Term { weight, subproblem }) in terms.iter().enumerate() {
-        let Ok(limit) = share_of_limit(limit.map(BigUint::from).as_ref(), &total, weight) else {
-            break;
-        };
-        budget.gauge.enter(span.term(place, terms.len(), &total, weight));
-        total += weight * count(team, subproblem, limit, None, budget);
+    /// Counts a problem that the engine has derived.
+    pub(super) fn count_whole(self, matrix: &Arc<Matrix>) -> BigUint {
+        if !self.budget.goes_on() {
+            return BigUint::ZERO;
+        }
+        self.count(
+            &mut ParallelSearch::new(matrix, self.budget.settings()),
+            &Subproblem::new(),
+            None,
+        )
     }
-    total
+
+    fn sum(self, search: &mut ParallelSearch, terms: &[Term]) -> BigUint {
+        let (span, mut total) = (self.budget.reporter().span.clone(), BigUint::ZERO);
+        for (place, Term { weight, subproblem }) in terms.iter().enumerate() {
+            let limit = share_of_limit(self.limit.map(BigUint::from).as_ref(), &total, weight);
+            let Ok(limit) = limit else { break };
+            self.budget.reporter().enter(span.term(place, terms.len(), &total, weight));
+            total += weight * Self { limit, ..self }.count(search, subproblem, None);
+        }
+        total
+    }
+
+    /// There are no components, or several.
+    fn product(self, components: &[Component]) -> BigUint {
+        let budget = self.budget;
+        // A search for one solution of each would be work that no checkpoint keeps.
+        let shows = self.observer.is_none() && budget.settings().method.memo != Memo::On;
+        let (span, mut counts) = (budget.reporter().span.clone(), Vec::new());
+        budget.reporter().enter(span.factor(0, components.len()));
+        let is_solvable = (!shows || all_have_solutions(components, budget))
+            && components.iter().all(|component| {
+                budget.reporter().enter(span.factor(counts.len(), components.len()));
+                counts.push(self.factor(component).max(u8::from(shows).into()));
+                counts.last() > Some(&BigUint::ZERO)
+            });
+        if is_solvable { reduction::product(&counts) } else { BigUint::ZERO }
+    }
+
+    fn factor(self, Component { matrix, origins }: &Component) -> BigUint {
+        let Some(observer) = self.observer else { return self.count_whole(matrix) };
+        observer.component(origins, self.budget, &|own| {
+            Counting { observer: Some(own), ..self }.count_whole(matrix)
+        })
+    }
+}
+
+/// Whether each of several components shows a solution. One without any spares all work on the
+/// others, which may be endless. A memo that runs alone would count each twice, so it tries none.
+pub(super) fn all_have_solutions(components: &[Component], budget: &Budget) -> bool {
+    let has_one =
+        |it: &Component| Counting::new(Some(1), budget).count_whole(&it.matrix) > BigUint::ZERO;
+    components.len() < 2
+        || budget.settings().method.memo == Memo::On
+        || components.iter().all(has_one)
 }
 
 /// How many more solutions of some weight would bring a total to a limit; `Err` if it is there.
@@ -204,19 +160,4 @@ pub(super) fn share_of_limit(
         Some(limit) if total >= limit => Err(()),
         _ => Ok(limit.and_then(|limit| (limit - total).div_ceil(weight).try_into().ok())),
     }
-}
-
-/// Subproblems whose counts, each times its weight, add up to that of `subproblem`.
-pub(super) fn terms_by_symmetry(
-    symmetries: &Symmetries,
-    subproblem: &Subproblem,
-    budget: &mut Budget,
-) -> Vec<Term> {
-    let mut branching = Branching::new(symmetries, subproblem);
-    while budget.check().is_ok()
-        && let Some(ticks) = branching.advance()
-    {
-        budget.add_work(0, ticks);
-    }
-    branching.into_terms()
 }

@@ -1,14 +1,13 @@
 //! What a count would give and take, from random probes of its tree.
 
-use std::time::Instant;
-
 use num_bigint::BigUint;
 use num_integer::Integer;
 
-use super::budget::Budget;
-use super::{Solver, Stop, count};
-use crate::parts::{self, Part, Parts};
-use crate::search::Prober;
+use super::Solver;
+use super::count::Counting;
+use crate::reduction::{self, Component, Components};
+use crate::run::{Budget, Clock, Stop};
+use crate::search::Estimator;
 
 /// The ticks for trying to count outright, and for the probes unless their number is given.
 const TRIAL_TICKS: u64 = 200_000_000;
@@ -51,7 +50,7 @@ pub struct Estimate {
 
 /// How long to probe.
 #[derive(Clone, Copy)]
-enum Effort {
+enum ProbeLimit {
     Probes(u64),
     Ticks(u64),
 }
@@ -73,39 +72,52 @@ impl Moments {
 }
 
 impl Solver {
-    /// Estimates the count and its cost by Knuth's random probes: so many of each independent part
+    /// Estimates the count and its cost by Knuth's random probes: so many of each independent component
     /// (at least two). Without a number it first tries to count, and then probes for up to a
     /// second. The solution limit is ignored.
     ///
-    /// It fails if a limit stops it before it has two probes of each part.
+    /// It fails if a limit stops it before it has two probes of each component.
     pub fn estimate(&mut self, probes: Option<u64>, seed: u64) -> Result<Estimate, Stop> {
         let (settings, cores) = (self.settings.clone().threads(1), self.settings.cores() as u64);
-        let mut budget = Budget::new(&settings, None);
-        let parts = Parts::of(&self.team.matrix, &self.subproblem);
-        let estimate = parts.map_or(Ok(Estimate::default()), |Parts { parts, .. }| {
-            let mut estimates: Vec<Estimate> = Vec::new();
-            let share = 1 + parts.iter().map(|part| part.origins.len() as u64).sum::<u64>();
-            for (part, seed) in parts.iter().zip((0..).map(|place| seed.wrapping_add(place))) {
-                let ticks = |all: u64| all * part.origins.len() as u64 / share;
-                let effort = probes.map_or(Effort::Ticks(ticks(PROBING_TICKS)), Effort::Probes);
-                let tried =
-                    probes.is_none().then(|| try_counting(part, ticks(TRIAL_TICKS), &mut budget));
-                estimates.push(match tried.transpose()?.flatten() {
-                    Some(exact) if exact.count.value == BigUint::ZERO => return Ok(exact),
-                    Some(exact) => exact,
-                    None => probe(part, effort, seed, cores, &mut budget)?,
-                });
-            }
-            Ok(combine(&estimates))
-        });
+        let mut budget = Budget::new(&settings);
+        let components = Components::of(&self.search.matrix, &self.subproblem);
+        let estimate =
+            components.map_or(Ok(Estimate::default()), |Components { components, .. }| {
+                let mut estimates: Vec<Estimate> = Vec::new();
+                let share = 1 + components
+                    .iter()
+                    .map(|component| component.origins.len() as u64)
+                    .sum::<u64>();
+                for (component, seed) in
+                    components.iter().zip((0..).map(|place| seed.wrapping_add(place)))
+                {
+                    let ticks = |all: u64| all * component.origins.len() as u64 / share;
+                    let effort =
+                        probes.map_or(ProbeLimit::Ticks(ticks(PROBING_TICKS)), ProbeLimit::Probes);
+                    let tried = probes
+                        .is_none()
+                        .then(|| try_counting(component, ticks(TRIAL_TICKS), &mut budget));
+                    estimates.push(match tried.transpose()?.flatten() {
+                        Some(exact) if exact.count.value == BigUint::ZERO => return Ok(exact),
+                        Some(exact) => exact,
+                        None => probe(component, effort, seed, cores, &budget)?,
+                    });
+                }
+                Ok(combine(&estimates))
+            });
         self.stats = budget.stats();
         estimate
     }
 }
 
-fn try_counting(part: &Part, ticks: u64, budget: &mut Budget) -> Result<Option<Estimate>, Stop> {
-    let (started, nodes) = (Instant::now(), budget.stats().nodes);
-    let count = budget.within(ticks, |budget| count::count_whole(&part.matrix, None, budget))?;
+fn try_counting(
+    component: &Component,
+    ticks: u64,
+    budget: &mut Budget,
+) -> Result<Option<Estimate>, Stop> {
+    let (started, nodes) = (Clock::start(), budget.stats().nodes);
+    let count = budget
+        .within(ticks, |budget| Counting::new(None, budget).count_whole(&component.matrix))?;
     let exact = |value: BigUint| Figure { value, error: BigUint::ZERO };
     Ok(count.map(|count| Estimate {
         count: exact(count),
@@ -116,21 +128,21 @@ fn try_counting(part: &Part, ticks: u64, budget: &mut Budget) -> Result<Option<E
 }
 
 fn probe(
-    part: &Part,
-    effort: Effort,
+    component: &Component,
+    effort: ProbeLimit,
     seed: u64,
     cores: u64,
-    budget: &mut Budget,
+    budget: &Budget,
 ) -> Result<Estimate, Stop> {
-    let mut prober = Prober::new(&part.matrix, &budget.settings.method, seed);
+    let mut estimator = Estimator::new(&component.matrix, &budget.settings().method, seed);
     let (mut moments, mut probes) = (<[Moments; 3]>::default(), 0);
     let start = budget.ticks();
     let goes_on = |probes: u64, ticks: u64| match effort {
-        Effort::Probes(wanted) => probes < wanted.max(2),
-        Effort::Ticks(allowed) => probes < LEAST_PROBES || ticks - start < allowed,
+        ProbeLimit::Probes(wanted) => probes < wanted.max(2),
+        ProbeLimit::Ticks(allowed) => probes < LEAST_PROBES || ticks - start < allowed,
     };
-    while goes_on(probes, budget.ticks()) && budget.check().is_ok() {
-        let (nodes, ticks, results) = prober.advance();
+    while goes_on(probes, budget.ticks()) && budget.goes_on() {
+        let (nodes, ticks, results) = estimator.advance();
         budget.add_work(nodes, ticks);
         probes += u64::from(results.is_some());
         for (Moments(sum, squares), result) in moments.iter_mut().zip(results.into_iter().flatten())
@@ -148,26 +160,29 @@ fn probe(
     Ok(Estimate { count, nodes, nanoseconds, probes, is_lopsided, stop: budget.stop() })
 }
 
-/// The counts of independent parts multiply, and their costs add up.
-fn combine(parts: &[Estimate]) -> Estimate {
+/// The counts of independent components multiply, and their costs add up.
+fn combine(components: &[Estimate]) -> Estimate {
     let product = |factor: fn(&Figure) -> BigUint| {
-        parts::product(&parts.iter().map(|part| factor(&part.count)).collect::<Vec<_>>())
+        reduction::product(
+            &components.iter().map(|component| factor(&component.count)).collect::<Vec<_>>(),
+        )
     };
     let value = product(|count| count.value.clone());
     let error = root(&(product(|count| count.value.pow(2) + count.error.pow(2)) - value.pow(2)));
     let sum = |figure: fn(&Estimate) -> &Figure| Figure {
-        value: parts.iter().map(|part| &figure(part).value).sum(),
-        error: root(&parts.iter().map(|part| figure(part).error.pow(2)).sum()),
+        value: components.iter().map(|component| &figure(component).value).sum(),
+        error: root(&components.iter().map(|component| figure(component).error.pow(2)).sum()),
     };
-    // The errors of many parts can leave their product as unsure as a lopsided mean.
-    let is_lopsided = &error * 2_u8 > value || parts.iter().any(|part| part.is_lopsided);
+    // The errors of many components can leave their product as unsure as a lopsided mean.
+    let is_lopsided =
+        &error * 2_u8 > value || components.iter().any(|component| component.is_lopsided);
     Estimate {
         count: Figure { value, error },
-        nodes: sum(|part| &part.nodes),
-        nanoseconds: sum(|part| &part.nanoseconds),
-        probes: parts.iter().map(|part| part.probes).sum(),
+        nodes: sum(|component| &component.nodes),
+        nanoseconds: sum(|component| &component.nanoseconds),
+        probes: components.iter().map(|component| component.probes).sum(),
         is_lopsided,
-        stop: parts.iter().find_map(|part| part.stop),
+        stop: components.iter().find_map(|component| component.stop),
     }
 }
 

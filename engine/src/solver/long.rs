@@ -1,23 +1,26 @@
 //! Counts that can be stopped and taken up again, and cut into shards.
 //!
 //! The record is a sum of terms. The current term is counted as any problem is, and its search is
-//! written down without being disturbed. The memo is never written down: in the next run it starts
-//! on the whole term again, in a race with what the search has left.
+//! written down without being disturbed. The other strategies are never written down: in the next
+//! run they start on the whole term again, beside what the search has left.
+
+use std::sync::{Arc, Mutex};
 
 use num_bigint::BigUint;
 use rand::SeedableRng;
 use rand::seq::SliceRandom;
 use rand_chacha::ChaCha8Rng;
 
-use super::budget::Budget;
-use super::count::{self, Source};
-use super::keeper::Keeper;
-use super::progress::Span;
-use super::team::Team;
-use super::{Count, LongRun, Solver, Stop, Subtotal, classes};
-use crate::checkpoint::{Big, CheckpointError, Choices, Fingerprint, Identity, Record, StoredTerm};
-use crate::problem::Subproblem;
-use crate::search::{self, SPLITTER_VERSION};
+use super::count::Counting;
+use super::{Solver, classes};
+use crate::checkpoint::{
+    self, Big, CheckpointError, Checkpointer, Choices, Fingerprint, Identity, LongRun, Record,
+    RootedCube, SPLITTER_VERSION, Scope, StoredTerm, Subtotal,
+};
+use crate::parallel::ParallelSearch;
+use crate::portfolio::{self, SymmetrySource};
+use crate::problem::{Matrix, Subproblem};
+use crate::run::{Budget, Count, Span, Stop};
 use crate::symmetry::{Symmetries, Term};
 
 impl Solver {
@@ -49,15 +52,23 @@ impl Solver {
         run: &LongRun,
         symmetries: impl FnOnce() -> Option<Symmetries>,
     ) -> Result<Subtotal, CheckpointError> {
-        self.run_once(|team, subproblem, budget| {
+        self.count_long_from(run, Box::new(symmetries))
+    }
+
+    fn count_long_from(
+        &mut self,
+        run: &LongRun,
+        source: SymmetrySource<'_>,
+    ) -> Result<Subtotal, CheckpointError> {
+        self.run_once(|search, subproblem, budget| {
             let identity = Identity {
                 job: "solutions".into(),
-                fingerprint: Fingerprint::of_problem(&team.matrix, subproblem).finish(),
+                fingerprint: Fingerprint::of_problem(&search.matrix, subproblem).finish(),
                 divisor: Big(1_u8.into()),
             };
-            budget.keep(run, identity, team.matrix.option_count())?;
-            count_terms(team, subproblem, Box::new(symmetries), budget);
-            Ok(budget.keeper.take().expect("it was opened").close(budget.stop()))
+            let checkpointer =
+                Checkpointer::open(run, identity, search.matrix.option_count(), budget)?;
+            Ok(count_terms(search, subproblem, source, checkpointer, budget).close(budget.stop()))
         })
     }
 
@@ -68,94 +79,96 @@ impl Solver {
         run: &LongRun,
         symmetries: &Symmetries,
     ) -> Result<Subtotal, CheckpointError> {
-        self.run_once(|team, subproblem, budget| {
+        self.run_once(|search, subproblem, budget| {
             // The group names the checkpoint, so no limit may cut it short.
-            let mut unlimited = Budget::new(&budget.settings.only_switch(), None);
+            let unlimited = Budget::new(&budget.settings().only_switch());
             let (symmetries, group) =
-                classes::group_of(team, subproblem, symmetries, &mut unlimited)?;
+                classes::group_of(&search.matrix, subproblem, symmetries, &unlimited)?;
             if let Some(stop) = unlimited.stop() {
                 return Ok(Subtotal::new(Count::AtLeast(BigUint::ZERO, stop), run.shard));
             }
-            let mut print = Fingerprint::of_problem(&team.matrix, subproblem);
+            let mut print = Fingerprint::of_problem(&search.matrix, subproblem);
             print.numbers(symmetries.orbits());
             let (job, divisor) = ("classes".into(), Big(group.order()));
             let identity = Identity { job, fingerprint: print.finish(), divisor };
-            let classes = group.conjugacy_classes(&mut || budget.check().is_ok())?;
-            budget.keep(run, identity, team.matrix.option_count())?;
+            let classes = group.conjugacy_classes(budget)?;
+            let mut checkpointer =
+                Checkpointer::open(run, identity, search.matrix.option_count(), budget)?;
             let mut print = Fingerprint::default();
             symmetries.images().for_each(|images| print.numbers(images.iter().copied()));
             let generators = print.finish();
-            keeper(budget).trust_only(&generators);
-            let record = record(budget);
+            checkpointer.trust_only(&generators);
+            let record = &mut checkpointer.record;
             if record.split.is_none() && record.shard.number() == 1 {
                 record.numbered = std::iter::once(0..1).collect();
             }
-            count_terms(team, subproblem, Box::new(|| Some(symmetries)), budget);
-
-            let mut keeper = budget.keeper.take().expect("it was opened");
-            if budget.stop().is_none() && !keeper.record.numbered.is_empty() {
-                keeper.save();
-                let whole = (&team.matrix, subproblem);
+            let source = Box::new(|| Some(symmetries));
+            let mut checkpointer = count_terms(search, subproblem, source, checkpointer, budget);
+            if budget.stop().is_none() && !checkpointer.record.numbered.is_empty() {
+                checkpointer.save();
+                let whole = (&search.matrix, subproblem);
                 let fixed = classes::add_fixed(BigUint::ZERO, classes, None, whole, budget);
                 if budget.stop().is_none() {
-                    keeper.record.sum.0 += &fixed;
-                    keeper.record.fixed = Some((generators, Big(fixed)));
-                    keeper.record.numbered.clear();
+                    checkpointer.record.sum.0 += &fixed;
+                    checkpointer.record.fixed = Some((generators, Big(fixed)));
+                    checkpointer.record.numbered.clear();
                 }
             }
-            Ok(keeper.close(budget.stop()))
+            Ok(checkpointer.close(budget.stop()))
         })
     }
 }
 
-fn keeper(budget: &mut Budget) -> &mut Keeper {
-    budget.keeper.as_mut().expect("a long run has a keeper")
-}
-
-fn record(budget: &mut Budget) -> &mut Record {
-    &mut keeper(budget).record
-}
-
-fn count_terms(team: &mut Team, subproblem: &Subproblem, source: Source<'_>, budget: &mut Budget) {
-    let mut source = Some(source);
-    if record(budget).split.is_none() {
-        cut_shard(team, subproblem, &mut source, budget);
+/// Counts the terms that a record has left, and keeps it up to date.
+fn count_terms(
+    search: &mut ParallelSearch,
+    subproblem: &Subproblem,
+    source: SymmetrySource<'_>,
+    mut checkpointer: Checkpointer,
+    budget: &Budget,
+) -> Checkpointer {
+    let (mut source, record) = (Some(source), &mut checkpointer.record);
+    if record.split.is_none() {
+        cut_shard((&search.matrix, subproblem), &mut source, record, budget);
     }
     // Only the whole problem has all its symmetries.
-    let Record { finished, terms, shard, .. } = record(budget);
-    source.take_if(|_| *finished > 0 || terms.len() > 1 || shard.shards() > 1);
+    source.take_if(|_| record.finished > 0 || record.terms.len() > 1 || record.shard.shards() > 1);
     while let Some(StoredTerm { weight: Big(weight), options }) =
-        record(budget).terms.last().cloned()
+        checkpointer.record.terms.last().cloned()
     {
-        if keeper(budget).has_reached_limit(0) {
+        if checkpointer.has_reached_limit(0) {
             budget.halt(Stop::SolutionLimit);
         }
-        if budget.check().is_err() {
-            return;
+        if !budget.goes_on() {
+            break;
         }
-        let Record { finished, terms, sum, .. } = record(budget);
+        let Record { finished, terms, sum, .. } = &checkpointer.record;
         let place = *finished as usize;
         let span = Span::default().term(place, place.saturating_add(terms.len()), &sum.0, &weight);
-        budget.gauge.enter(span);
+        budget.reporter().enter(span);
         let own = options.subproblem(Some).expect("the record fits the problem");
-        let (found, terms) = count::count_or_split(team, &own, None, source.take(), budget);
+        let shared = Mutex::new(&mut checkpointer);
+        let observer = Scope::whole(&shared);
+        let counting = Counting { observer: Some(&observer), ..Counting::new(None, budget) };
+        let (found, terms) = counting.count_or_split(search, &own, source.take());
 
-        keeper(budget).prove(found.clone());
+        checkpointer.prove(found.clone());
         if budget.stop().is_some() {
-            return;
+            break;
         }
-        let record = record(budget);
+        let record = &mut checkpointer.record;
         record.terms.pop();
         record.searches.clear();
         match terms {
             Some(terms) => record.terms.extend(terms.iter().rev().map(|it| stored(&weight, it))),
             None => {
-                (record.sum.0, record.finished) =
-                    (&record.sum.0 + weight * found, record.finished.saturating_add(1))
+                record.sum.0 += weight * found;
+                record.finished = record.finished.saturating_add(1);
             }
         }
-        keeper(budget).save_if_due();
+        checkpointer.save_if_due();
     }
+    checkpointer
 }
 
 fn stored(factor: &BigUint, Term { weight, subproblem }: &Term) -> StoredTerm {
@@ -163,33 +176,35 @@ fn stored(factor: &BigUint, Term { weight, subproblem }: &Term) -> StoredTerm {
 }
 
 /// Gives the record its terms, unless the run stops first.
-fn cut_shard(team: &Team, base: &Subproblem, source: &mut Option<Source<'_>>, budget: &mut Budget) {
-    let (shard, one) = (record(budget).shard, BigUint::from(1_u8));
+fn cut_shard(
+    (matrix, base): (&Arc<Matrix>, &Subproblem),
+    source: &mut Option<SymmetrySource<'_>>,
+    record: &mut Record,
+    budget: &Budget,
+) {
+    let (shard, one) = (record.shard, BigUint::from(1_u8));
     let mut terms = vec![Term { weight: one.clone(), subproblem: base.clone() }];
     let mut print = Fingerprint::default();
     if shard.shards() > 1 {
-        if let Some(symmetries) = source.take().and_then(|it| count::usable(it, &team.matrix)) {
-            terms = count::terms_by_symmetry(&symmetries, base, budget);
+        if let Some(symmetries) = source.take().and_then(|it| portfolio::usable(it, matrix)) {
+            terms = portfolio::orbit_terms(&symmetries, base, budget);
         }
-        let (roots, cpu) = (terms.iter().map(|it| &it.subproblem), budget.settings.resources().cpu);
-        let goes_on = || budget.check().is_ok();
-        let dealt =
-            search::deal_shards(&team.matrix, base, roots, shard.shards() as usize, cpu, goes_on);
+        let roots = terms.iter().map(|it| &it.subproblem);
+        let dealt = checkpoint::deal_shards(matrix, base, roots, shard.shards() as usize, budget);
         let Some(mut dealt) = dealt.filter(|_| budget.stop().is_none()) else { return };
         terms.iter().for_each(|term| print.line(&term.weight.to_string()));
-        for pieces in &dealt {
-            print.numbers(pieces.iter().map(|piece| piece.root as u32));
-            pieces.iter().for_each(|piece| print.subproblem(&piece.subproblem));
+        for cubes in &dealt {
+            print.numbers(cubes.iter().map(|cube| cube.root as u32));
+            cubes.iter().for_each(|cube| print.subproblem(&cube.subproblem));
         }
-        let whole = |search::Cutting { root, subproblem }| Term {
+        let whole = |RootedCube { root, subproblem }| Term {
             weight: terms[root].weight.clone(),
             subproblem: base.clone().force(subproblem.forced).forbid(subproblem.forbidden),
         };
         terms = dealt.swap_remove(shard.number() as usize - 1).into_iter().map(whole).collect();
-        // Large and small pieces in turn keep the share of them that is done near that of the work.
+        // Large and small cubes in turn keep the share of them that is done near that of the work.
         terms.shuffle(&mut ChaCha8Rng::seed_from_u64(0));
     }
-    let record = record(budget);
     record.terms = terms.iter().map(|term| stored(&one, term)).collect();
     record.split = Some((SPLITTER_VERSION, print.finish()));
 }

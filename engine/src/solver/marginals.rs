@@ -1,14 +1,12 @@
 //! How many solutions each option is in.
 
-use std::ops::ControlFlow;
-
 use num_bigint::BigUint;
 
-use super::budget::Budget;
-use super::{Solver, Stop, count, race, rival};
-use crate::memo;
-use crate::parts::{self, Part, Parts};
+use super::{Solver, count, list};
+use crate::frontier::{self, MarginalQuery};
 use crate::problem::{OptionId, Solution};
+use crate::reduction::{self, Component, Components};
+use crate::run::{Budget, Stop};
 
 /// The number of solutions, and of those that have each option.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -50,28 +48,30 @@ impl Solver {
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
     pub fn marginals(&mut self) -> Result<Marginals, Stop> {
-        self.run_once(|team, subproblem, budget| {
-            let mut counts = vec![BigUint::ZERO; team.matrix.option_count()];
+        self.run_once(|search, subproblem, budget| {
+            let mut counts = vec![BigUint::ZERO; search.matrix.option_count()];
             let none = |counts| Ok(Marginals { total: BigUint::ZERO, counts });
-            let Some(Parts { forced, parts }) = Parts::of(&team.matrix, subproblem) else {
+            let Some(Components { forced, components }) =
+                Components::of(&search.matrix, subproblem)
+            else {
                 return none(counts);
             };
-            if !count::all_have_solutions(&parts, budget) {
+            if !count::all_have_solutions(&components, budget) {
                 return budget.stop().map_or_else(|| none(counts), Err);
             }
             let mut own = Vec::new();
-            for part in &parts {
-                own.push(of_part(part, budget)?);
+            for component in &components {
+                own.push(of_component(component, budget)?);
                 if own.last().is_some_and(|last| last.total == BigUint::ZERO) {
                     return none(counts);
                 }
             }
             let total =
-                parts::product(&own.iter().map(|own| own.total.clone()).collect::<Vec<_>>());
-            for (part, own) in parts.iter().zip(own) {
+                reduction::product(&own.iter().map(|own| own.total.clone()).collect::<Vec<_>>());
+            for (component, own) in components.iter().zip(own) {
                 budget.check()?;
                 let others = &total / own.total;
-                for (option, count) in part.origins.iter().zip(own.counts) {
+                for (option, count) in component.origins.iter().zip(own.counts) {
                     counts[option.index()] = count * &others;
                 }
             }
@@ -81,19 +81,16 @@ impl Solver {
     }
 }
 
-fn of_part(part: &Part, budget: &mut Budget) -> Result<Marginals, Stop> {
+fn of_component(component: &Component, budget: &Budget) -> Result<Marginals, Stop> {
     // These grow by one a solution, so they cannot overflow in a lifetime.
-    let mut listed = vec![0_u64; part.origins.len()];
-    let rival = race::list_or_count(part, budget, &mut |solution: Solution| {
+    let mut listed = vec![0_u64; component.origins.len()];
+    let (total, memo) = list::list_or_plan(component, budget, &mut |solution: Solution| {
         solution.options().iter().for_each(|option| listed[option.index()] += 1);
-        Some(ControlFlow::Continue(()))
     });
-    let total = budget.take_solutions();
     budget.stop().map_or(Ok(()), Err)?;
-    match rival.and_then(|rival| Some((rival.winning_plan()?.clone(), rival.found()))) {
-        Some((plan, total)) => {
-            let counts =
-                rival::retrace(&plan, memo::MarginalPass::new(&plan, &total), budget)?.counts;
+    match memo.finished_plan() {
+        Some((plan, _)) => {
+            let counts = frontier::answer(plan, MarginalQuery::new(plan, &total), budget)?.counts;
             Ok(Marginals { total, counts })
         }
         None => Ok(Marginals { total, counts: listed.into_iter().map(BigUint::from).collect() }),

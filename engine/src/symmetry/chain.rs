@@ -8,7 +8,8 @@ use fixedbitset::FixedBitSet;
 use foldhash::HashMap;
 use smallvec::SmallVec;
 
-use super::{GoesOn, Permutation, SymmetryError};
+use super::{Permutation, SymmetryError};
+use crate::run::Budget;
 
 /// The most points that a chain's movers may have in all.
 const MAX_POINTS: usize = 50_000_000;
@@ -16,7 +17,7 @@ const MAX_POINTS: usize = 50_000_000;
 type Points = SmallVec<[u32; 24]>;
 
 #[derive(Debug)]
-pub(super) struct Link {
+pub(super) struct Stabiliser {
     base: u32,
     generators: Vec<Permutation>,
     /// The first is the identity.
@@ -27,12 +28,12 @@ pub(super) struct Link {
 }
 
 #[derive(Debug)]
-pub(super) struct Chain {
-    pub(super) links: Vec<Link>,
+pub(super) struct StabiliserChain {
+    pub(super) links: Vec<Stabiliser>,
     limit: usize,
 }
 
-impl Chain {
+impl StabiliserChain {
     /// The trivial group, which may grow to `limit` elements.
     pub(super) fn new(limit: usize) -> Self {
         Self { links: Vec::new(), limit }
@@ -54,7 +55,7 @@ impl Chain {
 
     /// Adds an element that fixes the base points before a link.
     fn add_from(&mut self, depth: usize, element: Permutation) -> Result<(), SymmetryError> {
-        let sift = |rest: Permutation, link: &Link| {
+        let sift = |rest: Permutation, link: &Stabiliser| {
             Some(rest.then(&link.inverses[*link.places.get(&rest[link.base])?]))
         };
         let rest = self.links[depth..].iter().try_fold(element.clone(), sift);
@@ -65,7 +66,7 @@ impl Chain {
         };
         if depth == self.links.len() {
             let (generators, movers, inverses) = Default::default();
-            self.links.push(Link {
+            self.links.push(Stabiliser {
                 base,
                 generators,
                 movers,
@@ -113,7 +114,7 @@ impl Chain {
     }
 
     /// The size of each conjugacy class, and the number of one element. The identity is first.
-    pub(super) fn conjugacy_classes(&self, goes_on: GoesOn<'_>) -> Vec<(usize, usize)> {
+    pub(super) fn conjugacy_classes(&self, budget: &Budget) -> Vec<(usize, usize)> {
         let before = |generator: &Permutation| {
             let inverse = generator.inverse();
             self.links.iter().map(|link| inverse[link.base]).collect::<Points>()
@@ -127,7 +128,7 @@ impl Chain {
             let mut size = 0;
             while let Some(number) = waiting.pop() {
                 (size, visited) = (size + 1, visited + 1);
-                if visited.is_multiple_of(256) && !goes_on() {
+                if visited.is_multiple_of(256) && !budget.goes_on() {
                     return classes;
                 }
                 let movers = self.movers(number);

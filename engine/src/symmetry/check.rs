@@ -4,18 +4,18 @@ use foldhash::fast::RandomState;
 use indexmap::IndexMap;
 
 use super::{Permutation, SymmetryError};
-use crate::ledger::{Ledger, binding_items};
-use crate::problem::{ItemId, Matrix, Tint};
+use crate::problem::{ColourId, ItemId, Matrix};
+use crate::representation::{CoverCounts, binding_items};
 
 /// All that an item asks of the options, without its name or the names of its colours.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
-struct Rule {
+struct ItemRule {
     bounds: (u32, u32),
     /// Its options, in sorted sets that count as one cover each: those that agree on a colour.
     covers: Vec<smallvec::SmallVec<[u32; 2]>>,
 }
 
-impl Rule {
+impl ItemRule {
     fn sorted(mut self) -> Self {
         self.covers.iter_mut().for_each(|cover| cover.sort_unstable());
         self.covers.sort_unstable();
@@ -24,32 +24,32 @@ impl Rule {
 }
 
 /// The distinct rules that rule something out, each with the first item that has it.
-pub(super) struct Rules<'a> {
+pub(super) struct ItemRules<'a> {
     matrix: &'a Matrix,
-    rules: IndexMap<Rule, ItemId, RandomState>,
+    rules: IndexMap<ItemRule, ItemId, RandomState>,
 }
 
-impl<'a> Rules<'a> {
+impl<'a> ItemRules<'a> {
     pub(super) fn new(matrix: &'a Matrix) -> Self {
         let options = matrix.usable_options();
-        let rule = |item| Rule {
+        let rule = |item| ItemRule {
             bounds: (matrix.bounds(item).lower, matrix.bounds(item).upper),
             covers: Vec::new(),
         };
-        let mut by_item: Vec<Rule> = matrix.items().map(rule).collect();
-        let mut places = vec![None; matrix.tint_count()];
+        let mut by_item: Vec<ItemRule> = matrix.items().map(rule).collect();
+        let mut places = vec![None; matrix.colour_id_count()];
         for &option in &options {
             for entry in matrix.entries(option) {
                 let covers = &mut by_item[entry.item.index()].covers;
-                let place = match entry.tint {
-                    Tint::NONE => covers.len(),
-                    tint => *places[tint.index()].get_or_insert(covers.len()),
+                let place = match entry.colour {
+                    ColourId::NONE => covers.len(),
+                    colour => *places[colour.index()].get_or_insert(covers.len()),
                 };
                 covers.resize_with(covers.len().max(place + 1), Default::default);
                 covers[place].push(option.0);
             }
         }
-        let binds = binding_items(matrix, &Ledger::new(matrix), &options);
+        let binds = binding_items(matrix, &CoverCounts::new(matrix), &options);
         let mut rules = IndexMap::default();
         for (item, rule) in matrix.items().zip(by_item).filter(|(item, _)| binds[item.index()]) {
             rules.entry(rule.sorted()).or_insert(item);

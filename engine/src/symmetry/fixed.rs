@@ -5,24 +5,24 @@ use std::collections::BTreeMap;
 use fixedbitset::FixedBitSet;
 
 use super::Permutation;
-use crate::problem::{Bounds, Derived, Entry, ItemId, Matrix, Tint};
-use crate::search::Remainder;
+use crate::problem::{Bounds, ColourId, Derived, Entry, ItemId, Matrix};
+use crate::reduction::Residual;
 
 /// A cycle's use of an item, and how many covers that is.
 type JointUse = (Entry, u32);
 
-/// The symmetry keeps the remainder.
+/// The symmetry keeps the residual.
 pub(crate) fn fixed_problem(
     matrix: &Matrix,
-    remainder: &Remainder,
+    residual: &Residual,
     symmetry: &Permutation,
 ) -> Matrix {
-    let ledger = &remainder.ledger;
-    let cycles = cycles(matrix, remainder, symmetry);
+    let counts = &residual.counts;
+    let cycles = cycles(matrix, residual, symmetry);
     let mut derived = Derived::default();
     let mut items = Vec::new();
     for item in matrix.items() {
-        let bounds = Bounds { lower: ledger.need(item), upper: ledger.room(item).max(1) };
+        let bounds = Bounds { lower: counts.need(item), upper: counts.room(item).max(1) };
         items.push(if matrix.is_primary(item) {
             derived.primary(bounds)
         } else {
@@ -39,16 +39,16 @@ pub(crate) fn fixed_problem(
         }
     }
     heavy.retain(|&(item, _), _| {
-        ledger.need(item) > 0 || totals[item.index()] > ledger.room(item).into()
+        counts.need(item) > 0 || totals[item.index()] > counts.room(item).into()
     });
     let stand_in = |((item, covers), cycles): ((ItemId, u32), u32)| {
-        let most = cycles.min(ledger.room(item) / covers);
+        let most = cycles.min(counts.room(item) / covers);
         ((item, covers), multiplier(&mut derived, items[item.index()], covers, most))
     };
     let stand_ins: BTreeMap<_, _> = heavy.into_iter().map(stand_in).collect();
     for cycle in cycles {
-        derived.option(cycle.into_iter().map(|(Entry { item, tint }, covers)| {
-            (*stand_ins.get(&(item, covers)).unwrap_or(&items[item.index()]), tint)
+        derived.option(cycle.into_iter().map(|(Entry { item, colour }, covers)| {
+            (*stand_ins.get(&(item, covers)).unwrap_or(&items[item.index()]), colour)
         }));
     }
     derived.build()
@@ -57,16 +57,16 @@ pub(crate) fn fixed_problem(
 /// The cycles of live options that can be chosen together.
 fn cycles(
     matrix: &Matrix,
-    Remainder { live, ledger, .. }: &Remainder,
+    Residual { live, counts, .. }: &Residual,
     symmetry: &Permutation,
 ) -> Vec<Vec<JointUse>> {
     let (mut seen, mut entries) = (FixedBitSet::with_capacity(matrix.option_count()), Vec::new());
     let joint_use = |same: &[Entry]| match (same[0], same.len() as u32) {
         (entry, covers) if matrix.is_primary(entry.item) => {
-            (covers <= ledger.room(entry.item)).then_some((entry, covers))
+            (covers <= counts.room(entry.item)).then_some((entry, covers))
         }
         (entry, 1) => Some((entry, 1)),
-        (entry, _) => (entry.tint != Tint::NONE && same.iter().all(|&other| other == entry))
+        (entry, _) => (entry.colour != ColourId::NONE && same.iter().all(|&other| other == entry))
             .then_some((entry, 1)),
     };
     let cycle = |mut option: crate::OptionId| {
@@ -89,7 +89,7 @@ fn cycles(
 /// The new item needs exactly `most` covers, and has so many slots. A slot is either idle, which
 /// gives the item a cover, or has each of its shares cover the target. The idle slots come last.
 fn multiplier(derived: &mut Derived, target: ItemId, covers: u32, most: u32) -> ItemId {
-    let plain = |item: ItemId| (item, Tint::NONE);
+    let plain = |item: ItemId| (item, ColourId::NONE);
     let stand_in = derived.primary(Bounds { lower: most, upper: most });
     let mut after_idle = None;
     for _ in 0..most {

@@ -7,10 +7,11 @@ use std::ops::ControlFlow;
 
 use num_bigint::BigUint;
 
-use super::chain::{Chain, Link};
-use super::{GoesOn, Permutation, Symmetries, SymmetryError};
-use crate::partition::Partition;
+use super::chain::{Stabiliser, StabiliserChain};
+use super::{Permutation, Symmetries, SymmetryError};
 use crate::problem::{OptionId, Subproblem};
+use crate::run::Budget;
+use crate::union_find::UnionFind;
 
 /// The most elements in a factor, whose conjugacy classes are found by visiting each.
 const MAX_FACTOR: usize = 500_000;
@@ -21,7 +22,7 @@ const MAX_WALKED: usize = 5_000_000;
 
 #[derive(Debug)]
 pub(crate) struct Group {
-    factors: Vec<Chain>,
+    factors: Vec<StabiliserChain>,
     /// The number of points that it permutes.
     len: usize,
 }
@@ -30,7 +31,7 @@ impl Group {
     pub(crate) fn new(
         Symmetries { generators, matrix, .. }: &Symmetries,
     ) -> Result<Self, SymmetryError> {
-        let mut linked = Partition::new(generators.len());
+        let mut linked = UnionFind::new(generators.len());
         for (place, generator) in generators.iter().enumerate() {
             for (other, earlier) in generators[..place].iter().enumerate() {
                 if linked.leader(place) != linked.leader(other) && !generator.commutes_with(earlier)
@@ -39,7 +40,8 @@ impl Group {
                 }
             }
         }
-        let mut factors: Vec<Chain> = generators.iter().map(|_| Chain::new(MAX_FACTOR)).collect();
+        let mut factors: Vec<StabiliserChain> =
+            generators.iter().map(|_| StabiliserChain::new(MAX_FACTOR)).collect();
         for (place, generator) in generators.iter().enumerate() {
             factors[linked.leader(place)].add(generator.clone())?;
         }
@@ -51,23 +53,23 @@ impl Group {
     /// The same group as one factor, if it is small and the product would repeat its elements.
     fn merged(&self, generators: &[Permutation]) -> Option<Self> {
         let mut chain =
-            Chain::new((self.order() / 2_u8).try_into().unwrap_or(usize::MAX).min(1000));
+            StabiliserChain::new((self.order() / 2_u8).try_into().unwrap_or(usize::MAX).min(1000));
         generators.iter().try_for_each(|generator| chain.add(generator.clone())).ok()?;
         (chain.order() > 1).then(|| Self { factors: vec![chain], len: self.len })
     }
 
     /// The number of elements in the product.
     pub(crate) fn order(&self) -> BigUint {
-        self.factors.iter().map(Chain::order).product()
+        self.factors.iter().map(StabiliserChain::order).product()
     }
 
     /// One element of each conjugacy class, after the size of the class. The identity is first.
     pub(crate) fn conjugacy_classes(
         &self,
-        goes_on: GoesOn<'_>,
+        budget: &Budget,
     ) -> Result<impl Iterator<Item = (BigUint, Permutation)> + use<'_>, SymmetryError> {
         let classes: Vec<_> =
-            self.factors.iter().map(|factor| factor.conjugacy_classes(goes_on)).collect();
+            self.factors.iter().map(|factor| factor.conjugacy_classes(budget)).collect();
         let count = classes.iter().map(Vec::len).fold(1, usize::saturating_mul);
         if count > MAX_CLASSES {
             return Err(SymmetryError::TooLarge { what: "conjugacy classes", limit: MAX_CLASSES });
@@ -96,7 +98,7 @@ impl Group {
         options: &[OptionId],
         mut visit: impl FnMut(&[OptionId], &[&Permutation]) -> ControlFlow<B>,
     ) -> ControlFlow<B> {
-        let links: Vec<&Link> =
+        let links: Vec<&Stabiliser> =
             self.factors.iter().flat_map(|factor| factor.links.iter().rev()).collect();
         let mut movers: Vec<&Permutation> = links.iter().map(|link| &link.movers[0]).collect();
         let (mut places, mut images) =
@@ -123,10 +125,10 @@ impl Group {
     pub(super) fn keeping(
         &self,
         subproblem: &Subproblem,
-        goes_on: GoesOn<'_>,
+        budget: &Budget,
     ) -> Result<Vec<Permutation>, SymmetryError> {
         let Subproblem { forced, forbidden } = subproblem;
-        let (mut kept, mut visited) = (Chain::new(MAX_WALKED), 0_usize);
+        let (mut kept, mut visited) = (StabiliserChain::new(MAX_WALKED), 0_usize);
         let within = |images: &[OptionId], list: &[OptionId]| {
             images.iter().all(|image| list.binary_search(image).is_ok())
         };
@@ -134,7 +136,7 @@ impl Group {
             let (first, second) = images.split_at(forced.len());
             let is_kept = within(first, forced) && within(second, forbidden);
             visited += 1;
-            if (is_kept || visited.is_multiple_of(256)) && !goes_on() {
+            if (is_kept || visited.is_multiple_of(256)) && !budget.goes_on() {
                 return ControlFlow::Break(None);
             }
             if !is_kept {

@@ -1,12 +1,12 @@
 //! Symmetries of a problem, and what they do for counting.
 
-mod branching;
 mod chain;
 mod check;
 mod fixed;
 mod group;
+mod orbital;
 mod permutation;
-mod sieve;
+mod representatives;
 
 use std::fmt;
 use std::hash::Hash;
@@ -14,17 +14,15 @@ use std::sync::Arc;
 
 use foldhash::HashMap;
 
-use crate::partition::Partition;
 use crate::problem::{ItemId, Matrix, OptionId, Problem, Subproblem};
-pub(crate) use branching::{Branching, Term};
-use check::Rules;
+use crate::run::Budget;
+use crate::union_find::UnionFind;
+use check::ItemRules;
 pub(crate) use fixed::fixed_problem;
 pub(crate) use group::Group;
+pub(crate) use orbital::{OrbitalBranching, Term};
 pub(crate) use permutation::Permutation;
-pub(crate) use sieve::Sieve;
-
-/// Asked now and then during long work. Once it says no, the work ends with a result of no use.
-pub(crate) type GoesOn<'a> = &'a mut dyn FnMut() -> bool;
+pub(crate) use representatives::Representatives;
 
 /// Why symmetries were refused. Generators are numbered from 1.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -89,7 +87,7 @@ impl Symmetries {
     ) -> Result<Self, SymmetryError> {
         let (matrix, mut rules, mut checked) = (problem.matrix(), None, Vec::new());
         for (number, images) in (1..).zip(generators) {
-            let rules = rules.get_or_insert_with(|| Rules::new(matrix));
+            let rules = rules.get_or_insert_with(|| ItemRules::new(matrix));
             let images = images.into_iter().take(matrix.option_count() + 1).map(|option| option.0);
             checked.push(rules.extend(images.collect(), number)?);
         }
@@ -122,7 +120,7 @@ impl Symmetries {
 
     /// For each option, the first of its orbit. Any generators of the same group give the same.
     pub(crate) fn orbits(&self) -> Vec<u32> {
-        let mut orbits = Partition::new(self.matrix.option_count());
+        let mut orbits = UnionFind::new(self.matrix.option_count());
         for (generator, option) in self
             .generators
             .iter()
@@ -138,12 +136,12 @@ impl Symmetries {
         self.generators.iter().map(|generator| &generator.0[..self.matrix.option_count()])
     }
 
-    /// The subgroup that keeps a subproblem, whose lists are sorted.
+    /// The subgroup that keeps a subproblem, whose lists are sorted. After a stop it is of no use.
     pub(crate) fn narrowed(
         &self,
         matrix: &Arc<Matrix>,
         subproblem: &Subproblem,
-        goes_on: GoesOn<'_>,
+        budget: &Budget,
     ) -> Result<Self, SymmetryError> {
         if !Arc::ptr_eq(&self.matrix, matrix) {
             return Err(SymmetryError::OtherProblem);
@@ -151,7 +149,7 @@ impl Symmetries {
         if self.generators.iter().all(|generator| generator.keeps(subproblem)) {
             return Ok(self.clone());
         }
-        let generators = Group::new(self)?.walkable()?.keeping(subproblem, goes_on)?;
+        let generators = Group::new(self)?.walkable()?.keeping(subproblem, budget)?;
         Ok(Self { generators, ..self.clone() })
     }
 }

@@ -8,7 +8,9 @@ use quadrille_engine::{
 };
 
 use crate::oracle::{self, Solutions};
-use crate::problems::{Features, Spec, graphs, methods, parse, partitions, queens, seeded, whims};
+use crate::problems::{
+    Features, Spec, graphs, methods, parse, partitions, queens, random_policies, seeded,
+};
 
 pub fn indices(solution: &Solution) -> Vec<usize> {
     solution.options().iter().map(|option| option.index()).collect()
@@ -52,7 +54,7 @@ proptest! {
         let spec = Spec::tiny(seed, Features::ALL);
         let expected = oracle::by_subsets(&spec);
         prop_assert_eq!(oracle::by_backtracking(&spec), Some(expected.clone()));
-        for settings in methods().into_iter().chain(whims(seed)).chain([Settings::new().whims(seed)]) { agrees(&spec, settings, &expected); }
+        for settings in methods().into_iter().chain(random_policies(seed)).chain([Settings::new().random_policy(seed)]) { agrees(&spec, settings, &expected); }
     }
 
     #[test]
@@ -75,7 +77,7 @@ proptest! {
         let spec = Spec::small(seed);
         let expected = oracle::by_backtracking(&spec).filter(|all| all.len() < 20_000);
         prop_assume!(expected.is_some());
-        for settings in whims(seed) {
+        for settings in random_policies(seed) {
             agrees(&spec, settings, expected.as_ref().unwrap());
         }
     }
@@ -86,7 +88,7 @@ fn an_option_that_nothing_needs_is_counted_both_in_and_out() {
     let problem = parse("a b 0:9|spare\na\na\nb\nspare\nspare");
     for seed in 0..50 {
         assert_eq!(
-            Solver::with_settings(&problem, Settings::new().memo(Memo::Off).whims(seed))
+            Solver::with_settings(&problem, Settings::new().memo(Memo::Off).random_policy(seed))
                 .count()
                 .to_string(),
             "8"
@@ -104,7 +106,7 @@ fn on_planted(features: Features, oracle: impl Fn(&Spec) -> Option<Solutions>) {
         let threads = Settings::new().threads(2 + seed as usize % 7).memo(Memo::Off);
         for settings in methods().into_iter().chain([
             threads.clone().backend(Backend::Links),
-            threads.clone().whims(seed),
+            threads.clone().random_policy(seed),
             threads.memo(Memo::Auto),
         ]) {
             agrees(&spec, settings, &expected);
@@ -160,7 +162,8 @@ fn threads_share_the_work_and_list_each_solution_once() {
         for threads in 2..=8 {
             let backend = if threads % 3 == 0 { Backend::Links } else { Backend::Auto };
             let settings = Settings::new().threads(threads).backend(backend).memo(Memo::Off);
-            let settings = if threads % 4 == 0 { settings.whims(threads as u64) } else { settings };
+            let settings =
+                if threads % 4 == 0 { settings.random_policy(threads as u64) } else { settings };
             let mut solver = Solver::with_settings(&problem, settings);
             assert!(listed(&mut solver) == alone, "{threads} threads");
             assert_eq!(solver.stats().threads, threads);

@@ -7,7 +7,7 @@ use quadrille_engine::{Best, Count, Goal, Settings, Solution, Solver, Stop, form
 
 use crate::agreement::indices;
 use crate::oracle::{self, Solutions};
-use crate::problems::{Features, Spec, methods, parse, seeded, whims};
+use crate::problems::{Features, Spec, methods, parse, random_policies, seeded};
 
 /// The cost of each solution, best first.
 fn ranked(spec: &Spec, solutions: &Solutions, goal: Goal) -> Vec<(i64, Vec<usize>)> {
@@ -61,7 +61,7 @@ proptest! {
     fn tiny_optima_match_the_definition(seed: u64) {
         let spec = Spec::tiny(seed, Features::ALL).with_costs(seed);
         let solutions = oracle::by_subsets(&spec);
-        for settings in methods().into_iter().chain(whims(seed)) {
+        for settings in methods().into_iter().chain(random_policies(seed)) {
             agrees(&spec, settings, &solutions);
         }
     }
@@ -75,7 +75,7 @@ proptest! {
         let spec = Spec::small(seed).with_costs(seed);
         let solutions = oracle::by_backtracking(&spec).filter(|all| all.len() < 20_000);
         prop_assume!(solutions.is_some());
-        for settings in whims(seed) {
+        for settings in random_policies(seed) {
             agrees(&spec, settings, solutions.as_ref().unwrap());
         }
     }
@@ -97,7 +97,8 @@ fn planted() -> Vec<(u64, Spec, Solutions)> {
 fn planted_optima_match_plain_backtracking() {
     for (seed, spec, solutions) in planted() {
         let threads = Settings::new().threads(2 + seed as usize % 7);
-        for settings in methods().into_iter().chain([threads.clone().whims(seed), threads]) {
+        for settings in methods().into_iter().chain([threads.clone().random_policy(seed), threads])
+        {
             agrees(&spec, settings, &solutions);
         }
     }

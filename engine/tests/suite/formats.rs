@@ -7,7 +7,7 @@ use quadrille_engine::formats::{read_dlx, write_dlx, write_knuth};
 use quadrille_engine::{Builder, OptionId, Problem, Settings, Solver, Subproblem, Verification};
 
 use crate::oracle;
-use crate::problems::{Features, Spec, memos, parse, seeded, whims};
+use crate::problems::{Features, Spec, memos, parse, random_policies, seeded};
 
 pub fn written(problem: &Problem, subproblem: &Subproblem) -> String {
     let mut text = Vec::new();
@@ -183,7 +183,7 @@ proptest! {
         *item.get_mut(&mut spec.bounds) = (0, 0);
         let (count, folder) = (oracle::by_subsets(&spec).len(), tempfile::tempdir().unwrap());
         let (problem, subproblem) = (spec.problem(), spec.subproblem());
-        for settings in whims(seed).into_iter().chain(memos(seed)) {
+        for settings in random_policies(seed).into_iter().chain(memos(seed)) {
             prop_assert_eq!(spec.solver(settings).count().to_string(), count.to_string());
         }
         let _ = spec.solver(Settings::new()).certified_count(folder.path()).unwrap();

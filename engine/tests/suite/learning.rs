@@ -19,8 +19,8 @@ proptest! {
     #[test]
     fn the_learner_finds_the_oracles_solutions(seed: u64) {
         let Some((spec, all)) = solved(seed).filter(|(spec, all)| all.len() < 500 && spec.options.len() < 400) else { return Ok(()) };
-        // These bits of a whim let the learner take turns with the search, or have a thread.
-        let beside = [1, 3].map(|threads| Settings::new().threads(threads).whims(seed | 3 << 8));
+        // These bits of a random policy let the learner take turns with the search, or have a thread.
+        let beside = [1, 3].map(|threads| Settings::new().threads(threads).random_policy(seed | 3 << 8));
         for settings in learners(seed).into_iter().chain(beside) {
             agrees(&spec, settings, &all);
         }
@@ -29,7 +29,7 @@ proptest! {
     #[test]
     fn one_learner_answers_under_any_assumptions(seed: u64) {
         let Some((spec, all)) = solved(seed).filter(|(spec, _)| (4..400).contains(&spec.options.len())) else { return Ok(()) };
-        for settings in learners(seed).into_iter().chain([Settings::new().whims(seed | 3 << 8)]) {
+        for settings in learners(seed).into_iter().chain([Settings::new().random_policy(seed | 3 << 8)]) {
             let (rng, mut solver) = (&mut ChaCha8Rng::seed_from_u64(seed), spec.solver(settings));
             for _ in 0..12 {
                 let clues = index::sample(rng, spec.options.len(), 4).into_vec();

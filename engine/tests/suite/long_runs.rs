@@ -16,7 +16,9 @@ use rand_chacha::ChaCha8Rng;
 use tempfile::tempdir;
 
 use crate::oracle;
-use crate::problems::{Features, Spec, dominoes, graphs, memos, methods, queens, seeded, whims};
+use crate::problems::{
+    Features, Spec, dominoes, graphs, memos, methods, queens, random_policies, seeded,
+};
 
 fn part(file: &Path, number: u32, shards: u32) -> LongRun {
     LongRun::new().shard(Shard::new(number, shards).unwrap()).checkpoint(file)
@@ -35,7 +37,8 @@ pub fn at_random(seed: u64, nodes: u64, count: impl Fn(Settings, &LongRun) -> Su
     for (number, file) in (1..).zip(&files) {
         let mut proved = BigUint::ZERO;
         for round in 0.. {
-            let all = [methods(), whims(rng.random()).into(), memos(rng.random()).into()].concat();
+            let all = [methods(), random_policies(rng.random()).into(), memos(rng.random()).into()]
+                .concat();
             let mut settings = all.choose(rng).unwrap().clone();
             settings = settings.node_limit(rng.random_range(0..=nodes << (round / 4)));
             if rng.random_bool(0.1) {
@@ -115,7 +118,7 @@ fn a_resumed_count_still_has_its_memo() {
 #[test]
 fn a_shard_does_not_depend_on_the_method() {
     let (problem, run) = (queens(10), LongRun::new().shard(Shard::new(2, 5).unwrap()));
-    let all = [methods(), whims(1).into(), memos(1).into()].concat();
+    let all = [methods(), random_policies(1).into(), memos(1).into()].concat();
     let parts: Vec<_> =
         all.into_iter().map(|settings| count(&problem, settings, &run).unwrap()).collect();
     assert!(parts.iter().all(|part| *part == parts[0]) && parts[0].count.found() < &300_u32.into());

@@ -104,9 +104,9 @@ proptest! {
 
         let problem = spec.problem();
         let symmetries = symmetries(&problem, &generators).unwrap();
-        let (whim, limit) = (Settings::new().whims(seed), 1 + seed % 5);
-        for settings in [Settings::new(), whim.clone().memo(Memo::Off).memory(seed % 500), whim.clone(), whim.memo(Memo::Off).solution_limit(limit)] {
-            let expect = |count: usize| match count as u64 >= settings.max_solutions() {
+        let (random, limit) = (Settings::new().random_policy(seed), 1 + seed % 5);
+        for settings in [Settings::new(), random.clone().memo(Memo::Off).memory(seed % 500), random.clone(), random.memo(Memo::Off).solution_limit(limit)] {
+            let expect = |count: usize| match count as u64 >= settings.limits().solutions.unwrap_or(u64::MAX) {
                 true => Count::AtLeast(limit.into(), Stop::SolutionLimit),
                 false => Count::Exact(count.into()),
             };
@@ -121,7 +121,7 @@ proptest! {
             });
             prop_assert_eq!(count, Ok(expect(classes.len())));
             prop_assert!(listed.iter().all(|solution| solutions.contains(solution)));
-            prop_assert_eq!(listed.iter().map(class).collect::<BTreeSet<_>>().len(), classes.len().min(settings.max_solutions() as usize));
+            prop_assert_eq!(listed.iter().map(class).collect::<BTreeSet<_>>().len(), classes.len().min(settings.limits().solutions.unwrap_or(u64::MAX) as usize));
         }
     }
 

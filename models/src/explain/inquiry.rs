@@ -6,10 +6,12 @@ use std::ops::ControlFlow;
 use std::rc::Rc;
 use std::time::Duration;
 
-use quadrille_engine::{OptionId, Problem, Settings, Solution, Solver, Stop, Subproblem};
+use quadrille_engine::{
+    Budget, Limits, OptionId, Problem, Settings, Solution, Solver, Stop, Subproblem,
+};
 
 use crate::runner::{first_turn, narrowed, translate};
-use crate::search::Campaign;
+use crate::search::nested;
 use crate::{Cell, CellClues, Error, Model, Table};
 
 /// Without limits, reasons are sought for this long, and for so many times what the verdict took.
@@ -84,7 +86,7 @@ pub(super) struct Inquiry<'a, M: Model> {
     pub(super) clues: Vec<Fact>,
     pub(super) problem: Rc<Problem<M::Move>>,
     pub(super) subproblem: Subproblem,
-    pub(super) campaign: Campaign,
+    pub(super) budget: Budget,
     /// For all questions about `problem` that one solution settles.
     solver: Solver,
 }
@@ -95,7 +97,7 @@ impl<'a, M: Model> Inquiry<'a, M> {
         restriction: &Subproblem,
         settings: &Settings,
     ) -> Result<Self, Error> {
-        let (campaign, problem) = (Campaign::new(settings), Rc::new(puzzle.encode()?));
+        let (budget, problem) = (Budget::new(settings), Rc::new(puzzle.encode()?));
         let subproblem = narrowed(puzzle.clues(), restriction);
         subproblem.check(&problem)?;
         let grid = puzzle.cell_clues();
@@ -106,17 +108,18 @@ impl<'a, M: Model> Inquiry<'a, M> {
         clues.sort_unstable();
         clues.dedup();
         let solver = Solver::with_settings(&problem, settings.clone());
-        Ok(Self { puzzle, grid, clues, problem, subproblem, campaign, solver })
+        Ok(Self { puzzle, grid, clues, problem, subproblem, budget, solver })
     }
 
     /// Bounds the time from now on, unless the settings do.
     pub(super) fn ration(&mut self) {
-        let elapsed = self.campaign.stats().elapsed;
-        self.campaign.limit_by_default(ALLOWANCE + elapsed * (VERDICTS + 1));
+        if let Limits { time: None, nodes: None, .. } = self.budget.settings().limits() {
+            self.budget.set_time_limit(ALLOWANCE + self.budget.stats().elapsed * (VERDICTS + 1));
+        }
     }
 
     pub(super) fn trial_nodes(&self) -> u64 {
-        TRIAL_NODES.saturating_add(self.campaign.stats().nodes.saturating_mul(2))
+        TRIAL_NODES.saturating_add(self.budget.stats().nodes.saturating_mul(2))
     }
 
     /// The puzzle with these clues in place of its own. None if that is too large to encode.
@@ -159,7 +162,7 @@ impl<'a, M: Model> Inquiry<'a, M> {
         most: u64,
         nodes: u64,
     ) -> Result<Survey, Interruption> {
-        self.campaign.spend(0)?;
+        self.budget.spend(0)?;
         if let Some(survey) = self.survey_by_model(clues, most)? {
             return Ok(survey);
         }
@@ -172,15 +175,15 @@ impl<'a, M: Model> Inquiry<'a, M> {
 
     /// Up to `most` solutions from the model's own search, if that is apt and finishes in its first turn.
     fn survey_by_model(&mut self, clues: &[Fact], most: u64) -> Result<Option<Survey>, Error> {
-        let settings = self.campaign.settings_left();
+        let settings = self.budget.settings_left();
         let is_apt = self.problem.option_count() > MANY_OPTIONS
             && settings.allows_kernel()
             && clues.iter().all(|clue| matches!(clue, Fact::Number(..)));
         let Some(grid) = self.grid.as_ref().filter(|_| is_apt) else { return Ok(None) };
-        let (puzzle, mut turn) =
+        let (puzzle, turn) =
             ((grid.with_givens)(self.puzzle, givens(grid, clues)), first_turn(&settings));
-        let Some(few) = puzzle.few_solutions(most as usize, &mut turn) else { return Ok(None) };
-        self.campaign.add(turn.stats());
+        let Some(few) = puzzle.kernel_solutions(most as usize, &turn) else { return Ok(None) };
+        self.budget.add(turn.stats());
         let mut survey = Survey::default();
         for solution in &few.solutions {
             puzzle.check(solution).map_err(Error::WrongSolution)?;
@@ -209,10 +212,11 @@ impl<'a, M: Model> Inquiry<'a, M> {
             if fault.is_some() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
         };
         let is_all = match is_in_series {
-            false => self.campaign.some(problem, subproblem, most, nodes, visit),
-            true => match self.campaign.solve_assuming(&mut self.solver, subproblem, nodes) {
+            false => nested::some(&self.budget, problem, subproblem, most, nodes, visit),
+            true => match nested::solve_assuming(&self.budget, &mut self.solver, subproblem, nodes)
+            {
                 Ok(found) => Ok(found.map(&mut visit).is_none()),
-                Err(Stop::NodeLimit) => self.campaign.spend(0).map(|()| false),
+                Err(Stop::NodeLimit) => self.budget.spend(0).map(|()| false),
                 Err(stop) => Err(stop),
             },
         };

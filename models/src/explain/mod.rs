@@ -12,6 +12,7 @@ use std::time::Duration;
 
 use quadrille_engine::{ItemId, Stats, Stop, Verdict};
 
+use crate::search::nested;
 use crate::{Error, Model, Runner};
 pub use explanation::Explanation;
 use explanation::Subset;
@@ -42,12 +43,12 @@ impl<M: Model> Runner<M> {
         }
         let mut inquiry = Inquiry::new(puzzle, &self.restriction, &self.settings)?;
         let outcome = inquiry.explain(&mut explanation);
-        self.stats = inquiry.campaign.stats();
+        self.stats = inquiry.budget.stats();
         match outcome {
             Ok(()) => {}
             Err(Interruption::Failed(error)) => return Err(error),
             Err(Interruption::Stopped(stop)) => {
-                let is_own_limit = stop == Stop::TimeLimit && self.settings.max_time().is_none();
+                let is_own_limit = stop == Stop::TimeLimit && self.settings.limits().time.is_none();
                 explanation.is_complete = false;
                 explanation.stop = Some(stop).filter(|_| !is_own_limit);
                 if let Verdict::Unknown(reason) = &mut explanation.verdict {
@@ -65,7 +66,12 @@ impl<M: Model> Inquiry<'_, M> {
         let clues = self.clues.clone();
         let mut survey = self.survey(&clues, 2, FIRST_NODES)?;
         if survey.solutions == 0 {
-            let patience = self.campaign.time_left().map_or(ARGUING, |left| ARGUING.min(left / 2));
+            let patience = self
+                .budget
+                .settings_left()
+                .limits()
+                .time
+                .map_or(ARGUING, |left| ARGUING.min(left / 2));
             let argument = self.problem.argue(&self.subproblem, patience).map_err(Error::from)?;
             survey.is_complete |= argument.is_some();
             argument.into_iter().for_each(|argument| self.word(argument, explanation));
@@ -104,7 +110,7 @@ impl<M: Model> Inquiry<'_, M> {
         let mut items: Vec<ItemId> = problem.items().collect();
         let outcome = shrink(&mut items, MAX_CLASHING_ITEMS, |items| {
             let rest = problem.projected(items).map_err(Error::from)?;
-            Ok(self.campaign.exists(&rest, nodes)?.map(|exists| !exists))
+            Ok(nested::exists(&self.budget, &rest, nodes)?.map(|exists| !exists))
         });
         if items.len() <= MAX_CLASHING_ITEMS {
             let members = items.iter().map(|&item| self.name_item(problem.name(item))).collect();

@@ -5,12 +5,12 @@
 
 use std::ops::ControlFlow;
 
-use quadrille_engine::{Builder, ItemId, Problem, Settings, Solution, Stats, Stop};
+use quadrille_engine::{Budget, Builder, ItemId, Problem, Settings, Solution, Stats, Stop};
 
 use super::{Latin, Pair};
 use crate::error::refuse;
-use crate::search::Campaign;
-use crate::{Cell, Error, Model, Sought, Table};
+use crate::search::nested;
+use crate::{Cell, Error, Model, SearchResult, Table};
 
 /// The most transversals that are kept.
 const MAX_TRANSVERSALS: u64 = 2_000_000;
@@ -19,7 +19,7 @@ impl Latin {
     /// An orthogonal mate of a full square, with 1 to n as its first row, and what the search took.
     ///
     /// A square with the symbols 0 to n - 1 is full too, since its empty cells can only be n.
-    pub fn mate(&self, settings: &Settings) -> Result<(Sought<Table<u32>>, Stats), Error> {
+    pub fn mate(&self, settings: &Settings) -> Result<(SearchResult<Table<u32>>, Stats), Error> {
         let order = self.order();
         if self.givens.rows() != order {
             refuse!("only a square has a mate, and this is {}x{order}", self.givens.rows());
@@ -34,32 +34,33 @@ impl Latin {
         {
             refuse!("{cell} is empty, and only a full square has a mate; `solve` completes it");
         }
-        let mut campaign = Campaign::new(settings);
-        let mate = find(&square.map(|_, symbol| symbol - 1), &mut campaign)?;
+        let budget = Budget::new(settings);
+        let mate = find(&square.map(|_, symbol| symbol - 1), &budget)?;
         let mate = mate.map(|pair| pair.map(|pair| pair.second().map(|_, symbol| symbol + 1)));
-        Ok((Sought::of(mate), campaign.stats()))
+        Ok((SearchResult::of(mate), budget.stats()))
     }
 }
 
 /// Pairs a square on the symbols 0 to n - 1 with a mate, if it has one.
 pub(super) fn find(
     square: &Table<u32>,
-    campaign: &mut Campaign,
+    budget: &Budget,
 ) -> Result<Result<Option<Pair>, Stop>, Error> {
     let order = square.rows();
     let transversals = transversal_problem(square)?;
     let mut partitions = Builder::new();
     let cells = Table::try_from_fn(order, order, |cell| partitions.primary(cell.to_string()))?;
     let mut fault = None;
-    let stop = campaign.for_each(&transversals, MAX_TRANSVERSALS, |transversal: Solution| {
-        // The options are in reading order, so this is the column in each row.
-        let columns: Box<[u8]> =
-            transversals.values(&transversal).map(|cell| cell.column as u8).collect();
-        fault = partitions
-            .option(columns, transversals.values(&transversal).map(|&cell| cells[cell]))
-            .err();
-        if fault.is_some() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
-    });
+    let stop =
+        nested::for_each(budget, &transversals, MAX_TRANSVERSALS, |transversal: Solution| {
+            // The options are in reading order, so this is the column in each row.
+            let columns: Box<[u8]> =
+                transversals.values(&transversal).map(|cell| cell.column as u8).collect();
+            fault = partitions
+                .option(columns, transversals.values(&transversal).map(|&cell| cells[cell]))
+                .err();
+            if fault.is_some() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+        });
     match (fault, stop) {
         (Some(fault), _) => return Err(fault.into()),
         (_, Some(Stop::SolutionLimit)) => {
@@ -70,7 +71,7 @@ pub(super) fn find(
     }
 
     let partitions = partitions.build();
-    let partition = match campaign.first(&partitions) {
+    let partition = match nested::first(budget, &partitions) {
         Ok(Some(partition)) => partition,
         other => return Ok(other.map(|_| None)),
     };

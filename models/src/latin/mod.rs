@@ -3,6 +3,7 @@
 mod field;
 mod mate;
 mod pair;
+pub mod questions;
 mod read;
 
 use quadrille_engine::{Builder, Problem};

@@ -6,13 +6,13 @@
 
 use std::ops::ControlFlow;
 
-use quadrille_engine::{Builder, Problem, Settings, Stats, Stop};
+use quadrille_engine::{Budget, Builder, Problem, Settings, Stats, Stop};
 
 use super::mate;
 use super::{Field, Latin, check_size, clash};
-use crate::Sought;
+use crate::SearchResult;
 use crate::drawing::{Drawing, Square};
-use crate::search::Campaign;
+use crate::search::nested;
 use crate::{Cell, Error, Model, Table};
 
 /// Two orthogonal Latin squares on the symbols 0 to n - 1: each pair of symbols is in one cell.
@@ -23,15 +23,15 @@ type Outcome = Result<Result<Option<Pair>, Stop>, Error>;
 
 impl Pair {
     /// A pair of this order or a proof that there is none, and what the search took.
-    pub fn find(order: usize, settings: &Settings) -> Result<(Sought<Self>, Stats), Error> {
+    pub fn find(order: usize, settings: &Settings) -> Result<(SearchResult<Self>, Stats), Error> {
         check_size(order, order)?;
-        let mut campaign = Campaign::new(settings);
+        let budget = Budget::new(settings);
         let outcome = match order {
             _ if order % 4 != 2 => Ok(Some(constructed(order)?)),
-            ..10 => among_reduced_squares(order, &mut campaign)?,
-            _ => from_differences(order, &mut campaign)?,
+            ..10 => among_reduced_squares(order, &budget)?,
+            _ => from_differences(order, &budget)?,
         };
-        Ok((Sought::of(outcome), campaign.stats()))
+        Ok((SearchResult::of(outcome), budget.stats()))
     }
 
     /// The first square, S. Its symbols count from 0, unlike a [`Latin`]'s.
@@ -102,12 +102,12 @@ fn constructed(order: usize) -> Result<Pair, Error> {
 
 /// Tries each square whose first row and column are in order. Permuting rows and columns puts any
 /// square in that form, and a mate goes along with it.
-fn among_reduced_squares(order: usize, campaign: &mut Campaign) -> Outcome {
+fn among_reduced_squares(order: usize, budget: &Budget) -> Outcome {
     let edge =
         |Cell { row, column }| if row.min(column) == 0 { (row + column + 1) as u32 } else { 0 };
     let reduced = Latin::new(Table::from_fn(order, order, edge))?;
     let (problem, mut squares) = (reduced.encode()?, Vec::new());
-    let stop = campaign.for_each(&problem, u64::MAX, |solution| {
+    let stop = nested::for_each(budget, &problem, u64::MAX, |solution| {
         squares.push(reduced.decode(problem.values(&solution).copied().collect()));
         ControlFlow::Continue(())
     });
@@ -115,7 +115,7 @@ fn among_reduced_squares(order: usize, campaign: &mut Campaign) -> Outcome {
         return Ok(Err(stop));
     }
     let mut outcomes =
-        squares.iter().map(|square| mate::find(&square.map(|_, symbol| symbol - 1), campaign));
+        squares.iter().map(|square| mate::find(&square.map(|_, symbol| symbol - 1), budget));
     outcomes.find(|outcome| !matches!(outcome, Ok(Ok(None)))).unwrap_or(Ok(Ok(None)))
 }
 
@@ -125,7 +125,7 @@ type Run = [Option<usize>; 4];
 /// A pair is a set of runs in which any two places show each two symbols once. Take the symbols
 /// to be the integers modulo m, and u others that make a small pair among themselves. A few base
 /// runs, rotated and shifted in every way, supply the rest if their differences cover the group.
-fn from_differences(order: usize, campaign: &mut Campaign) -> Outcome {
+fn from_differences(order: usize, budget: &Budget) -> Outcome {
     // Counting differences gives order = 3u + 4f + 1, with f base runs that lie within the group.
     let outside = (3..order)
         .step_by(4)
@@ -134,7 +134,7 @@ fn from_differences(order: usize, campaign: &mut Campaign) -> Outcome {
         .expect("the order is 10 or more");
     let modulus = order - outside;
     let problem = difference_problem(modulus, outside)?;
-    let base = match campaign.first_with_restarts(&problem) {
+    let base = match nested::first_with_restarts(budget, &problem) {
         Ok(Some(base)) => base,
         Ok(None) => return Err(Error::WrongSolution(format!("order {order} has no base runs"))),
         Err(stop) => return Ok(Err(stop)),

@@ -1,12 +1,10 @@
 //! What a model's own search gives. The engine's answer defines what that must be.
 
-use quadrille_engine::Stop;
-
-use crate::search::Campaign;
+use quadrille_engine::{Budget, Stop};
 
 /// What a model's own search has found, and why it stopped, if it did before it had all or enough.
 #[derive(Debug)]
-pub struct Few<S> {
+pub struct KernelSolutions<S> {
     pub(crate) solutions: Vec<S>,
     pub(crate) stop: Option<Stop>,
 }
@@ -28,7 +26,7 @@ pub(crate) trait Maximiser<S>: std::fmt::Debug {
         &mut self,
         floor: i64,
         optima_only: bool,
-        campaign: &mut Campaign,
+        budget: &Budget,
         offer: Offer<'_, S>,
     ) -> Result<(), Stop>;
 }

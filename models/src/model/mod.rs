@@ -6,14 +6,13 @@ mod kernel;
 
 use std::hash::Hash;
 
-use quadrille_engine::{Goal, Problem, Subproblem};
+use quadrille_engine::{Budget, Goal, Problem, Subproblem};
 
 use crate::drawing::Drawing;
-use crate::search::Campaign;
 use crate::{Error, Symmetry};
 pub use clues::CellClues;
 pub use footprint::Footprint;
-pub(crate) use kernel::{Few, Maximiser, Offer, Optimiser};
+pub(crate) use kernel::{KernelSolutions, Maximiser, Offer, Optimiser};
 
 /// A puzzle that translates to exact cover. A value of the type is one puzzle.
 ///
@@ -109,11 +108,11 @@ pub trait Model: Clone + Send + Sync {
 
     /// Up to `wanted` solutions, from a search of the model's own. Not public either.
     #[doc(hidden)]
-    fn few_solutions(
+    fn kernel_solutions(
         &self,
         _wanted: usize,
-        _campaign: &mut Campaign,
-    ) -> Option<Few<Self::Solution>> {
+        _campaign: &Budget,
+    ) -> Option<KernelSolutions<Self::Solution>> {
         None
     }
 }

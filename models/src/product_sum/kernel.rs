@@ -8,11 +8,10 @@
 
 use std::collections::BTreeSet;
 
-use quadrille_engine::Stop;
+use quadrille_engine::{Budget, Stop};
 
 use super::ProductSum;
 use crate::model::{Maximiser, Offer};
-use crate::search::Campaign;
 use crate::{Cell, Table};
 
 /// Cells as bits, in reading order.
@@ -70,14 +69,14 @@ impl Kernel {
         at_least.map(|cells: i32| cells * cells).sum()
     }
 
-    fn tabulate(&mut self, campaign: &mut Campaign) -> Result<(), Stop> {
+    fn tabulate(&mut self, budget: &Budget) -> Result<(), Stop> {
         if !self.ahead.is_empty() {
             return Ok(());
         }
         let mut ahead = vec![0; self.all() as usize + 1];
         for filled in (0..self.all()).rev() {
             if u64::from(filled) % BATCH == 0 {
-                campaign.spend(0)?;
+                budget.spend(0)?;
             }
             let number = self.next_number(filled);
             let after = |cell: usize| {
@@ -103,23 +102,23 @@ impl Maximiser<Table<u32>> for Kernel {
         &mut self,
         floor: i64,
         optima_only: bool,
-        campaign: &mut Campaign,
+        budget: &Budget,
         offer: Offer<'_, Table<u32>>,
     ) -> Result<(), Stop> {
-        self.tabulate(campaign)?;
+        self.tabulate(budget)?;
         let numbers = vec![0; self.neighbours.len()];
         let mut search =
-            Search { kernel: self, campaign, offer, floor, optima_only, numbers, nodes: 0 };
+            Search { kernel: self, budget, offer, floor, optima_only, numbers, nodes: 0 };
         let outcome = search.extend(0, 0, (1 << self.symmetries.len()) - 1);
         // A search that has finished stands, even if it has just passed a limit.
-        let _ = search.campaign.spend(search.nodes);
+        let _ = search.budget.spend(search.nodes);
         outcome
     }
 }
 
 struct Search<'a, 'o> {
     kernel: &'a Kernel,
-    campaign: &'a mut Campaign,
+    budget: &'a Budget,
     offer: Offer<'o, Table<u32>>,
     /// The least product-sum that is wanted.
     floor: i64,
@@ -136,7 +135,7 @@ impl Search<'_, '_> {
         let kernel = self.kernel;
         self.nodes += 1;
         if self.nodes == BATCH {
-            self.campaign.spend(std::mem::take(&mut self.nodes))?;
+            self.budget.spend(std::mem::take(&mut self.nodes))?;
         }
         let number = kernel.next_number(filled);
         if number == 0 {

@@ -4,7 +4,7 @@ use std::ops::ControlFlow;
 
 use quadrille_engine::{BigUint, Count, Estimate, LongRun, Problem, Subtotal, Symmetries};
 
-use super::{Extent, translating};
+use super::{Answerer, translating};
 use crate::{Error, Model, Runner};
 
 const NONE: Count = Count::Exact(BigUint::ZERO);
@@ -12,9 +12,9 @@ const NONE: Count = Count::Exact(BigUint::ZERO);
 impl<M: Model> Runner<M> {
     /// Counts a puzzle's solutions. A long count uses its [symmetries](Model::symmetries).
     pub fn count(&mut self, puzzle: &M) -> Result<Count, Error> {
-        self.few_or_many(puzzle, |extent| match extent {
-            Extent::Few(_, count) => Ok(count),
-            Extent::Many(runner) => runner.search(puzzle, NONE, |solver, problem| {
+        self.few_or_many(puzzle, |answerer| match answerer {
+            Answerer::Kernel(_, count) => Ok(count),
+            Answerer::Engine(runner) => runner.search(puzzle, NONE, |solver, problem| {
                 Ok(solver.count_with(|| symmetries(puzzle, problem).ok()))
             }),
         })

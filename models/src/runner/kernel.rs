@@ -2,10 +2,10 @@
 
 use std::ops::ControlFlow;
 
-use quadrille_engine::{Count, Settings, Stats, Stop, Subproblem};
+use quadrille_engine::{Budget, Count, Settings, Stats, Stop, Subproblem};
 
-use crate::model::Few;
-use crate::search::Campaign;
+use crate::model::KernelSolutions;
+use crate::search::nested;
 use crate::{Error, Model, Runner};
 
 /// A count or a listing with this many solutions is left to the engine, which has threads, symmetries
@@ -17,17 +17,17 @@ const FIRST_TURN: u64 = 100_000_000;
 const GROWTH: u64 = 8;
 const ENGINE_SHARE: u64 = 200;
 
-pub(crate) fn first_turn(settings: &Settings) -> Campaign {
-    let nodes = settings.max_nodes().map_or(FIRST_TURN, |limit| limit.min(FIRST_TURN));
-    Campaign::new(&settings.clone().node_limit(nodes))
+pub(crate) fn first_turn(settings: &Settings) -> Budget {
+    let nodes = settings.limits().nodes.map_or(FIRST_TURN, |limit| limit.min(FIRST_TURN));
+    Budget::new(&settings.clone().node_limit(nodes))
 }
 
 /// How a count or a listing is to be answered.
-pub(super) enum Extent<'a, M: Model> {
+pub(super) enum Answerer<'a, M: Model> {
     /// With these solutions, and their count.
-    Few(Vec<M::Solution>, Count),
+    Kernel(Vec<M::Solution>, Count),
     /// By the engine.
-    Many(&'a mut Runner<M>),
+    Engine(&'a mut Runner<M>),
 }
 
 impl<M: Model> Runner<M> {
@@ -41,17 +41,19 @@ impl<M: Model> Runner<M> {
         &mut self,
         puzzle: &M,
         wanted: u64,
-    ) -> Result<Option<Few<M::Solution>>, Error> {
+    ) -> Result<Option<KernelSolutions<M::Solution>>, Error> {
         if !self.may_bypass_engine() {
             return Ok(None);
         }
-        self.campaign.restart();
-        let Some(few) = puzzle.few_solutions(wanted as usize, &mut self.campaign) else {
+        self.budget.restart();
+        let Some(few) = puzzle.kernel_solutions(wanted as usize, &self.budget) else {
             return Ok(None);
         };
-        self.stats = self.campaign.stats();
+        self.stats = self.budget.stats();
         let few = match few.stop {
-            Some(Stop::NodeLimit) if self.settings.reached(self.stats).is_none() => {
+            Some(Stop::NodeLimit)
+                if self.settings.limits().nodes.is_none_or(|it| self.stats.nodes < it) =>
+            {
                 self.in_turns(puzzle, wanted)
             }
             _ => few,
@@ -63,26 +65,30 @@ impl<M: Model> Runner<M> {
     /// Goes on after the first turn of a model's own search: the engine and that search start afresh
     /// with ever more nodes, since either may be the only one that can finish.
     #[cold]
-    fn in_turns(&mut self, puzzle: &M, wanted: u64) -> Few<M::Solution> {
-        let (mut whole, problem) =
-            (Campaign::new(&self.settings.after(self.stats)), puzzle.encode());
+    fn in_turns(&mut self, puzzle: &M, wanted: u64) -> KernelSolutions<M::Solution> {
+        let (whole, problem) = (Budget::new(&self.settings.after(self.stats)), puzzle.encode());
         let mut nodes = FIRST_TURN;
         let few = loop {
             if let Ok(problem) = &problem {
                 let mut solutions = Vec::new();
-                let outcome =
-                    whole.some(problem, &puzzle.clues(), wanted, nodes / ENGINE_SHARE, |found| {
+                let outcome = nested::some(
+                    &whole,
+                    problem,
+                    &puzzle.clues(),
+                    wanted,
+                    nodes / ENGINE_SHARE,
+                    |found| {
                         solutions.push(puzzle.decode(problem.values(&found).cloned().collect()));
                         ControlFlow::Continue(())
-                    });
+                    },
+                );
                 if outcome != Ok(false) || solutions.len() as u64 == wanted {
-                    break Few { solutions, stop: outcome.err() };
+                    break KernelSolutions { solutions, stop: outcome.err() };
                 }
             }
             nodes = nodes.saturating_mul(GROWTH);
-            let mut turn = Campaign::new(&whole.settings_within(nodes));
-            let few =
-                puzzle.few_solutions(wanted as usize, &mut turn).expect("it had a first turn");
+            let turn = Budget::new(&nested::settings_within(&whole, nodes));
+            let few = puzzle.kernel_solutions(wanted as usize, &turn).expect("it had a first turn");
             whole.add(turn.stats());
             if few.stop != Some(Stop::NodeLimit) || whole.spend(0).is_err() {
                 break few;
@@ -100,20 +106,20 @@ impl<M: Model> Runner<M> {
 
     /// Answers a count or a listing from the model's own search if the solutions, or the limit on
     /// them, are few. Otherwise the engine gets what is left of the limits.
-    pub(super) fn few_or_many(
+    pub(super) fn few_or_many<A>(
         &mut self,
         puzzle: &M,
-        answer: impl FnOnce(Extent<'_, M>) -> Result<Count, Error>,
-    ) -> Result<Count, Error> {
-        let limit = self.settings.max_solutions();
-        let Some(few) = self.few(puzzle, limit.min(FEW))? else {
-            return answer(Extent::Many(self));
+        answer: impl FnOnce(Answerer<'_, M>) -> Result<A, Error>,
+    ) -> Result<A, Error> {
+        let limit = self.settings.limits().solutions;
+        let Some(few) = self.few(puzzle, limit.map_or(FEW, |limit| limit.min(FEW)))? else {
+            return answer(Answerer::Engine(self));
         };
-        if limit <= FEW || (few.solutions.len() as u64) < FEW {
-            let count = Count::of(few.solutions.len() as u64, limit, few.stop);
-            return answer(Extent::Few(few.solutions, count));
+        if limit.is_some_and(|limit| limit <= FEW) || (few.solutions.len() as u64) < FEW {
+            let count = Count::of(few.solutions.len(), limit, few.stop);
+            return answer(Answerer::Kernel(few.solutions, count));
         }
-        self.afterwards(|rest| answer(Extent::Many(rest)))
+        self.afterwards(|rest| answer(Answerer::Engine(rest)))
     }
 
     /// Asks a second question, within what the last has left of the limits.
@@ -158,9 +164,13 @@ mod tests {
             self.0.draw(solution)
         }
 
-        fn few_solutions(&self, _: usize, campaign: &mut Campaign) -> Option<Few<Self::Solution>> {
-            let stop = std::iter::repeat(1_000_000).find_map(|nodes| campaign.spend(nodes).err());
-            Some(Few { solutions: Vec::new(), stop })
+        fn kernel_solutions(
+            &self,
+            _: usize,
+            budget: &Budget,
+        ) -> Option<KernelSolutions<Self::Solution>> {
+            let stop = std::iter::repeat(1_000_000).find_map(|nodes| budget.spend(nodes).err());
+            Some(KernelSolutions { solutions: Vec::new(), stop })
         }
     }
 

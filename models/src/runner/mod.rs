@@ -6,17 +6,18 @@ mod kernel;
 mod optimum;
 mod usage;
 
+use std::any::Any;
 use std::fmt;
 use std::ops::ControlFlow;
 
 use quadrille_engine::{
-    BigUint, Builder, Count, Problem, Settings, Solution, Solver, Stats, Stop, Subproblem, Verdict,
+    BigUint, Budget, Builder, Count, Problem, Settings, Solution, Solver, Stats, Stop, Subproblem,
+    Verdict,
 };
 
-use crate::model::Few;
-use crate::search::Campaign;
+use crate::model::KernelSolutions;
 use crate::{Error, Model};
-use kernel::Extent;
+use kernel::Answerer;
 pub(crate) use kernel::first_turn;
 pub use optimum::Optima;
 pub use usage::Usage;
@@ -30,9 +31,14 @@ pub struct Runner<M: Model> {
     pub(crate) restriction: Subproblem,
     loaded: Option<Loaded<M>>,
     /// For the first turn of a model's own search. Copying the settings for each puzzle would slow a batch down.
-    campaign: Campaign,
+    budget: Budget,
     pub(crate) stats: Stats,
+    /// What a model's own questions keep from one puzzle for the next.
+    pub(crate) kept: Option<Box<dyn Any + Send>>,
 }
+
+/// What [`Runner::into_solutions`] gives.
+pub type Stream<S> = Box<dyn Iterator<Item = Result<S, Error>> + Send>;
 
 /// A problem and its solver, with the puzzle that it was encoded from.
 struct Loaded<M: Model> {
@@ -50,8 +56,8 @@ impl<M: Model> Default for Runner<M> {
 impl<M: Model> Runner<M> {
     /// A runner whose searches have these settings.
     pub fn new(settings: Settings) -> Self {
-        let (campaign, stats) = (first_turn(&settings), Stats::default());
-        Self { settings, restriction: Subproblem::new(), loaded: None, campaign, stats }
+        let (budget, stats) = (first_turn(&settings), Stats::default());
+        Self { settings, restriction: Subproblem::new(), loaded: None, budget, stats, kept: None }
     }
 
     /// Forces and forbids options in every puzzle, on top of its clues.
@@ -66,14 +72,13 @@ impl<M: Model> Runner<M> {
         puzzle: &M,
         mut visit: impl FnMut(M::Solution) -> ControlFlow<()> + Send,
     ) -> Result<Count, Error> {
-        let limit = self.settings.max_solutions();
-        self.few_or_many(puzzle, |extent| match extent {
-            Extent::Few(solutions, count) => {
+        let limit = self.settings.limits().solutions;
+        self.few_or_many(puzzle, |answerer| match answerer {
+            Answerer::Kernel(solutions, count) => {
                 let last = solutions.into_iter().position(|solution| visit(solution).is_break());
-                Ok(last
-                    .map_or(count, |last| Count::of(last as u64 + 1, limit, Some(Stop::Cancelled))))
+                Ok(last.map_or(count, |last| Count::of(last + 1, limit, Some(Stop::Cancelled))))
             }
-            Extent::Many(runner) => {
+            Answerer::Engine(runner) => {
                 runner.search(puzzle, Count::Exact(BigUint::ZERO), |solver, problem| {
                     translating(puzzle, problem, visit, |visit| Ok(solver.for_each(visit)))
                 })
@@ -81,9 +86,33 @@ impl<M: Model> Runner<M> {
         })
     }
 
+    /// The solutions as an iterator that owns all that it needs, and finds them as they are asked
+    /// for. If the search stops early, the last item is [`Error::Stopped`].
+    ///
+    /// A model's own search, which is for up to 100 solutions, is made in this call.
+    pub fn into_solutions(mut self, puzzle: M) -> Result<Stream<M::Solution>, Error>
+    where
+        M: 'static,
+    {
+        self.few_or_many(&puzzle.clone(), |answerer| match answerer {
+            Answerer::Kernel(solutions, count) => {
+                let stop = count.stop().map(|stop| Err(stop.into()));
+                Ok(Box::new(solutions.into_iter().map(Ok).chain(stop)) as Stream<_>)
+            }
+            Answerer::Engine(runner) => {
+                let (problem, subproblem) = runner.encode(&puzzle)?;
+                let mut solver = Solver::with_settings(&problem, runner.settings.clone());
+                solver.restrict(&subproblem)?;
+                Ok(Box::new(
+                    solver.into_solutions().map(move |it| translate(&puzzle, &problem, &it?)),
+                ))
+            }
+        })
+    }
+
     /// Whether a puzzle has no solution, exactly one, or more.
     pub fn verdict(&mut self, puzzle: &M) -> Result<Verdict<M::Solution>, Error> {
-        if let Some(Few { solutions, stop }) = self.few(puzzle, 2)? {
+        if let Some(KernelSolutions { solutions, stop }) = self.few(puzzle, 2)? {
             return Ok(Verdict::of(solutions, stop));
         }
         self.search(puzzle, Verdict::None, |solver, problem| {

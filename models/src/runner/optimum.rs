@@ -4,12 +4,11 @@ use std::cmp::Reverse;
 use std::collections::BTreeMap;
 use std::ops::ControlFlow;
 
-use quadrille_engine::{Best, BigUint, Count, Goal, Stop};
+use quadrille_engine::{Best, BigUint, Budget, Count, Goal, Stop};
 
 use super::{translate, translating};
 use crate::error::refuse;
 use crate::model::Optimiser;
-use crate::search::Campaign;
 use crate::{Error, Model, Runner};
 
 /// How a listing of all the best solutions ended.
@@ -50,7 +49,7 @@ impl<M: Model> Runner<M> {
             };
             let floor = if wanted == 0 { i64::MAX } else { i64::MIN };
             let stop =
-                self.campaign(|campaign| search.search(floor, wanted == 1, campaign, &mut keep));
+                self.with_budget(|budget| search.search(floor, wanted == 1, budget, &mut keep));
             let found: Vec<(i64, M::Solution)> =
                 kept.into_iter().map(|((Reverse(cost), _), solution)| (cost, solution)).collect();
             found
@@ -100,7 +99,7 @@ impl<M: Model> Runner<M> {
         Ok(Optima::Listed(match count {
             Count::AtLeast(none, stop) if none == BigUint::ZERO && stop != Stop::SolutionLimit => {
                 let _ = visit(cost, known);
-                Count::of(1, self.settings.max_solutions(), Some(stop))
+                Count::of(1_u8, self.settings.limits().solutions, Some(stop))
             }
             count => count,
         }))
@@ -115,17 +114,18 @@ impl<M: Model> Runner<M> {
     ) -> Result<Count, Error> {
         let mut fault = None;
         let count = if let Some(Optimiser(mut search)) = self.optimiser(puzzle, goal)? {
-            let (mut visited, most) = (0, self.settings.max_solutions());
-            let stop = self.campaign(|campaign| {
-                search.search(cost, true, campaign, &mut |_, solution| {
+            let (mut visited, most) = (0_u64, self.settings.limits().solutions);
+            let has_room = |visited| most.is_none_or(|most| visited < most);
+            let stop = self.with_budget(|budget| {
+                search.search(cost, true, budget, &mut |_, solution| {
                     fault = puzzle.check(&solution).map_err(Error::WrongSolution).err();
-                    if visited < most {
+                    if has_room(visited) {
                         visited += 1;
                         if fault.is_some() || visit(solution).is_break() {
                             return Err(Stop::Cancelled);
                         }
                     }
-                    if visited < most { Ok(cost) } else { Err(Stop::SolutionLimit) }
+                    if has_room(visited) { Ok(cost) } else { Err(Stop::SolutionLimit) }
                 })
             });
             Count::of(visited, most, stop)
@@ -147,10 +147,10 @@ impl<M: Model> Runner<M> {
         Ok(self.may_bypass_engine().then(|| puzzle.optimiser()).flatten())
     }
 
-    fn campaign(&mut self, run: impl FnOnce(&mut Campaign) -> Result<(), Stop>) -> Option<Stop> {
-        let mut campaign = Campaign::new(&self.settings);
-        let stop = run(&mut campaign).err();
-        self.stats = campaign.stats();
+    fn with_budget(&mut self, run: impl FnOnce(&Budget) -> Result<(), Stop>) -> Option<Stop> {
+        let budget = Budget::new(&self.settings);
+        let stop = run(&budget).err();
+        self.stats = budget.stats();
         stop
     }
 }

@@ -19,18 +19,6 @@ pub struct Usage<Move = ()> {
     pub maps: Vec<(String, Drawing)>,
 }
 
-impl<Move> Usage<Move> {
-    /// The same without the moves, as a type that is the same for all models.
-    #[doc(hidden)]
-    pub fn without_moves(self) -> Usage {
-        Usage {
-            problem: self.problem.with_values(drop),
-            marginals: self.marginals,
-            maps: self.maps,
-        }
-    }
-}
-
 impl<M: Model> Runner<M> {
     /// Counts the solutions that have each option. It fails with [`Error::Stopped`] at a limit.
     pub fn marginals(&mut self, puzzle: &M) -> Result<Usage<M::Move>, Error> {

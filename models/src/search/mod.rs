@@ -1,8 +1,7 @@
 //! What the searches that models run for themselves share.
 
 pub(crate) mod attempts;
-mod campaign;
-mod sought;
+pub(crate) mod nested;
+mod result;
 
-pub(crate) use campaign::Campaign;
-pub use sought::Sought;
+pub use result::SearchResult;

@@ -10,24 +10,24 @@ mod generate;
 mod kernel;
 mod maps;
 mod numbers;
+pub mod questions;
 mod read;
+mod reports;
 mod rules;
 mod state;
 mod steps;
 mod symmetry;
 mod variant;
-mod vectors;
 mod words;
 
 use std::sync::Arc;
 
-use quadrille_engine::{OptionId, Problem, Subproblem};
+use quadrille_engine::{Budget, OptionId, Problem, Subproblem};
 
 use crate::drawing::Drawing;
 use crate::error::refuse;
 use crate::grid::names;
-use crate::model::Few;
-use crate::search::Campaign;
+use crate::model::KernelSolutions;
 use crate::{BoxShape, Cell, CellClues, Error, Footprint, Model, Symbols, Symmetry, Table};
 pub use census::Census;
 pub use equivalence::{Automorphisms, Mapping};
@@ -37,7 +37,7 @@ use numbers::bit;
 pub use read::Reader;
 pub use rules::{Cage, Rules};
 pub use state::{State, View};
-pub use steps::{Analyst, Ending, Level, Step};
+pub use steps::{Analyst, Ending, Level, SolvingStep};
 use variant::Variant;
 
 /// A Sudoku with boxes of any shape, perhaps with [further rules](Rules) and pencil marks.
@@ -201,8 +201,12 @@ impl Model for Sudoku {
         self.fault(&self.givens).or_else(|| self.hopeless_rule())
     }
 
-    fn few_solutions(&self, wanted: usize, campaign: &mut Campaign) -> Option<Few<Table<u32>>> {
-        kernel::Board::of(self).as_ref().map(|board| kernel::few(board, wanted, campaign))
+    fn kernel_solutions(
+        &self,
+        wanted: usize,
+        budget: &Budget,
+    ) -> Option<KernelSolutions<Table<u32>>> {
+        kernel::Board::of(self).as_ref().map(|board| kernel::few(board, wanted, budget))
     }
 
     fn symmetries(&self) -> Result<Vec<Symmetry<'_, Move>>, Error> {

@@ -2,15 +2,14 @@
 
 use std::ops::ControlFlow;
 
-use quadrille_engine::{Settings, Stats, Stop, Verdict};
+use quadrille_engine::{Budget, Settings, Stats, Stop, Verdict};
 use rand::SeedableRng;
 use rand_chacha::ChaCha8Rng;
 
 use super::climb::Climber;
 use super::rating::{PATIENCE, RUNS};
 use super::{Rating, Stage, Survo};
-use crate::search::Campaign;
-use crate::{Error, Model, Runner, Sought, Table};
+use crate::{Error, Model, Runner, SearchResult, Table};
 
 /// The mutations for finding a solution near the start, before an exact search takes over.
 const NEARBY: u64 = 20_000;
@@ -18,12 +17,16 @@ const NEARBY: u64 = 20_000;
 impl Survo {
     /// Estimates the puzzle's difficulty from 1,000 runs of a solver that swaps numbers. The same seed
     /// gives the same rating; [`Generator`](super::Generator) uses 0.
-    pub fn rate(&self, seed: u64, settings: &Settings) -> Result<(Sought<Rating>, Stats), Error> {
-        let mut campaign = Campaign::new(settings);
-        let rating = self.some_solution(seed, &mut campaign)?.and_then(|solution| {
-            solution.map(|_| Rating::measure(self, RUNS, PATIENCE, seed, &mut campaign)).transpose()
+    pub fn rate(
+        &self,
+        seed: u64,
+        settings: &Settings,
+    ) -> Result<(SearchResult<Rating>, Stats), Error> {
+        let budget = Budget::new(settings);
+        let rating = self.some_solution(seed, &budget)?.and_then(|solution| {
+            solution.map(|_| Rating::measure(self, RUNS, PATIENCE, seed, &budget)).transpose()
         });
-        Ok((Sought::of(rating), campaign.stats()))
+        Ok((SearchResult::of(rating), budget.stats()))
     }
 
     /// The start of the swap method, and the table after each of a few swaps that solve the puzzle.
@@ -31,11 +34,11 @@ impl Survo {
         &self,
         seed: u64,
         settings: &Settings,
-    ) -> Result<(Sought<Vec<Stage>>, Stats), Error> {
-        let mut campaign = Campaign::new(settings);
-        let solution = self.some_solution(seed, &mut campaign)?;
+    ) -> Result<(SearchResult<Vec<Stage>>, Stats), Error> {
+        let budget = Budget::new(settings);
+        let solution = self.some_solution(seed, &budget)?;
         let stages = solution.map(|solution| solution.map(|solution| self.swaps_to(&solution)));
-        Ok((Sought::of(stages), campaign.stats()))
+        Ok((SearchResult::of(stages), budget.stats()))
     }
 
     /// Passes `visit` the name of each line, such as `row 2`, with each set of numbers that has its
@@ -61,22 +64,22 @@ impl Survo {
     fn some_solution(
         &self,
         seed: u64,
-        campaign: &mut Campaign,
+        budget: &Budget,
     ) -> Result<Result<Option<Table<u32>>, Stop>, Error> {
         if self.contradiction().is_some() {
             return Ok(Ok(None));
         }
-        if let Some(stop) = campaign.reached_at_start() {
+        if let Some(stop) = budget.refusal() {
             return Ok(Err(stop));
         }
         let mut climber = Climber::new(self, &self.ranked_start());
-        match climber.solve(NEARBY, &mut ChaCha8Rng::seed_from_u64(seed), campaign) {
+        match climber.solve(NEARBY, &mut ChaCha8Rng::seed_from_u64(seed), budget) {
             Ok(None) => {}
             outcome => return Ok(outcome.map(|_| Some(climber.table()))),
         }
-        let mut runner = Runner::new(campaign.settings_left());
+        let mut runner = Runner::new(budget.settings_left());
         let verdict = runner.verdict(self)?;
-        campaign.add(runner.stats());
+        budget.add(runner.stats());
         Ok(match verdict {
             Verdict::None => Ok(None),
             Verdict::Unique(table) | Verdict::Multiple(table, _) => Ok(Some(table)),

@@ -3,13 +3,12 @@
 
 use std::sync::{Mutex, PoisonError};
 
-use quadrille_engine::{BigUint, Job, LongRun, Stop};
+use quadrille_engine::{BigUint, Budget, Job, LongRun, Stop};
 
 use super::Survo;
 use super::kernel::{Kernel, Spend};
 use super::sets::Sets;
-use crate::model::Few;
-use crate::search::Campaign;
+use crate::model::KernelSolutions;
 use crate::{Cell, Model, Table};
 
 /// With more sets than the first, bounding the cells saves more than it costs. With more than the
@@ -29,19 +28,19 @@ enum Node {
 
 impl Survo {
     /// Up to `wanted` solutions. The puzzle must suit the kernel. Its first branches get a thread each.
-    pub(super) fn few(&self, wanted: usize, campaign: &mut Campaign) -> Few<Table<u32>> {
-        let (cell, numbers) = match self.node(wanted, &mut |nodes| campaign.spend(nodes)) {
+    pub(super) fn few(&self, wanted: usize, budget: &Budget) -> KernelSolutions<Table<u32>> {
+        let (cell, numbers) = match self.node(wanted, &mut |nodes| budget.spend(nodes)) {
             Ok(Node::Open(cell, numbers)) => (cell, numbers),
-            Ok(Node::Solved(solutions)) => return Few { solutions, stop: None },
-            Err(stop) => return Few { solutions: Vec::new(), stop: Some(stop) },
+            Ok(Node::Solved(solutions)) => return KernelSolutions { solutions, stop: None },
+            Err(stop) => return KernelSolutions { solutions: Vec::new(), stop: Some(stop) },
         };
         let job = Branches { puzzle: self, cell, numbers, wanted, found: Mutex::default() };
-        let settings = campaign.settings_left().solution_limit(wanted as u64);
+        let settings = budget.settings_left().solution_limit(wanted as u64);
         let (total, stats) = LongRun::new().count(&job, &settings).expect("it has no checkpoint");
-        campaign.add(stats);
+        budget.add(stats);
         let mut solutions = job.found.into_inner().unwrap_or_else(PoisonError::into_inner);
         solutions.truncate(wanted);
-        Few { solutions, stop: total.count.stop() }
+        KernelSolutions { solutions, stop: total.count.stop() }
     }
 
     fn node(&self, wanted: usize, spend: Spend<'_>) -> Result<Node, Stop> {
@@ -168,7 +167,7 @@ mod tests {
             Kernel::new(&puzzle, &Sets::all(&puzzle))
                 .search(usize::MAX, &mut all, &mut |_| Ok(()))
                 .unwrap();
-            let mut found = puzzle.few(100_000, &mut Campaign::new(&Settings::new())).solutions;
+            let mut found = puzzle.few(100_000, &Budget::new(&Settings::new())).solutions;
             all.sort();
             found.sort();
             assert_eq!(found, all, "{puzzle:?}");

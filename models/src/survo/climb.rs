@@ -3,15 +3,15 @@
 
 use std::array::from_fn;
 
-use quadrille_engine::Stop;
+use fearless_simd::{dispatch, i16x16, prelude::*};
+use quadrille_engine::{Budget, Stop};
 use rand::{Rng, RngExt};
-use wide::i16x8 as Lanes;
 
 use super::Survo;
-use crate::search::Campaign;
 use crate::{Cell, Table};
 
-const LANES: usize = 8;
+const LANES: usize = 16;
+type Lanes = [i16; LANES];
 /// The pairs of cells that are weighed between two looks at the limits.
 const BATCH: usize = 1 << 20;
 
@@ -45,12 +45,12 @@ impl<'a> Climber<'a> {
     pub(super) fn new(puzzle: &'a Survo, table: &Table<u32>) -> Self {
         let free: Vec<Cell> = puzzle.free_cells().collect();
         let lanes = |chunk: &[Cell], of: &dyn Fn(Cell) -> usize| -> Lanes {
-            Lanes::from_array(from_fn(|lane| chunk.get(lane).map_or(0, |&cell| of(cell) as i16)))
+            from_fn(|lane| chunk.get(lane).map_or(0, |&cell| of(cell) as i16))
         };
         let cells = free.chunks(LANES).map(|chunk| Cells {
             numbers: lanes(chunk, &|cell| table[cell] as usize),
             lines: [lanes(chunk, &|it| it.row), lanes(chunk, &|it| table.rows() + it.column)],
-            bars: Lanes::splat(i16::MAX / 2) - lanes(chunk, &|_| i16::MAX as usize / 2),
+            bars: from_fn(|lane| if lane < chunk.len() { 0 } else { i16::MAX / 2 }),
             ..Cells::default()
         });
         let errors = puzzle.errors(table).map(|error| error as i16).collect();
@@ -60,7 +60,7 @@ impl<'a> Climber<'a> {
     pub(super) fn table(&self) -> Table<u32> {
         let mut table = self.puzzle.givens.clone();
         for (place, &cell) in self.free.iter().enumerate() {
-            table[cell] = self.cells[place / LANES].numbers.as_array()[place % LANES] as u32;
+            table[cell] = self.cells[place / LANES].numbers[place % LANES] as u32;
         }
         table
     }
@@ -75,18 +75,19 @@ impl<'a> Climber<'a> {
         &mut self,
         most: u64,
         rng: &mut impl Rng,
-        campaign: &mut Campaign,
+        budget: &Budget,
     ) -> Result<Option<u64>, Stop> {
+        let level = budget.settings().allowed_instructions().level();
         for mutations in 0..=most {
             if mutations > 0 {
                 self.mutate(rng);
             }
-            while let Some((one, other)) = self.best_swap() {
+            while let Some((one, other)) = dispatch!(level, simd => self.best_swap(simd)) {
                 self.swap(one, other);
             }
             if self.weighed >= BATCH {
                 self.weighed = 0;
-                campaign.spend(std::mem::take(&mut self.swaps))?;
+                budget.spend(std::mem::take(&mut self.swaps))?;
             }
             if self.errors.iter().all(|&error| error == 0) {
                 return Ok(Some(mutations));
@@ -104,59 +105,57 @@ impl<'a> Climber<'a> {
     }
 
     fn swap(&mut self, one: usize, other: usize) {
-        let number = |place: usize| self.cells[place / LANES].numbers.as_array()[place % LANES];
+        let number = |place: usize| self.cells[place / LANES].numbers[place % LANES];
         let rise = number(other) - number(one);
         self.swaps += 1;
         for (place, rise) in [(one, rise), (other, -rise)] {
             let (cells, lane) = (&mut self.cells[place / LANES], place % LANES);
-            cells.numbers.as_mut_array()[lane] += rise;
-            cells
-                .lines
-                .iter()
-                .for_each(|lines| self.errors[lines.as_array()[lane] as usize] += rise);
+            cells.numbers[lane] += rise;
+            cells.lines.iter().for_each(|lines| self.errors[lines[lane] as usize] += rise);
         }
     }
 
     /// The first of the swaps that lower the total error most, if any lowers it.
-    fn best_swap(&mut self) -> Option<(usize, usize)> {
-        self.weighed += self.free.len() * self.free.len() / 2 + LANES;
+    #[inline(always)]
+    fn best_swap<S: Simd>(&mut self, simd: S) -> Option<(usize, usize)> {
+        self.weighed += self.free.len() * self.free.len() / 2 + 8;
         for cells in &mut self.cells {
             for (errors, lines) in cells.errors.iter_mut().zip(&cells.lines) {
-                *errors =
-                    Lanes::from_array(from_fn(|lane| self.errors[lines.as_array()[lane] as usize]));
+                *errors = from_fn(|lane| self.errors[lines[lane] as usize]);
             }
         }
-        let least = |place: usize| {
-            let later = self.cells[place / LANES..].iter().map(self.changes(place));
-            later.fold(Lanes::ZERO, Lanes::min).reduce_min()
-        };
-        let (best, one) =
-            (0..self.free.len()).map(|place| (least(place), place)).min().filter(|it| it.0 < 0)?;
-        let changes = self.cells.iter().map(self.changes(one));
-        let (group, lanes) = changes
-            .map(|it| it.simd_eq(Lanes::splat(best)).to_bitmask())
-            .enumerate()
-            .find(|it| it.1 != 0)?;
-        Some((one, LANES * group + lanes.trailing_zeros() as usize))
+        let mut best = (0, 0);
+        for place in 0..self.free.len() {
+            let mut least = i16x16::splat(simd, 0);
+            for others in &self.cells[place / LANES..] {
+                least = least.min(self.changes(simd, place, others));
+            }
+            best = best.min((least.reduce_min(), place));
+        }
+        let (change, one) = Some(best).filter(|best| best.0 < 0)?;
+        for (group, others) in self.cells.iter().enumerate() {
+            let lanes = self.changes(simd, one, others).simd_eq(change).to_bitmask();
+            if lanes != 0 {
+                return Some((one, LANES * group + lanes.trailing_zeros() as usize));
+            }
+        }
+        None
     }
 
     /// What swapping a cell with each of some others adds to the total error.
     #[inline(always)]
-    fn changes(&self, place: usize) -> impl Fn(&Cells) -> Lanes {
-        let own = &self.cells[place / LANES];
-        let splat = |lanes: &Lanes| Lanes::splat(lanes.as_array()[place % LANES]);
-        let number = splat(&own.numbers);
-        let rows = (splat(&own.lines[0]), splat(&own.errors[0]));
-        let columns = (splat(&own.lines[1]), splat(&own.errors[1]));
-        move |others| {
-            let rise = others.numbers - number;
-            let change = |(line, error): (Lanes, Lanes), way: usize| {
-                let other = others.errors[way];
-                let change =
-                    (error + rise).abs() - error.abs() + (other - rise).abs() - other.abs();
-                change & !line.simd_eq(others.lines[way])
-            };
-            change(rows, 0) + change(columns, 1) + others.bars
+    fn changes<S: Simd>(&self, simd: S, place: usize, others: &Cells) -> i16x16<S> {
+        let (own, lane) = (&self.cells[place / LANES], place % LANES);
+        let rise = i16x16::load_array(simd, others.numbers) - own.numbers[lane];
+        let mut total = i16x16::load_array(simd, others.bars);
+        for way in 0..2 {
+            let error = i16x16::splat(simd, own.errors[way][lane]);
+            let other = i16x16::load_array(simd, others.errors[way]);
+            let change = (error + rise).abs() - error.abs() + (other - rise).abs() - other.abs();
+            let is_in_line =
+                i16x16::load_array(simd, others.lines[way]).simd_eq(own.lines[way][lane]);
+            total += is_in_line.select(i16x16::splat(simd, 0), change);
         }
+        total
     }
 }

@@ -2,7 +2,7 @@
 
 use std::ops::ControlFlow;
 
-use quadrille_engine::{Count, Settings, Stats, Stop};
+use quadrille_engine::{Budget, Count, Settings, Stats, Stop};
 use rand::seq::SliceRandom;
 use rand::{Rng, RngExt};
 
@@ -11,7 +11,6 @@ use super::rating::{PATIENCE, RUNS};
 use super::sets::Sets;
 use super::{Rating, Survo, check_size};
 use crate::error::refuse;
-use crate::search::Campaign;
 use crate::search::attempts;
 use crate::{Cell, Error, Table};
 
@@ -81,14 +80,14 @@ impl Generator {
         wanted: u64,
         seed: u64,
         settings: &Settings,
-        visit: impl FnMut(Survo) -> ControlFlow<()>,
+        visit: impl FnMut(Survo) -> ControlFlow<()> + Send,
     ) -> Result<(Count, Stats), Error> {
         if self.givens == Some(0) {
             // Sums near the mean have the most sets, and even this table has some of those.
             let draft = self.sorted(|cell| (cell.row * self.columns + cell.column) as u64);
             Sets::all(&draft.puzzle()).within_limits()?;
         }
-        let attempt = |rng: &mut _, campaign: &mut _| self.attempt(rng, campaign);
+        let attempt = |rng: &mut _, budget: &_| self.attempt(rng, budget);
         let (count, stats) = attempts::gather(wanted, seed, settings, attempt, visit);
         if let Some(found) = count.exact().filter(|&found| *found < wanted.into()) {
             return Err(Error::Exhausted(format!(
@@ -98,31 +97,31 @@ impl Generator {
         Ok((count, stats))
     }
 
-    fn attempt(&self, rng: &mut impl Rng, campaign: &mut Campaign) -> Result<Option<Survo>, Stop> {
+    fn attempt(&self, rng: &mut impl Rng, budget: &Budget) -> Result<Option<Survo>, Stop> {
         let mut draft = self.sorted(|_| rng.next_u64());
         draft.cells.shuffle(rng);
         draft.givens = draft.cells.len();
-        draft.thin(self.givens.unwrap_or(0), campaign)?;
+        draft.thin(self.givens.unwrap_or(0), budget)?;
         if self.givens.is_some_and(|givens| givens < draft.givens) {
             draft = self.extreme(rng);
-            if draft.is_unique(campaign)? != Some(true) {
+            if draft.is_unique(budget)? != Some(true) {
                 return Ok(None);
             }
-            draft.wander(rng, campaign)?;
+            draft.wander(rng, budget)?;
         }
         let Some(stars) = self.stars else { return Ok(Some(draft.puzzle())) };
         let (floor, ceiling) = Rating::bounds(stars);
         let patience = ceiling.map_or(PATIENCE, |most| most + most / 2);
         while draft.givens < draft.cells.len() {
             let puzzle = draft.puzzle();
-            let rough = Rating::measure(&puzzle, ROUGH_RUNS, patience, 0, campaign)?.mean();
+            let rough = Rating::measure(&puzzle, ROUGH_RUNS, patience, 0, budget)?.mean();
             if rough * ROUGH_FACTOR < floor as f64 {
                 break;
             }
             // Cut short at the ceiling, a rating still tells whether the stars are these.
             let patience = ceiling.unwrap_or(floor) + 1;
             if ceiling.is_none_or(|most| rough <= most as f64 * ROUGH_FACTOR)
-                && Rating::measure(&puzzle, RUNS, patience, 0, campaign)?.stars() == stars
+                && Rating::measure(&puzzle, RUNS, patience, 0, budget)?.stars() == stars
             {
                 return Ok(Some(puzzle));
             }
@@ -172,36 +171,36 @@ impl Draft {
     }
 
     /// Whether a short search proves the puzzle unique; none if it cannot tell.
-    fn is_unique(&self, campaign: &mut Campaign) -> Result<Option<bool>, Stop> {
+    fn is_unique(&self, budget: &Budget) -> Result<Option<bool>, Stop> {
         let puzzle = self.puzzle();
         let sets = (self.cells.len() - self.givens <= MAX_BLANKS).then(|| Sets::all(&puzzle));
         let sets = sets.and_then(|sets| sets.within_limits().ok());
         let Some(sets) = sets.filter(|sets| sets.count() <= MAX_PROOF.0) else { return Ok(None) };
         let found =
-            Kernel::new(&puzzle, &sets).briefly(2, MAX_PROOF.1, &mut |it| campaign.spend(it))?;
+            Kernel::new(&puzzle, &sets).briefly(2, MAX_PROOF.1, &mut |it| budget.spend(it))?;
         Ok(found.map(|found| found.len() == 1))
     }
 
     /// Drops each given that is not needed, until only so many are left.
-    fn thin(&mut self, least: usize, campaign: &mut Campaign) -> Result<(), Stop> {
+    fn thin(&mut self, least: usize, budget: &Budget) -> Result<(), Stop> {
         for place in (0..self.givens).rev() {
             if self.givens > least {
                 self.givens -= 1;
                 self.cells.swap(place, self.givens);
-                self.givens += usize::from(self.is_unique(campaign)? != Some(true));
+                self.givens += usize::from(self.is_unique(budget)? != Some(true));
             }
         }
         Ok(())
     }
 
     /// Swaps numbers that are close, and undoes each swap that the puzzle's uniqueness may not survive.
-    fn wander(&mut self, rng: &mut impl Rng, campaign: &mut Campaign) -> Result<(), Stop> {
+    fn wander(&mut self, rng: &mut impl Rng, budget: &Budget) -> Result<(), Stop> {
         let (cells, mut doubts) = (self.cells.len() as u32, 0);
         for _ in 0..STEPS * self.cells.len() {
             let low = rng.random_range(1..=cells);
             let swapped = self.table.swapped(low, cells.min(low + rng.random_range(1..=3)));
             let before = std::mem::replace(&mut self.table, swapped);
-            let is_unique = self.is_unique(campaign)?;
+            let is_unique = self.is_unique(budget)?;
             if is_unique != Some(true) {
                 self.table = before;
             }

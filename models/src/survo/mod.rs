@@ -15,6 +15,7 @@ mod generate;
 mod hull;
 mod kernel;
 mod partitions;
+pub mod questions;
 mod rating;
 mod read;
 mod sets;
@@ -22,13 +23,12 @@ mod swapping;
 mod symmetry;
 mod words;
 
-use quadrille_engine::{Builder, ItemId, Problem};
+use quadrille_engine::{Budget, Builder, ItemId, Problem};
 use smallvec::SmallVec;
 
 use crate::drawing::{Drawing, Square};
 use crate::error::refuse;
-use crate::model::Few;
-use crate::search::Campaign;
+use crate::model::KernelSolutions;
 use crate::{Cell, CellClues, Error, Model, Symmetry, Table};
 pub use census::Census;
 #[doc(hidden)]
@@ -219,9 +219,13 @@ impl Model for Survo {
         Some(format!("the sum of {} is out of reach of the numbers that are left", gap.line))
     }
 
-    fn few_solutions(&self, wanted: usize, campaign: &mut Campaign) -> Option<Few<Table<u32>>> {
+    fn kernel_solutions(
+        &self,
+        wanted: usize,
+        budget: &Budget,
+    ) -> Option<KernelSolutions<Table<u32>>> {
         let is_apt = self.contradiction().is_none() && self.free_cells().count() <= MAX_BLANKS;
-        is_apt.then(|| self.few(wanted, campaign))
+        is_apt.then(|| self.few(wanted, budget))
     }
 
     fn symmetries(&self) -> Result<Vec<Symmetry<'_, Filling>>, Error> {

@@ -2,13 +2,12 @@
 
 use std::fmt;
 
-use quadrille_engine::Stop;
+use quadrille_engine::{Budget, Stop};
 use rand::SeedableRng;
 use rand_chacha::ChaCha8Rng;
 
 use super::Survo;
 use super::climb::Climber;
-use crate::search::Campaign;
 
 pub(super) const RUNS: u64 = 1000;
 /// The most mutations for one to four stars.
@@ -45,14 +44,14 @@ impl Rating {
         runs: u64,
         patience: u64,
         seed: u64,
-        campaign: &mut Campaign,
+        budget: &Budget,
     ) -> Result<Self, Stop> {
         let (mut climber, rng) =
             (Climber::new(puzzle, &puzzle.ranked_start()), &mut ChaCha8Rng::seed_from_u64(seed));
         let (mut rating, most) = (Self { mutations: 0, runs: 0 }, runs * patience);
         while rating.runs < runs {
             climber.shuffle(rng);
-            let Some(mutations) = climber.solve(most - rating.mutations, rng, campaign)? else {
+            let Some(mutations) = climber.solve(most - rating.mutations, rng, budget)? else {
                 return Ok(Self { mutations: most, ..rating });
             };
             rating = Self { mutations: rating.mutations + mutations, runs: rating.runs + 1 };

@@ -1,6 +1,6 @@
 use std::collections::HashSet;
 
-use quadrille_models::Sought;
+use quadrille_models::SearchResult;
 use quadrille_models::engine::{Settings, Stop};
 use quadrille_models::latin::{Field, Latin, Pair};
 use quadrille_models::{Model, Table};
@@ -162,8 +162,8 @@ fn a_cyclic_square_has_a_mate_just_when_its_order_is_odd() {
         let square =
             Table::from_fn(order, order, |cell| ((cell.row + cell.column) % order + 1) as u32);
         match Latin::new(square.clone()).unwrap().mate(&Settings::new()).unwrap().0 {
-            Sought::Found(mate) => assert!(is_latin(&mate) && are_orthogonal(&square, &mate)),
-            sought => assert!(sought == Sought::None && order % 2 == 0),
+            SearchResult::Found(mate) => assert!(is_latin(&mate) && are_orthogonal(&square, &mate)),
+            sought => assert!(sought == SearchResult::None && order % 2 == 0),
         }
     }
 }
@@ -172,17 +172,17 @@ fn a_cyclic_square_has_a_mate_just_when_its_order_is_odd() {
 fn there_is_a_pair_of_every_order_but_two_and_six() {
     for order in 1..=100 {
         match Pair::find(order, &Settings::new()).unwrap().0 {
-            Sought::Found(pair) => {
+            SearchResult::Found(pair) => {
                 assert!(is_latin(pair.first()) && is_latin(pair.second()), "{order}");
                 assert!(
                     pair.first().rows() == order && are_orthogonal(pair.first(), pair.second())
                 );
             }
-            sought => assert!(sought == Sought::None && [2, 6].contains(&order), "{order}"),
+            sought => assert!(sought == SearchResult::None && [2, 6].contains(&order), "{order}"),
         }
     }
     let (stopped, _) = Pair::find(6, &Settings::new().node_limit(1000)).unwrap();
-    assert_eq!(stopped, Sought::Unknown(Stop::NodeLimit));
+    assert_eq!(stopped, SearchResult::Unknown(Stop::NodeLimit));
 }
 
 #[test]

@@ -7,9 +7,7 @@ mod bands;
 mod fixed;
 mod group;
 
-use std::time::Instant;
-
-use quadrille_engine::{BigUint, Job, LongRun, Problem, Settings, Stats, Stop, Subtotal};
+use quadrille_engine::{BigUint, Budget, Job, LongRun, Problem, Settings, Stats, Stop, Subtotal};
 
 use super::maps::{cell_maps, factorial};
 use super::{Move, Sudoku};
@@ -41,14 +39,14 @@ pub struct Census {
 
 /// The first pieces are the kinds of first band, if the grid is 9x9. Each further one is a class of maps
 /// of cells with a class of relabellings.
-struct Pieces<'a> {
+struct Pieces {
     census: Census,
     bands: Option<Bands>,
     cells: Vec<Class>,
     numbers: Vec<Class>,
     sudoku: Problem<Move>,
-    settings: &'a Settings,
-    started: Instant,
+    /// It keeps the time for the engine's searches.
+    budget: Budget,
 }
 
 impl Census {
@@ -68,7 +66,6 @@ impl Census {
     }
 
     /// Whether the engine takes part. The bands alone count all 9x9 grids.
-    #[doc(hidden)]
     pub fn searches(&self) -> bool {
         self.counts_classes || self.shape.side() <= MAX_SMALL_SIDE
     }
@@ -87,20 +84,21 @@ impl Census {
             cells,
             numbers,
             sudoku: Sudoku::empty(self.shape).encode()?,
-            settings,
-            started: Instant::now(),
+            budget: Budget::new(
+                &settings.clone().threads(1).solution_limit(u64::MAX).progress(|_| ()),
+            ),
         };
         Ok(run.count(&pieces, settings)?)
     }
 }
 
-impl Pieces<'_> {
+impl Pieces {
     fn kinds(&self) -> usize {
         self.bands.as_ref().map_or(0, |bands| bands.kinds.len())
     }
 }
 
-impl Job for Pieces<'_> {
+impl Job for Pieces {
     fn name(&self) -> String {
         let what = if self.census.counts_classes { "classes" } else { "grids" };
         format!("sudoku census {} {what}, version 1", self.census.shape)
@@ -124,10 +122,7 @@ impl Job for Pieces<'_> {
         };
         let (cells, numbers) =
             (&self.cells[pair / self.numbers.len()], &self.numbers[pair % self.numbers.len()]);
-        let mut spent = Stats::default();
-        spent.elapsed = self.started.elapsed();
-        let settings =
-            self.settings.after(spent).threads(1).solution_limit(u64::MAX).progress(|_| ());
+        let settings = self.budget.settings_left();
         let (count, stats) = fixed::count(&self.sudoku, cells, numbers, settings);
         let _ = spend(stats.nodes);
         count.stop().map_or_else(|| Ok(count.found() * &cells.size * &numbers.size), Err)

@@ -8,10 +8,10 @@ mod opening;
 
 use std::cell::RefCell;
 
-use quadrille_engine::BigUint;
+use quadrille_engine::{BigUint, Instructions};
 
+use super::Sudoku;
 use super::maps::{cell_maps, factorial, line_orders};
-use super::{Sudoku, vectors};
 use crate::error::refuse;
 use crate::{Error, Table};
 use frame::{Faces, Frame, MAX_SIDE, NEW};
@@ -171,7 +171,12 @@ impl Sudoku {
 
     fn frames<T>(&self, faces: &Faces, read: impl FnOnce(&Search) -> T) -> Result<T, Error> {
         SEARCH.with_borrow_mut(|search| {
-            if !search.run(vectors::best(), self.shape, faces, !self.givens.values().contains(&0)) {
+            if !search.run(
+                Instructions::Best.level(),
+                self.shape,
+                faces,
+                !self.givens.values().contains(&0),
+            ) {
                 refuse!(
                     "the puzzle has more than {MAX_FRAMES} equally good starts, which is the limit"
                 );

@@ -1,11 +1,11 @@
 //! Random full grids. They are varied, but not uniform.
 
-use quadrille_engine::{Problem, Stop, Subproblem};
+use quadrille_engine::{Budget, Problem, Stop, Subproblem};
 use rand::seq::SliceRandom;
 use rand::{Rng, RngExt};
 
 use crate::kings::Kings;
-use crate::search::Campaign;
+use crate::search::nested;
 use crate::sudoku::kernel::{self, Board};
 use crate::sudoku::{Move, Sudoku};
 use crate::{Cell, Model, Table};
@@ -23,10 +23,10 @@ pub(super) fn any(
     problem: &Problem<Move>,
     allows_kernel: bool,
     rng: &mut impl Rng,
-    campaign: &mut Campaign,
+    budget: &Budget,
 ) -> Result<Option<Table<u32>>, Stop> {
     let Some(mut board) = Board::of(blank).filter(|_| allows_kernel) else {
-        let found = campaign.random(problem, &first_row(blank, rng), rng.next_u64(), None)?;
+        let found = nested::random(budget, problem, &first_row(blank, rng), rng.next_u64(), None)?;
         return Ok(found.map(|found| blank.decode(problem.values(&found).copied().collect())));
     };
     let (on_diagonal, mut others): (Vec<Cell>, Vec<Cell>) =
@@ -41,12 +41,12 @@ pub(super) fn any(
         numbers.shuffle(rng);
         for number in numbers {
             board.set(cell, number, false);
-            if kernel::is_solvable(&board, campaign)? {
+            if kernel::is_solvable(&board, budget)? {
                 break;
             }
         }
     }
-    let mut few = kernel::few(&board, 4, campaign);
+    let mut few = kernel::few(&board, 4, budget);
     let drawn = rng.random_range(0..few.solutions.len().max(1));
     few.stop.map_or_else(|| Ok(Some(few.solutions.swap_remove(drawn))), Err)
 }
@@ -66,7 +66,7 @@ pub(super) fn from_kings(
     blank: &Sudoku,
     problem: &Problem<Move>,
     rng: &mut impl Rng,
-    campaign: &mut Campaign,
+    budget: &Budget,
 ) -> Result<Option<Table<u32>>, Stop> {
     let mut grid = blank.givens.clone();
     for number in blank.numbers().take(blank.side().saturating_sub(LAST_LAYERS)) {
@@ -75,11 +75,12 @@ pub(super) fn from_kings(
             Kings::new(blank.shape, 1).and_then(|it| it.with_clues(blank.givens.clone(), &barred));
         let layer = kings.and_then(|kings| kings.encode()).expect("the board is the Sudoku's");
         let found =
-            campaign.random(&layer, &Subproblem::new(), rng.next_u64(), Some(LAYER_NODES))?;
+            nested::random(budget, &layer, &Subproblem::new(), rng.next_u64(), Some(LAYER_NODES))?;
         let Some(found) = found else { return Ok(None) };
         layer.values(&found).for_each(|&(cell, _)| grid[cell] = number);
     }
-    let found = campaign.random(
+    let found = nested::random(
+        budget,
         problem,
         &blank.with_givens(grid).clues(),
         rng.next_u64(),

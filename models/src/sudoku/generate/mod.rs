@@ -7,14 +7,13 @@ mod thinning;
 use std::ops::ControlFlow;
 use std::sync::atomic::{AtomicBool, Ordering};
 
-use quadrille_engine::{Count, Settings, Stats};
+use quadrille_engine::{Budget, Count, Settings, Stats};
 use rand::seq::SliceRandom;
 use rand_chacha::ChaCha8Rng;
 
 use super::steps::Toolkit;
 use super::{Level, Sudoku};
 use crate::error::refuse;
-use crate::search::Campaign;
 use crate::search::attempts;
 use crate::{Cell, Error, Model, Table};
 pub use pattern::Pattern;
@@ -90,7 +89,7 @@ impl Generator {
         wanted: u64,
         seed: u64,
         settings: &Settings,
-        mut visit: impl FnMut(Sudoku) -> ControlFlow<()>,
+        mut visit: impl FnMut(Sudoku) -> ControlFlow<()> + Send,
     ) -> Result<(Count, Stats), Error> {
         let (blank, side) = (&self.blank, self.blank.side());
         if let Some(cause) = blank.contradiction() {
@@ -104,11 +103,11 @@ impl Generator {
         // A method that is asked for applies to the proofs, or to the filling if there are none.
         let allows_kernel = !self.is_full || settings.allows_kernel();
         let is_impossible = AtomicBool::new(false);
-        let attempt = |rng: &mut ChaCha8Rng, campaign: &mut Campaign| {
+        let attempt = |rng: &mut ChaCha8Rng, budget: &Budget| {
             let grid = match self.uses_kings {
                 _ if is_impossible.load(Ordering::Relaxed) => None,
-                true => filling::from_kings(blank, &problem, rng, campaign)?,
-                false => filling::any(blank, &problem, allows_kernel, rng, campaign)?,
+                true => filling::from_kings(blank, &problem, rng, budget)?,
+                false => filling::any(blank, &problem, allows_kernel, rng, budget)?,
             };
             is_impossible.fetch_or(grid.is_none() && !self.uses_kings, Ordering::Relaxed);
             let Some(mut puzzle) = grid.map(|grid| blank.with_givens(grid)) else {
@@ -116,14 +115,12 @@ impl Generator {
             };
             if !self.is_full {
                 let nodes = (!self.is_minimal()).then_some(NODES);
-                let mut prover = Prover::new(&puzzle, || Ok(problem.clone()), nodes, campaign)?;
+                let mut prover = Prover::new(&puzzle, || Ok(problem.clone()), nodes, budget)?;
                 let mut order: Vec<&[Cell]> = orbits.iter().map(Vec::as_slice).collect();
                 order.shuffle(rng);
-                order
-                    .into_iter()
-                    .try_for_each(|cells| prover.drop(&mut puzzle, cells, campaign))?;
+                order.into_iter().try_for_each(|cells| prover.drop(&mut puzzle, cells, budget))?;
                 if let Some((toolkit, level)) = toolkit.as_ref().zip(self.level)
-                    && toolkit.level(&puzzle, level, campaign)? != level
+                    && toolkit.level(&puzzle, level, budget)? != level
                 {
                     return Ok(None);
                 }

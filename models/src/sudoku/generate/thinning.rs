@@ -1,11 +1,11 @@
 //! Dropping the givens that a puzzle can do without.
 
-use quadrille_engine::{Problem, Settings, Solver, Stats, Stop, Verdict};
+use quadrille_engine::{Budget, Problem, Settings, Solver, Stats, Stop, Verdict};
 use rand::SeedableRng;
 use rand::seq::SliceRandom;
 use rand_chacha::ChaCha8Rng;
 
-use crate::search::Campaign;
+use crate::search::nested;
 use crate::sudoku::kernel::{self, Board};
 use crate::sudoku::{Move, Sudoku};
 use crate::{Cell, Error, Model, Runner};
@@ -23,9 +23,9 @@ impl Prover {
         puzzle: &Sudoku,
         problem: impl FnOnce() -> Result<Problem<Move>, E>,
         nodes: Option<u64>,
-        campaign: &Campaign,
+        budget: &Budget,
     ) -> Result<Self, E> {
-        let settings = campaign.settings_left();
+        let settings = budget.settings_left();
         Ok(match Board::of(puzzle).filter(|_| settings.allows_kernel()) {
             Some(board) => Self::Kernel(Box::new(board)),
             None => Self::Engine(Box::new(Solver::with_settings(&problem()?, settings)), nodes),
@@ -37,13 +37,13 @@ impl Prover {
         &mut self,
         puzzle: &mut Sudoku,
         cells: &[Cell],
-        campaign: &mut Campaign,
+        budget: &Budget,
     ) -> Result<(), Stop> {
         let mut givens = smallvec::SmallVec::<[(Cell, u32); 8]>::new();
         for &cell in cells {
             // Any other solution differs in a last one of the cells, and has the givens after that.
             givens.push((cell, std::mem::take(&mut puzzle.givens[cell])));
-            if self.may_differ(puzzle, givens[givens.len() - 1], campaign)? {
+            if self.may_differ(puzzle, givens[givens.len() - 1], budget)? {
                 givens.into_iter().for_each(|given| self.restore(puzzle, given));
                 break;
             }
@@ -55,19 +55,20 @@ impl Prover {
         &mut self,
         puzzle: &Sudoku,
         (cell, number): (Cell, u32),
-        campaign: &mut Campaign,
+        budget: &Budget,
     ) -> Result<bool, Stop> {
         match self {
             Self::Kernel(board) => {
                 board.set(cell, number, true);
-                let differs = kernel::is_solvable(board, campaign);
+                let differs = kernel::is_solvable(board, budget);
                 board.set(cell, 0, false);
                 differs
             }
             Self::Engine(solver, nodes) => {
                 let others = puzzle.clues().forbid([puzzle.option((cell, number))]);
-                let outcome = campaign.solve_assuming(solver, &others, nodes.unwrap_or(u64::MAX));
-                campaign.spend(0).map(|()| outcome != Ok(None))
+                let outcome =
+                    nested::solve_assuming(budget, solver, &others, nodes.unwrap_or(u64::MAX));
+                budget.spend(0).map(|()| outcome != Ok(None))
             }
         }
     }
@@ -89,18 +90,17 @@ impl Sudoku {
         settings: &Settings,
     ) -> Result<(Verdict<Self>, Stats), Error> {
         self.refuse_pencil_marks("cannot be minimised")?;
-        let (mut campaign, mut runner) = (Campaign::new(settings), Runner::new(settings.clone()));
+        let (budget, mut runner) = (Budget::new(settings), Runner::new(settings.clone()));
         let verdict = runner.verdict(self)?.map(|grid| self.with_givens(grid));
-        campaign.add(runner.stats());
+        budget.add(runner.stats());
         if !matches!(verdict, Verdict::Unique(_)) {
-            return Ok((verdict, campaign.stats()));
+            return Ok((verdict, budget.stats()));
         }
         let mut cells: Vec<Cell> = self.givens.numbers().map(|(cell, _)| cell).collect();
         seed.into_iter().for_each(|seed| cells.shuffle(&mut ChaCha8Rng::seed_from_u64(seed)));
-        let mut prover = Prover::new(self, || self.encode(), None, &campaign)?;
+        let mut prover = Prover::new(self, || self.encode(), None, &budget)?;
         let mut puzzle = self.clone();
-        let outcome =
-            cells.iter().try_for_each(|&cell| prover.drop(&mut puzzle, &[cell], &mut campaign));
-        Ok((outcome.map_or_else(Verdict::Unknown, |()| Verdict::Unique(puzzle)), campaign.stats()))
+        let outcome = cells.iter().try_for_each(|&cell| prover.drop(&mut puzzle, &[cell], &budget));
+        Ok((outcome.map_or_else(Verdict::Unknown, |()| Verdict::Unique(puzzle)), budget.stats()))
     }
 }

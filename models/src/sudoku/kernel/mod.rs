@@ -9,11 +9,10 @@ mod inference;
 use std::ops::ControlFlow;
 
 use fearless_simd::{dispatch, prelude::*, u16x16};
-use quadrille_engine::Stop;
+use quadrille_engine::{Budget, Stop};
 
-use super::{Sudoku, vectors};
-use crate::model::Few;
-use crate::search::Campaign;
+use super::Sudoku;
+use crate::model::KernelSolutions;
 use crate::{Cell, Table};
 use inference::{Outcome, Vectors};
 
@@ -116,11 +115,11 @@ fn split<S: Simd>(simd: S, board: Vectors<S>) -> [Board; 2] {
 }
 
 /// Up to `wanted` solutions.
-pub(super) fn few(board: &Board, wanted: usize, campaign: &mut Campaign) -> Few<Table<u32>> {
+pub(super) fn few(board: &Board, wanted: usize, budget: &Budget) -> KernelSolutions<Table<u32>> {
     let mut solutions = Vec::with_capacity(2);
-    let mut stop = campaign.reached_at_start();
+    let mut stop = budget.refusal();
     if stop.is_none() && wanted > 0 {
-        stop = visit_all(board, campaign, &mut |solved| {
+        stop = visit_all(board, budget, &mut |solved| {
             solutions.push(Table::from_values(9, solved.to_vec()));
             if solutions.len() < wanted {
                 ControlFlow::Continue(())
@@ -129,13 +128,13 @@ pub(super) fn few(board: &Board, wanted: usize, campaign: &mut Campaign) -> Few<
             }
         });
     }
-    Few { solutions, stop }
+    KernelSolutions { solutions, stop }
 }
 
 /// Whether there is a solution.
-pub(super) fn is_solvable(board: &Board, campaign: &mut Campaign) -> Result<bool, Stop> {
+pub(super) fn is_solvable(board: &Board, budget: &Budget) -> Result<bool, Stop> {
     let mut is_solvable = false;
-    let stop = visit_all(board, campaign, &mut |_| {
+    let stop = visit_all(board, budget, &mut |_| {
         is_solvable = true;
         ControlFlow::Break(())
     });
@@ -144,12 +143,12 @@ pub(super) fn is_solvable(board: &Board, campaign: &mut Campaign) -> Result<bool
 
 fn visit_all(
     board: &Board,
-    campaign: &mut Campaign,
+    budget: &Budget,
     visit: &mut dyn FnMut(&[u32; 81]) -> ControlFlow<()>,
 ) -> Option<Stop> {
-    let level = vectors::allowed(campaign.instructions());
-    let mut spend = |nodes| campaign.spend(nodes);
+    let level = budget.settings().allowed_instructions().level();
+    let mut spend = |nodes| budget.spend(nodes);
     let (nodes, stop) = dispatch!(level, simd => board.search(simd, &mut spend, visit));
-    campaign.count(nodes);
+    budget.add_nodes(nodes);
     stop
 }

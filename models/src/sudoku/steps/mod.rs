@@ -6,11 +6,10 @@ mod toolkit;
 
 use std::ops::ControlFlow;
 
-use quadrille_engine::{Settings, Stats, Stop, Verdict};
+use quadrille_engine::{Budget, Settings, Stats, Stop, Verdict};
 
 use super::{Move, Sudoku};
 use crate::deduction::Position;
-use crate::search::Campaign;
 use crate::{Error, Model, Runner, Table};
 pub use level::Level;
 use reasons::Narrator;
@@ -19,7 +18,7 @@ pub(super) use toolkit::Toolkit;
 /// One step of a solution path.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
-pub struct Step {
+pub struct SolvingStep {
     /// Its technique.
     pub level: Level,
     /// The guesses that it rests on. A guess counts itself, and taking one back does not.
@@ -59,7 +58,7 @@ pub enum Ending {
 #[derive(Debug)]
 pub struct Analyst {
     runner: Runner<Sudoku>,
-    campaign: Campaign,
+    budget: Budget,
     toolkit: Option<Toolkit>,
     up_to: Level,
     depth: usize,
@@ -68,8 +67,8 @@ pub struct Analyst {
 impl Analyst {
     /// An analyst with every technique, whose work on each puzzle has the limits of the settings.
     pub fn new(settings: Settings) -> Self {
-        let (campaign, runner) = (Campaign::new(&settings), Runner::new(settings));
-        Self { runner, campaign, toolkit: None, up_to: Level::Guesses, depth: usize::MAX }
+        let (budget, runner) = (Budget::new(&settings), Runner::new(settings));
+        Self { runner, budget, toolkit: None, up_to: Level::Guesses, depth: usize::MAX }
     }
 
     /// Keeps solution paths to the techniques up to a level.
@@ -86,29 +85,26 @@ impl Analyst {
 
     /// What the last puzzle took.
     pub fn stats(&self) -> Stats {
-        self.campaign.stats()
+        self.budget.stats()
     }
 
-    fn prepare(&mut self, puzzle: &Sudoku) -> Result<(&Toolkit, &mut Campaign), Error> {
+    fn prepare(&mut self, puzzle: &Sudoku) -> Result<(&Toolkit, &Budget), Error> {
         let known = self.toolkit.take().filter(|it| it.sample.shares_problem_with(puzzle));
-        Ok((
-            self.toolkit.insert(known.map_or_else(|| Toolkit::new(puzzle), Ok)?),
-            &mut self.campaign,
-        ))
+        Ok((self.toolkit.insert(known.map_or_else(|| Toolkit::new(puzzle), Ok)?), &self.budget))
     }
 
     /// The level of a puzzle that has one solution. Equivalent puzzles have the same. With several
     /// solutions, both levels of the verdict are [`Level::Guesses`].
     pub fn rate(&mut self, puzzle: &Sudoku) -> Result<Verdict<Level>, Error> {
-        self.campaign.restart();
+        self.budget.restart();
         let verdict = self.runner.verdict(puzzle)?.map(|_| Level::Guesses);
-        self.campaign.add(self.runner.stats());
+        self.budget.add(self.runner.stats());
         if !matches!(verdict, Verdict::Unique(_)) {
             return Ok(verdict);
         }
-        let (toolkit, campaign) = self.prepare(puzzle)?;
+        let (toolkit, budget) = self.prepare(puzzle)?;
         Ok(toolkit
-            .level(puzzle, Level::Trials, campaign)
+            .level(puzzle, Level::Trials, budget)
             .map_or_else(Verdict::Unknown, Verdict::Unique))
     }
 
@@ -116,17 +112,17 @@ impl Analyst {
     pub fn steps(
         &mut self,
         puzzle: &Sudoku,
-        mut visit: impl FnMut(Step) -> ControlFlow<()>,
+        mut visit: impl FnMut(SolvingStep) -> ControlFlow<()>,
     ) -> Result<Ending, Error> {
-        self.campaign.restart();
+        self.budget.restart();
         if let Some(cause) = puzzle.contradiction() {
             return Ok(Ending::Unsolvable(cause));
         }
         let (up_to, depth) =
             (self.up_to, if self.up_to == Level::Guesses { self.depth } else { 0 });
-        let (toolkit, campaign) = self.prepare(puzzle)?;
+        let (toolkit, budget) = self.prepare(puzzle)?;
         let ending = toolkit
-            .path(puzzle, (up_to, depth), campaign, &mut visit)
+            .path(puzzle, (up_to, depth), budget, &mut visit)
             .unwrap_or_else(Ending::Stopped);
         if let Ending::Solved(grid) = &ending {
             puzzle.check(grid).map_err(Error::WrongSolution)?;
@@ -141,14 +137,14 @@ impl Toolkit {
         &self,
         puzzle: &Sudoku,
         up_to: Level,
-        campaign: &mut Campaign,
+        budget: &Budget,
     ) -> Result<Level, Stop> {
         let (mut position, mut hardest) = (self.start(puzzle), Level::Singles);
         while !position.is_solved() {
-            let Some(deduction) = self.easiest(&position, up_to, false, campaign)? else {
+            let Some(deduction) = self.easiest(&position, up_to, false, budget)? else {
                 return Ok(Level::Guesses);
             };
-            campaign.count(1);
+            budget.add_nodes(1);
             hardest = hardest.max(deduction.level());
             deduction.apply(&mut position);
         }
@@ -159,15 +155,15 @@ impl Toolkit {
         &self,
         puzzle: &Sudoku,
         (up_to, max_depth): (Level, usize),
-        campaign: &mut Campaign,
-        visit: &mut dyn FnMut(Step) -> ControlFlow<()>,
+        budget: &Budget,
+        visit: &mut dyn FnMut(SolvingStep) -> ControlFlow<()>,
     ) -> Result<Ending, Stop> {
         let (narrator, mut position) = (Narrator::new(self, puzzle), self.start(puzzle));
         let grid =
             |at: &Position<'_>| puzzle.decode(at.taken.iter().map(|&it| self.step(it)).collect());
         let mut guesses: Vec<(Position<'_>, usize)> = Vec::new();
         while !position.is_solved() {
-            campaign.spend(1)?;
+            budget.spend(1)?;
             let (level, (made, struck), text) = if let Some(item) = position.dead_end() {
                 let cause = narrator.dead_end(item);
                 let Some((before, guess)) = guesses.pop() else {
@@ -177,7 +173,7 @@ impl Toolkit {
                 position.strike(guess);
                 let text = format!("not {}: after that guess, {cause}", narrator.option(guess));
                 (Level::Guesses, (None, vec![guess]), text)
-            } else if let Some(deduction) = self.easiest(&position, up_to, true, campaign)? {
+            } else if let Some(deduction) = self.easiest(&position, up_to, true, budget)? {
                 let (text, (made, struck)) =
                     (narrator.reason(&deduction, &position), deduction.effect());
                 deduction.apply(&mut position);
@@ -199,7 +195,8 @@ impl Toolkit {
             };
             let (made, struck) =
                 (made.map(|it| self.step(it)), struck.into_iter().map(|it| self.step(it)));
-            let step = Step { level, depth: guesses.len(), made, struck: struck.collect(), text };
+            let step =
+                SolvingStep { level, depth: guesses.len(), made, struck: struck.collect(), text };
             visit(step).continue_value().ok_or(Stop::Cancelled)?;
         }
         Ok(Ending::Solved(grid(&position)))

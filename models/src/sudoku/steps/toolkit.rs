@@ -2,11 +2,10 @@
 
 use std::ops::Range;
 
-use quadrille_engine::{OptionId, Problem, Stop};
+use quadrille_engine::{Budget, OptionId, Problem, Stop};
 
 use super::Level;
 use crate::deduction::{Combination, Confinement, Cover, Pairing, Position, Single, Trial};
-use crate::search::Campaign;
 use crate::sudoku::{Move, Sudoku};
 use crate::{Cell, Error, Model, Table};
 
@@ -83,7 +82,7 @@ impl Toolkit {
         position: &Position<'_>,
         up_to: Level,
         is_shown: bool,
-        campaign: &mut Campaign,
+        budget: &Budget,
     ) -> Result<Option<Deduction>, Stop> {
         let confinement = |pairings: &[Pairing]| {
             (2..=MAX_SIZE)
@@ -94,7 +93,7 @@ impl Toolkit {
             if found.is_some() || level > up_to {
                 break;
             }
-            campaign.spend(0)?;
+            budget.spend(0)?;
             found = match level {
                 Level::Locked => {
                     position.lock().map(|(item, struck)| Deduction::Lock(item, struck))

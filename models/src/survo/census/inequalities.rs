@@ -7,10 +7,9 @@
 
 use std::array::from_fn;
 
+use fearless_simd::{dispatch, i16x16, prelude::*};
 use num_integer::Integer;
-use quadrille_engine::Stop;
-use smallvec::SmallVec;
-use wide::i16x16 as Lanes;
+use quadrille_engine::{Instructions, Stop};
 
 use super::Spend;
 use super::sums::Side;
@@ -19,6 +18,7 @@ use crate::bits::members;
 
 /// The inequalities that are worked on side by side.
 const LANES: usize = 16;
+pub(super) type Lanes = [i16; LANES];
 
 /// The most rows and columns together.
 const LINES: usize = 11;
@@ -129,21 +129,19 @@ impl Inequality {
 impl Bundle {
     fn set(&mut self, lane: usize, inequality: &Inequality, side: Side) {
         let own = inequality.rows[..side.lines].iter().chain(&inequality.columns[..side.length]);
-        self.weights
-            .iter_mut()
-            .zip(own)
-            .for_each(|(weights, &own)| weights.as_mut_array()[lane] = own.into());
-        self.bound.as_mut_array()[lane] = inequality.bound;
-        self.scale.as_mut_array()[lane] = 255 / i16::from(inequality.greatest);
+        self.weights.iter_mut().zip(own).for_each(|(weights, &own)| weights[lane] = own.into());
+        self.bound[lane] = inequality.bound;
+        self.scale[lane] = 255 / i16::from(inequality.greatest);
     }
 
     /// `sums` has each sum in every lane.
     #[inline(always)]
-    fn slack(&self, sums: &[Lanes]) -> Lanes {
-        self.weights
-            .iter()
-            .zip(sums)
-            .fold(self.bound, |slack, (&weights, &sum)| slack - weights * sum)
+    fn slack<S: Simd>(&self, simd: S, sums: &[i16x16<S>]) -> i16x16<S> {
+        let mut slack = i16x16::load_array(simd, self.bound);
+        for (&weights, &sum) in self.weights.iter().zip(sums) {
+            slack -= i16x16::load_array(simd, weights) * sum;
+        }
+        slack
     }
 }
 
@@ -172,14 +170,26 @@ impl Shortlist {
 
     /// The tightest inequality of each lane at a point; or one that it breaks.
     pub(super) fn tightest(&self, rows: &[u8], columns: &[u8]) -> Result<Bundle, &Inequality> {
-        let sums: SmallVec<[Lanes; LINES]> =
-            rows.iter().chain(columns).map(|&sum| Lanes::splat(sum.into())).collect();
-        let sums = &sums[..];
-        let (mut least, mut places) = (Lanes::splat(i16::MAX), Lanes::ZERO);
+        dispatch!(Instructions::Best.level(), simd => self.tightest_in(simd, rows, columns))
+    }
+
+    #[inline(always)]
+    fn tightest_in<S: Simd>(
+        &self,
+        simd: S,
+        rows: &[u8],
+        columns: &[u8],
+    ) -> Result<Bundle, &Inequality> {
+        let mut sums = [i16x16::splat(simd, 0); LINES];
+        for (lanes, &sum) in sums.iter_mut().zip(rows.iter().chain(columns)) {
+            *lanes = i16x16::splat(simd, sum.into());
+        }
+        let sums = &sums[..rows.len() + columns.len()];
+        let (mut least, mut places) = (i16x16::splat(simd, i16::MAX), i16x16::splat(simd, 0));
         for (place, bundle) in (0..i16::MAX).zip(&self.bundles) {
-            let score = (bundle.slack(sums).max(Lanes::splat(-127)).min(Lanes::splat(126)) + 1)
-                * bundle.scale;
-            places = score.simd_lt(least).select(Lanes::splat(place), places);
+            let slack = bundle.slack(simd, sums).max(-127).min(126);
+            let score = (slack + 1) * i16x16::load_array(simd, bundle.scale);
+            places = score.simd_lt(least).select(i16x16::splat(simd, place), places);
             least = least.min(score);
         }
         let (least, places) = (least.to_array(), places.to_array());
@@ -191,7 +201,7 @@ impl Shortlist {
                     Side { lines: rows.len(), length: columns.len() },
                     (0..LANES).map(chosen),
                 );
-                Ok(Bundle { bound: tightest.slack(sums), ..tightest })
+                Ok(Bundle { bound: tightest.slack(simd, sums).to_array(), ..tightest })
             }
         }
     }

@@ -6,10 +6,11 @@
 
 use std::array::from_fn;
 
-use wide::i16x16 as Lanes;
+use fearless_simd::{dispatch, i16x16, prelude::*};
+use quadrille_engine::Instructions;
 
 use super::flood::{NUMBERS, Placement};
-use super::inequalities::Bundle;
+use super::inequalities::{Bundle, Lanes};
 use super::sums::Side;
 use super::tiles::MAX_LINES;
 use crate::bits::members;
@@ -22,16 +23,16 @@ const TRIES: [u64; 8] = [400, 300, 300, 600, 600, 1500, 1500, 8000];
 type Costs = [[Lanes; 2]; CELLS];
 
 /// A table that is partly filled.
-#[derive(Clone, Copy, Debug)]
-struct Node {
+#[derive(Clone, Copy)]
+struct Node<S: Simd> {
     free: u64,
     /// The least and the greatest number that is left.
     ends: [i16; 2],
     /// For each row and then each column: its free cells, and what they must add up to.
-    blanks: Lanes,
-    rests: Lanes,
+    blanks: i16x16<S>,
+    rests: i16x16<S>,
     /// For each inequality.
-    slack: Lanes,
+    slack: i16x16<S>,
 }
 
 #[derive(Debug)]
@@ -67,9 +68,9 @@ impl Placing {
         Self {
             side,
             meetings,
-            lines: from_fn(|cell| Lanes::from_array(from_fn(|line| is_in(cell, line).into()))),
-            weights: [Lanes::ZERO; CELLS],
-            levels: vec![[[Lanes::ZERO; 2]; CELLS]; side.cells() + 1],
+            lines: from_fn(|cell| from_fn(|line| is_in(cell, line).into())),
+            weights: [[0; 16]; CELLS],
+            levels: vec![[[[0; 16]; 2]; CELLS]; side.cells() + 1],
             placement: [0; NUMBERS],
             solutions: Vec::new(),
             nodes: 0,
@@ -85,31 +86,46 @@ impl Placing {
         columns: &[u8],
         bundle: &Bundle,
     ) -> (Option<Vec<Placement>>, u64) {
+        dispatch!(Instructions::Best.level(), simd => self.search_in(simd, rows, columns, bundle))
+    }
+
+    #[inline(always)]
+    fn search_in<S: Simd>(
+        &mut self,
+        simd: S,
+        rows: &[u8],
+        columns: &[u8],
+        bundle: &Bundle,
+    ) -> (Option<Vec<Placement>>, u64) {
         let (free, mut rests) = (self.meetings[self.meetings.len() - 1].0, [0; 16]);
         rests
             .iter_mut()
             .zip(rows.iter().chain(columns))
             .for_each(|(rest, &sum)| *rest = sum.into());
-        let root = Node {
-            free,
-            ends: [1, self.side.cells() as i16],
-            blanks: cells(free).map(|cell| self.lines[cell]).sum(),
-            rests: Lanes::from_array(rests),
-            slack: bundle.bound,
-        };
+        let (zero, mut levels) = (i16x16::splat(simd, 0), std::mem::take(&mut self.levels));
+        let (rests, slack) = (load(simd, rests), load(simd, bundle.bound));
+        let mut root =
+            Node { free, ends: [1, self.side.cells() as i16], blanks: zero, rests, slack };
         for cell in cells(free) {
-            self.weights[cell] =
-                bundle.weights[cell / MAX_LINES] + bundle.weights[rows.len() + cell % MAX_LINES];
+            root.blanks += load(simd, self.lines[cell]);
+            let lines = [cell / MAX_LINES, rows.len() + cell % MAX_LINES];
+            let weights =
+                load(simd, bundle.weights[lines[0]]) + load(simd, bundle.weights[lines[1]]);
+            self.weights[cell] = weights.to_array();
         }
-        let mut levels = std::mem::take(&mut self.levels);
         for cell in cells(free) {
-            levels[0][cell] =
-                from_fn(|end| cells(free).map(|other| self.shares(cell, other)[end]).sum());
+            let (mut low, mut high) = (zero, zero);
+            for other in cells(free) {
+                let shares = self.shares(simd, cell, other);
+                (low, high) = (low + shares[0], high + shares[1]);
+            }
+            levels[0][cell] = [low.to_array(), high.to_array()];
         }
+        let open = self.open_cells(&root);
         self.nodes = 0;
         let is_settled = (0..).zip(TRIES).any(|(round, nodes): (u32, u64)| {
             (self.limit, self.salt) = (self.nodes + nodes, round.wrapping_mul(0x9e37_79b9));
-            self.place(&root, self.open_cells(&root), &mut levels);
+            self.place(&root, open, &mut levels);
             self.nodes < self.limit || self.solutions.len() == 2
         });
         self.levels = levels;
@@ -117,13 +133,23 @@ impl Placing {
     }
 
     /// Searches below a node, in which the ends may go to some cells.
-    fn place(&mut self, node: &Node, open: [u64; 2], levels: &mut [Costs]) {
+    fn place<S: Simd>(&mut self, node: &Node<S>, open: [u64; 2], levels: &mut [Costs]) {
+        node.slack.simd.vectorize(
+            #[inline(always)]
+            || self.place_vectorised(node, open, levels),
+        );
+    }
+
+    #[inline(always)]
+    fn place_vectorised<S: Simd>(&mut self, node: &Node<S>, open: [u64; 2], levels: &mut [Costs]) {
         let (costs, deeper) = levels.split_first_mut().expect("each number has a level");
-        let affordable = |end: usize| {
-            let fits = |cell: usize| costs[cell][end].simd_gt(node.slack).none();
-            cells(open[end]).fold(0, |chosen, cell| chosen | u64::from(fits(cell)) << cell)
-        };
-        let choices = [affordable(0), affordable(1)];
+        let (simd, mut choices) = (node.slack.simd, [0_u64; 2]);
+        for end in 0..2 {
+            for cell in cells(open[end]) {
+                let fits = load(simd, costs[cell][end]).simd_gt(node.slack).all_false();
+                choices[end] |= u64::from(fits) << cell;
+            }
+        }
         let end = usize::from(choices[1].count_ones() < choices[0].count_ones());
         let (number, mut ends, mut untried) = (node.ends[end], node.ends, choices[end]);
         ends[end] += [1, -1][end];
@@ -135,18 +161,21 @@ impl Placing {
             let child = Node {
                 free: node.free ^ 1 << cell,
                 ends,
-                blanks: node.blanks - self.lines[cell],
-                rests: node.rests - self.lines[cell] * number,
-                slack: node.slack - costs[cell][end],
+                blanks: node.blanks - load(simd, self.lines[cell]),
+                rests: node.rests - load(simd, self.lines[cell]) * number,
+                slack: node.slack - load(simd, costs[cell][end]),
             };
             if child.free == 0 {
-                if child.rests == Lanes::ZERO && !self.solutions.contains(&self.placement) {
+                if child.rests.simd_eq(0).all_true() && !self.solutions.contains(&self.placement) {
                     self.solutions.push(self.placement);
                 }
             } else if let open @ [(1..), (1..)] = self.open_cells(&child) {
                 for other in cells(child.free) {
-                    let ([low, high], shares) = (costs[other], self.shares(other, cell));
-                    deeper[0][other] = [low - shares[0], high - shares[1]];
+                    let ([low, high], shares) = (costs[other], self.shares(simd, other, cell));
+                    deeper[0][other] = [
+                        (load(simd, low) - shares[0]).to_array(),
+                        (load(simd, high) - shares[1]).to_array(),
+                    ];
                 }
                 self.place(&child, open, deeper);
             }
@@ -155,37 +184,39 @@ impl Placing {
 
     /// What another free cell adds to a cell's costs.
     #[inline(always)]
-    fn shares(&self, cell: usize, other: usize) -> [Lanes; 2] {
-        let (own, other) = (self.weights[cell], self.weights[other]);
+    fn shares<S: Simd>(&self, simd: S, cell: usize, other: usize) -> [i16x16<S>; 2] {
+        let (own, other) = (load(simd, self.weights[cell]), load(simd, self.weights[other]));
         [own - own.min(other), other - own.min(other)]
     }
 
     /// The cells in which the least and the greatest number leave every line's sum within reach.
     #[inline(always)]
-    fn open_cells(&self, &Node { free, ends: [low, high], blanks, rests, .. }: &Node) -> [u64; 2] {
+    fn open_cells<S: Simd>(
+        &self,
+        &Node { free, ends: [low, high], blanks, rests, .. }: &Node<S>,
+    ) -> [u64; 2] {
         let spread = (blanks * (blanks - 1)) >> 1;
         let (above_least, below_most) =
             (rests - blanks * low - spread, blanks * high - spread - rests);
         // To lack an end, a line moves each of the numbers nearest to it by 1. To hold it, the line
         // gives up one of those nearest to the other end.
-        let jump = Lanes::splat(high - low + 1) - blanks;
-        let open = |own: Lanes, other: Lanes| {
-            let lines = |lanes: Lanes| {
-                self.meetings[lanes.to_bitmask() as usize & (self.meetings.len() - 1)]
-            };
-            free & lines(own.simd_lt(blanks)).1 & !lines(other.simd_lt(jump)).0
-        };
-        [open(above_least, below_most), open(below_most, above_least)]
+        let jump = i16x16::splat(blanks.simd, high - low + 1) - blanks;
+        let holding =
+            [above_least.simd_lt(blanks).to_bitmask(), below_most.simd_lt(blanks).to_bitmask()];
+        let lacking =
+            [below_most.simd_lt(jump).to_bitmask(), above_least.simd_lt(jump).to_bitmask()];
+        let lines = |set: u64| self.meetings[set as usize & (self.meetings.len() - 1)];
+        from_fn(|end| free & lines(holding[end]).1 & !lines(lacking[end]).0)
     }
 
     /// The cell whose lines most need low numbers, or high ones. Trying it first keeps the sums that
     /// are left even, which soon leads to a solution where there are many.
     #[inline(always)]
-    fn neediest(&self, node: &Node, choices: u64, end: usize) -> usize {
+    fn neediest<S: Simd>(&self, node: &Node<S>, choices: u64, end: usize) -> usize {
         if choices.is_power_of_two() {
             return choices.trailing_zeros() as usize;
         }
-        let (blanks, rests) = (node.blanks.as_array(), node.rests.as_array());
+        let (blanks, rests) = (node.blanks.to_array(), node.rests.to_array());
         let mean = |line: usize| {
             i32::from(rests[line])
                 * [0, 840, 420, 280, 210, 168, 140, 120, 105][blanks[line] as usize]
@@ -203,4 +234,9 @@ impl Placing {
 #[inline(always)]
 fn cells(set: u64) -> impl Iterator<Item = usize> {
     members(set).map(|cell| cell as usize % CELLS)
+}
+
+#[inline(always)]
+fn load<S: Simd>(simd: S, lanes: Lanes) -> i16x16<S> {
+    i16x16::load_array(simd, lanes)
 }

@@ -3,7 +3,7 @@ use std::ops::ControlFlow;
 
 use quadrille_models::engine::{Settings, Verdict};
 use quadrille_models::sudoku::{
-    Analyst, Cage, Ending, Generator, Level, Move, Rules, Step, Sudoku, View,
+    Analyst, Cage, Ending, Generator, Level, Move, Rules, SolvingStep, Sudoku, View,
 };
 use quadrille_models::{BoxShape, Cell, Table};
 
@@ -16,7 +16,7 @@ use crate::ask::solutions;
 const POSITION: &str =
     ".8....61.1...9.2..2....5..49......7....326....4......16..8....3..3.1...5.17....9.";
 
-fn path(analyst: &mut Analyst, puzzle: &Sudoku) -> (Vec<Step>, Ending) {
+fn path(analyst: &mut Analyst, puzzle: &Sudoku) -> (Vec<SolvingStep>, Ending) {
     let mut steps = Vec::new();
     let ending = analyst.steps(puzzle, |step| {
         steps.push(step);

@@ -6,7 +6,7 @@ use std::time::Duration;
 use proptest::prelude::*;
 use quadrille_models::engine::{Backend, Settings, Verdict};
 use quadrille_models::survo::{Game, Generator, Rating, Stage, Survo, partitions};
-use quadrille_models::{Cell, Error, Model, Runner, Sought};
+use quadrille_models::{Cell, Error, Model, Runner, SearchResult};
 
 use super::puzzles;
 use crate::ask::{count, only, seeded};
@@ -15,8 +15,8 @@ fn puzzle(text: &str) -> Survo {
     only(Survo::read(text.as_bytes()))
 }
 
-fn found<T>(outcome: Result<(Sought<T>, impl Sized), Error>) -> T {
-    let Ok((Sought::Found(found), _)) = outcome else { panic!("nothing was found") };
+fn found<T>(outcome: Result<(SearchResult<T>, impl Sized), Error>) -> T {
+    let Ok((SearchResult::Found(found), _)) = outcome else { panic!("nothing was found") };
     found
 }
 
@@ -47,7 +47,7 @@ fn ratings_are_near_the_published_ones() {
         assert_eq!((rating.stars(), rating.runs), (stars, 1000));
     }
     let hopeless = puzzle(". . . 6 / . . . 15 / . . . 24 / 6 15 24");
-    assert_eq!(hopeless.rate(0, &Settings::new()).unwrap().0, Sought::None);
+    assert_eq!(hopeless.rate(0, &Settings::new()).unwrap().0, SearchResult::None);
 }
 
 #[test]

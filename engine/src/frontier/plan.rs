@@ -1,0 +1,217 @@
+//! A problem as a series of steps.
+
+use super::slots::{Slot, Slots};
+use super::transition::{CounterRule, Transition};
+use crate::problem::{Bounds, ColourId, Columns, Entry, ItemId, Matrix, OptionId};
+
+/// Masks this short are allowed in any memory, since they take no more than the problem itself.
+const SHORT_WORDS: usize = 4;
+
+/// Where a step's options and checks end.
+#[derive(Clone, Copy, Debug, Default)]
+struct End {
+    options: usize,
+    checks: usize,
+}
+
+/// Each solution of the problem is exactly one way through the steps.
+#[derive(Debug, Default)]
+pub(crate) struct Plan {
+    pub(super) words: usize,
+    /// For each step, the binary logarithm of a bound on the keys after it.
+    pub(super) widths: Vec<f64>,
+    ends: Vec<End>,
+    options: Vec<OptionId>,
+    checks: Vec<CounterRule>,
+    /// The masks of [`Transition`], for each option or for each step. `fresh` starts with the first key.
+    needs: Vec<u64>,
+    blocks: Vec<u64>,
+    adds: Vec<u64>,
+    gates: Vec<u64>,
+    dues: Vec<u64>,
+    keeps: Vec<u64>,
+    fresh: Vec<u64>,
+}
+
+/// How far the steps so far have got with each item.
+struct Frontier {
+    slots: Slots,
+    /// The bits in use.
+    active: Vec<u64>,
+    steps_done: Vec<u32>,
+    last_step: Vec<Option<usize>>,
+    widths: Vec<f64>,
+    width: f64,
+}
+
+impl Plan {
+    /// None if keys would be too long, or `fits` refuses the bytes of their masks. Each item has an
+    /// option, and each option an item of `order`.
+    pub(super) fn new(
+        matrix: &Matrix,
+        columns: &Columns,
+        order: &[ItemId],
+        mut fits: impl FnMut(usize) -> bool,
+    ) -> Option<Self> {
+        let (options, ends) = deal(matrix, columns, order);
+        let starts = std::iter::once(&0).chain(&ends);
+        let steps: Vec<&[OptionId]> =
+            starts.zip(&ends).map(|(&start, &end)| &options[start..end]).collect();
+        let slots = Slots::assign(matrix, &steps)?;
+        let words = Some(slots.words).filter(|&words| {
+            words <= SHORT_WORDS || fits(8 * words * (3 * options.len() + 4 * steps.len()))
+        })?;
+        let mut frontier = Frontier {
+            slots,
+            active: vec![0; words],
+            steps_done: vec![0; matrix.item_count()],
+            last_step: vec![None; matrix.item_count()],
+            widths: vec![0.0; matrix.item_count()],
+            width: 0.0,
+        };
+        let mut plan = Self { words, ..Self::default() };
+        steps.iter().for_each(|options| plan.add_step(matrix, options, &mut frontier));
+        append(&mut plan.fresh, words);
+        Some(plan)
+    }
+
+    /// The number of steps.
+    pub(super) fn len(&self) -> usize {
+        self.ends.len()
+    }
+
+    pub(super) fn option_count(&self) -> usize {
+        self.options.len()
+    }
+
+    pub(super) fn first_key(&self) -> &[u64] {
+        &self.fresh[..self.words]
+    }
+
+    pub(super) fn step(&self, step: usize) -> Transition<'_> {
+        let start = step.checked_sub(1).map_or(End::default(), |before| self.ends[before]);
+        let (end, words) = (self.ends[step], self.words);
+        let (of_options, own) =
+            (start.options * words..end.options * words, step * words..(step + 1) * words);
+        Transition {
+            options: &self.options[start.options..end.options],
+            needs: &self.needs[of_options.clone()],
+            blocks: &self.blocks[of_options.clone()],
+            adds: &self.adds[of_options],
+            gate: &self.gates[own.clone()],
+            due: &self.dues[own.clone()],
+            keep: &self.keeps[own.clone()],
+            fresh: &self.fresh[own.end..][..words],
+            checks: &self.checks[start.checks..end.checks],
+        }
+    }
+
+    fn add_step(&mut self, matrix: &Matrix, options: &[OptionId], frontier: &mut Frontier) {
+        let (step, words) = (self.len(), self.words);
+        append(&mut self.gates, words).fill(!0);
+        append(&mut self.dues, words);
+        append(&mut self.fresh, words);
+        let entries = || options.iter().flat_map(|&option| matrix.entries(option));
+        for entry in entries() {
+            if frontier.last_step[entry.item.index()].replace(step) != Some(step) {
+                self.add_item(matrix, entry, frontier);
+            }
+        }
+        for &option in options {
+            self.add_option(matrix, option, &frontier.slots);
+        }
+        for slot in entries().map(|entry| frontier.slots.of(entry)) {
+            frontier.active[slot.word] &= if slot.last == step { !slot.mask } else { !0 };
+        }
+        self.keeps.extend_from_slice(&frontier.active);
+        self.widths.push(frontier.width);
+        self.ends.push(End { options: self.options.len(), checks: self.checks.len() });
+    }
+
+    /// Does for the current step what one of its items calls for.
+    fn add_item(&mut self, matrix: &Matrix, entry: &Entry, frontier: &mut Frontier) {
+        let (item, slot, slots) = (entry.item.index(), frontier.slots.of(entry), &frontier.slots);
+        let (lifetime, bounds) = (&slots.lifetimes[item], matrix.bounds(entry.item));
+        let word = self.len() * self.words + slot.word;
+        frontier.steps_done[item] += 1;
+        let (done, left) = (frontier.steps_done[item], lifetime.steps - frontier.steps_done[item]);
+        if done == 1 {
+            for slot in lifetime.slots.iter().map(|&slot| slots.slots[slot as usize]) {
+                frontier.active[slot.word] |= slot.mask;
+            }
+        }
+
+        let mut states = lifetime.slots.len() as u32 + 1;
+        if bounds.upper > 1 {
+            let capacity = slots.capacity(matrix, entry.item);
+            let zero = slot.top() - u64::from(capacity) * slot.unit();
+            self.fresh[word] |= if done == 1 { zero } else { 0 };
+            self.checks.push(check(slot, zero, capacity, bounds, left));
+            let safe = bounds.upper.saturating_sub(left).min(done).saturating_sub(bounds.lower);
+            states =
+                (capacity.min(done) + 1).saturating_sub(bounds.lower.saturating_sub(left) + safe);
+        } else if left == 0 && bounds.lower == 1 {
+            self.dues[word] |= slot.mask;
+        }
+        let width = if left == 0 { 0.0 } else { f64::from(states.max(1)).log2() };
+        frontier.width += width - std::mem::replace(&mut frontier.widths[item], width);
+    }
+
+    fn add_option(&mut self, matrix: &Matrix, option: OptionId, slots: &Slots) {
+        let (step, words) = (self.len(), self.words);
+        let [need, block, add] =
+            [&mut self.needs, &mut self.blocks, &mut self.adds].map(|masks| append(masks, words));
+        for entry in matrix.entries(option) {
+            let own = slots.of(entry);
+            need[own.word] |= own.top();
+            if matrix.bounds(entry.item).upper > 1 {
+                add[own.word] |= own.unit();
+                continue;
+            }
+            let rivals = slots.lifetimes[entry.item.index()].slots.iter();
+            for rival in rivals.map(|&slot| slots.slots[slot as usize]) {
+                block[rival.word] |= if rival.last >= step { rival.mask } else { 0 };
+            }
+            block[own.word] &= if entry.colour == ColourId::NONE { !0 } else { !own.mask };
+        }
+        self.gates[step * words..].iter_mut().zip(need).for_each(|(gate, need)| *gate &= *need);
+        self.options.push(option);
+    }
+}
+
+/// The options in the order of their first items, and where each step ends among them. An item
+/// that may take several options has a step for each.
+fn deal(matrix: &Matrix, columns: &Columns, order: &[ItemId]) -> (Vec<OptionId>, Vec<usize>) {
+    let (mut options, mut ends) = (Vec::with_capacity(matrix.option_count()), Vec::new());
+    let mut dealt = fixedbitset::FixedBitSet::with_capacity(matrix.option_count());
+    for &item in order {
+        let start = options.len();
+        options.extend(columns.of(item).iter().filter(|option| !dealt.put(option.index())));
+        let first = if matrix.bounds(item).upper > 1 { 0 } else { options.len() };
+        ends.extend(first.max(start + 1)..=options.len());
+    }
+    (options, ends)
+}
+
+/// The check on a counter that starts at `zero`, when `left` more steps may add to it.
+fn check(slot: Slot, zero: u64, capacity: u32, bounds: Bounds, left: u32) -> CounterRule {
+    let value = |covers: u32| match covers <= capacity {
+        true => zero + u64::from(covers) * slot.unit(),
+        false => u64::MAX,
+    };
+    let most_safe = bounds.upper.saturating_sub(left).min(capacity);
+    let least = value(bounds.lower.saturating_sub(left));
+    CounterRule {
+        word: slot.word,
+        field: slot.mask,
+        least,
+        safe: (value(bounds.lower), value(most_safe)),
+    }
+}
+
+/// Adds an empty mask.
+fn append(masks: &mut Vec<u64>, words: usize) -> &mut [u64] {
+    let start = masks.len();
+    masks.resize(start + words, 0);
+    &mut masks[start..]
+}

@@ -1,0 +1,64 @@
+//! A *row* is a key and then its weight, in words from the least significant.
+
+use num_bigint::BigUint;
+
+/// The form of a row.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct RowShape {
+    pub(super) key: usize,
+    pub(super) limbs: usize,
+    /// The bits of a hash that are used: all, unless a test asks for collisions.
+    pub(super) hash_mask: u64,
+}
+
+impl RowShape {
+    #[inline(always)]
+    pub(super) fn stride(self) -> usize {
+        self.key + self.limbs
+    }
+
+    #[inline(always)]
+    pub(super) fn hash(self, row: &[u64]) -> u64 {
+        let mix = |hash: u64, word: &u64| {
+            let product = u128::from(hash ^ word) * 0x9e37_79b9_7f4a_7c15;
+            product as u64 ^ (product >> 64) as u64
+        };
+        let hash = row[..self.key].iter().fold(0x243f_6a88_85a3_08d3, mix);
+        hash.wrapping_mul(0xd134_2543_de82_ef95) & self.hash_mask
+    }
+
+    /// Which of so many buckets a key belongs to.
+    #[inline(always)]
+    pub(super) fn bucket(self, row: &[u64], buckets: usize) -> usize {
+        (((self.hash(row) >> 48) * buckets as u64) >> 16) as usize
+    }
+
+    /// Runs `job`, which must be inlined to benefit, with the lengths as constants if they are short.
+    #[inline(always)]
+    pub(super) fn specialised<R>(self, job: impl FnOnce(Self) -> R) -> R {
+        match (self.key, self.limbs) {
+            (1, 1) => job(Self { key: 1, limbs: 1, ..self }),
+            (1, 2) => job(Self { key: 1, limbs: 2, ..self }),
+            (1, 3) => job(Self { key: 1, limbs: 3, ..self }),
+            (1, 4) => job(Self { key: 1, limbs: 4, ..self }),
+            (2, 1) => job(Self { key: 2, limbs: 1, ..self }),
+            (2, 2) => job(Self { key: 2, limbs: 2, ..self }),
+            (3, 1) => job(Self { key: 3, limbs: 1, ..self }),
+            _ => job(self),
+        }
+    }
+}
+
+/// Adds a weight to one of the same length.
+#[inline(always)]
+pub(super) fn add(sum: &mut [u64], weight: &[u64]) {
+    let mut carry = false;
+    for (own, &limb) in sum.iter_mut().zip(weight) {
+        (*own, carry) = own.carrying_add(limb, carry);
+    }
+    assert!(!carry, "the weights were made long enough");
+}
+
+pub(super) fn number(weight: &[u64]) -> BigUint {
+    BigUint::new(weight.iter().flat_map(|&limb| [limb as u32, (limb >> 32) as u32]).collect())
+}

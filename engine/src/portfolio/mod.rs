@@ -1,0 +1,103 @@
+//! An algorithm portfolio (Gomes and Selman, AIJ 2001): several methods share the time of a run,
+//! and the first to finish answers. Nothing about a problem says for sure which that will be.
+//!
+//! A [`Task`] says what is wanted of one subproblem. Two kinds of thing work on it:
+//!
+//! - A *strategy* advances on the task a step at a time, and reports to its [`Sink`]. The search
+//!   is the *lead* strategy, since it is the only one that always finishes.
+//! - A *reduction* rewrites a count as a sum or a product of smaller ones.
+//!
+//! The [scheduler] divides the time among them, by the rules in [tuning]. It names none of them:
+//! they are listed here.
+
+mod observer;
+mod reductions;
+mod scheduler;
+mod sink;
+mod strategies;
+mod strategy;
+mod task;
+mod tuning;
+
+use num_bigint::BigUint;
+
+use crate::parallel::ParallelSearch;
+use crate::run::Budget;
+pub(crate) use observer::{Observer, SavedSearch};
+pub(crate) use reductions::{ByComponents, ByOrbits, SymmetrySource, orbit_terms, usable};
+use scheduler::Scheduler;
+pub(crate) use sink::Sink;
+use strategies::{ArgumentStrategy, SearchStrategy};
+pub(crate) use strategies::{LearningStrategy, MemoStrategy};
+pub(crate) use strategy::{End, Reduction, Rewrite};
+use strategy::{Lead, Standing, Strategy};
+pub(crate) use task::Task;
+pub(crate) use tuning::GRACE_TICKS;
+
+/// The strategies' work on one subproblem. The search itself is kept outside, since its buffers serve
+/// many runs.
+#[derive(Default)]
+pub(crate) struct Portfolio {
+    standing: Standing,
+    pub(crate) memo: MemoStrategy,
+    pub(crate) learning: LearningStrategy,
+    pub(crate) argument: ArgumentStrategy,
+}
+
+impl Portfolio {
+    /// Every strategy but the lead. Of those that are equally far behind, the first goes first.
+    fn strategies(&mut self) -> Vec<&mut dyn Strategy> {
+        vec![&mut self.memo, &mut self.learning, &mut self.argument]
+    }
+
+    /// Works on a task until it is settled, or the run has stopped.
+    pub(crate) fn run(&mut self, search: &mut ParallelSearch, task: &Task<'_>, budget: &Budget) {
+        self.run_reducing(search, task, budget, &mut []);
+    }
+
+    /// The same, or until a reduction rewrites it.
+    pub(crate) fn run_reducing(
+        &mut self,
+        search: &mut ParallelSearch,
+        task: &Task<'_>,
+        budget: &Budget,
+        reductions: &mut [&mut dyn Reduction],
+    ) -> End {
+        self.start(search, task);
+        loop {
+            if let Some(end) = self.cycle(search, task, budget, reductions) {
+                return end;
+            }
+        }
+    }
+
+    /// Starts the search on a task. The other strategies go on with what they have, so the task
+    /// must be about the same subproblem as any earlier one.
+    pub(crate) fn start(&mut self, search: &mut ParallelSearch, task: &Task<'_>) {
+        self.standing = SearchStrategy { search, standing: self.standing }.start(task);
+    }
+
+    /// Gives each reduction and each strategy its chance once. None if there is more to do.
+    pub(crate) fn cycle(
+        &mut self,
+        search: &mut ParallelSearch,
+        task: &Task<'_>,
+        budget: &Budget,
+        reductions: &mut [&mut dyn Reduction],
+    ) -> Option<End> {
+        // No transcript could follow anything but the search.
+        let is_traced = search.first.is_traced();
+        let mut lead = SearchStrategy { search, standing: self.standing };
+        let strategies = if is_traced { Vec::new() } else { self.strategies() };
+        let reductions = if is_traced { &mut [] } else { reductions };
+        let end = Scheduler { task, budget, strategies }.cycle(&mut lead, reductions);
+        self.standing = lead.standing();
+        end
+    }
+
+    /// The most solutions that any strategy has proved a task to have.
+    pub(crate) fn found(&mut self, task: &Task<'_>) -> BigUint {
+        let others = self.strategies().into_iter().map(|strategy| strategy.proved().solutions);
+        others.fold(task.sink().count().into(), BigUint::max)
+    }
+}

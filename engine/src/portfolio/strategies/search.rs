@@ -1,0 +1,102 @@
+//! Algorithm X as the lead strategy.
+
+use crate::parallel::ParallelSearch;
+use crate::portfolio::strategy::{Lead, Standing};
+use crate::portfolio::{Sink, Task, tuning};
+use crate::run::{Budget, Cancel, REPORT_PERIOD, Timer};
+use crate::search::{Logged, Search};
+
+pub(crate) struct SearchStrategy<'a> {
+    pub(crate) search: &'a mut ParallelSearch,
+    pub(crate) standing: Standing,
+}
+
+impl SearchStrategy<'_> {
+    /// Starts on a task, or goes on from where its observer has it.
+    pub(crate) fn start(mut self, task: &Task<'_>) -> Standing {
+        let mut sink = task.sink();
+        self.search.start(&task.subproblem, sink.is_listing(), task.pricing);
+        if sink.proof.is_some() {
+            self.search.first.keep_log();
+        }
+        if let Some(saved) = task.observer.and_then(|observer| observer.saved()) {
+            sink.add(saved.found);
+            self.standing.tree = saved.tree;
+            self.search.first.take_up(saved.cubes);
+        }
+        self.standing
+    }
+
+    /// Revises the forecasts after a round that has brought the ticks to so many.
+    fn take_stock(&mut self, task: &Task<'_>, ticks: u64) {
+        let (standing, first, sink) = (&mut self.standing, &self.search.first, task.sink());
+        if standing.ticks < tuning::EARLY_ROUNDS * tuning::FIRST_ROUND.ticks(task) {
+            standing.tree = standing.tree.max(first.counters.nodes as f64 / first.share_done());
+        }
+        let limit = sink.limit().filter(|_| sink.count() > 0);
+        standing.to_limit = limit.map(|it| ticks as f64 * it as f64 / sink.count() as f64);
+        (standing.rounds, standing.ticks) = (standing.rounds + 1, ticks);
+    }
+}
+
+impl Lead for SearchStrategy<'_> {
+    fn standing(&self) -> Standing {
+        self.standing
+    }
+
+    fn round(&mut self, task: &Task<'_>, budget: &Budget, spared: usize, end: &Cancel) -> bool {
+        let before = self.standing.ticks;
+        let length = tuning::FIRST_ROUND.ticks(task).max(before / 2);
+        let until = before + budget.settings().method.policy.round(length, before);
+        let mut ticks = before;
+        // The search leaves its threads now and then, to be looked at.
+        loop {
+            let (start, timer) = (ticks, Timer::after(REPORT_PERIOD));
+            self.search.run(budget, spared, &mut |search| {
+                let sink = &mut *task.sink();
+                ticks += report(search, sink, budget);
+                let is_due = || timer.is_due() || task.observer.is_some_and(|it| it.is_due());
+                let is_over = ticks >= until || end.is_cancelled() || (ticks > start && is_due());
+                if is_over || sink.is_done() || sink.has_batch() {
+                    return false;
+                }
+                search.counters.allow(budget.nodes_left(), sink.wanted_at_once());
+                search.is_exhausted() || budget.goes_on()
+            });
+            self.standing.share_done = self.search.share_done();
+            budget.reporter().searched = self.standing.share_done;
+            let sink = task.sink();
+            if let Some(observer) = task.observer {
+                observer.observe(self.search, sink.count(), self.standing.tree, budget);
+            }
+            let is_cut_short = sink.is_done() || sink.has_queued() || budget.stop().is_some();
+            if self.search.is_exhausted() || is_cut_short || ticks >= until || end.is_cancelled() {
+                break;
+            }
+        }
+        self.take_stock(task, ticks);
+        self.search.is_exhausted()
+    }
+}
+
+/// Passes on what a search has found since its last pause, and gives the ticks that this took it.
+fn report(search: &mut Search, sink: &mut Sink<'_>, budget: &Budget) -> u64 {
+    let [nodes, ticks, solutions] = search.counters.take_new();
+    budget.add_work(nodes, ticks);
+    for logged in search.take_log() {
+        match logged {
+            Logged::Try(option) => sink.write(budget, |proof| proof.try_option(option)),
+            Logged::GiveUp => sink.write(budget, |proof| proof.give_up()),
+            Logged::Solution => {
+                let solution = search.counters.found.pop_front().expect("a logged search lists");
+                sink.report_from_lead(solution, budget);
+            }
+        }
+    }
+    match search.counters.is_listing() {
+        true => search.counters.found.drain(..).for_each(|it| sink.report_from_lead(it, budget)),
+        false => sink.add(solutions.into()),
+    }
+    budget.reporter().found = sink.count();
+    ticks
+}

@@ -1,0 +1,102 @@
+//! What the scheduler asks of strategies and of reductions.
+
+use num_bigint::BigUint;
+
+use super::Task;
+use crate::reduction::Component;
+use crate::run::{Budget, Cancel};
+use crate::symmetry::Term;
+
+/// A method that may settle a task before the lead does.
+pub(crate) trait Strategy: Send {
+    /// Its claim to time, now that the lead stands so. None once it has finished or given up.
+    fn claim(&mut self, task: &Task<'_>, lead: &Standing, budget: &Budget) -> Option<Claim>;
+
+    /// Takes a step of about a tenth of a millisecond, or a longer one that its claim has announced.
+    /// It adds the work to the budget, and reports no solution twice.
+    fn advance(&mut self, task: &Task<'_>, budget: &Budget);
+
+    fn proved(&self) -> Proved;
+}
+
+/// A strategy's claim to time, in ticks.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Claim {
+    pub(super) spent: u64,
+    /// The next step, if that is a long one, such as building its data.
+    pub(super) next: u64,
+    /// What it may have had by now.
+    pub(super) allowed: f64,
+    /// Whether it can use all cores by itself.
+    pub(super) is_parallel: bool,
+    /// Whether it expects to finish first, and would gain little from smaller problems.
+    pub(super) is_favourite: bool,
+}
+
+/// What a strategy has shown so far.
+#[derive(Debug, Default)]
+pub(crate) struct Proved {
+    pub(super) solutions: BigUint,
+    pub(super) extent: Extent,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(super) enum Extent {
+    /// There may be more solutions.
+    #[default]
+    Partial,
+    /// There are no more, but the asker lacks them.
+    Counted,
+    /// There are no more, and the asker has them.
+    Listed,
+}
+
+/// The strategy that always finishes. It works in *rounds*, and the others are paced by it.
+pub(super) trait Lead {
+    fn standing(&self) -> Standing;
+
+    /// Works for a round or until `end` is thrown, and leaves some cores to other strategies. True
+    /// if it has finished.
+    fn round(&mut self, task: &Task<'_>, budget: &Budget, spared: usize, end: &Cancel) -> bool;
+}
+
+/// How the lead is getting on.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Standing {
+    pub(super) rounds: u64,
+    pub(super) ticks: u64,
+    /// The nodes of the whole tree, judged by the first rounds.
+    pub(super) tree: f64,
+    /// The ticks until the solution limit, at the rate so far.
+    pub(super) to_limit: Option<f64>,
+    /// The share of the tree that has been searched, if there is one to go by.
+    pub(super) share_done: Option<f64>,
+}
+
+/// A way to rewrite a count as smaller ones.
+pub(crate) trait Reduction {
+    /// The smaller problems, if it is time to look for them and they are worth the lead's work so far.
+    fn attempt(
+        &mut self,
+        task: &Task<'_>,
+        lead: &Standing,
+        has_favourite: bool,
+        budget: &Budget,
+    ) -> Option<Rewrite>;
+}
+
+#[derive(Debug)]
+pub(crate) enum Rewrite {
+    /// The terms' counts, each times its weight, add up.
+    Sum(Vec<Term>),
+    /// The components' counts multiply.
+    Product(Vec<Component>),
+}
+
+/// Why the work on a task has ended.
+#[derive(Debug)]
+pub(crate) enum End {
+    /// The task is settled, unless the budget has a reason to stop.
+    Over,
+    Rewritten(Rewrite),
+}

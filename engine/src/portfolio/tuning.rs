@@ -1,0 +1,135 @@
+//! Every constant by which the portfolio divides its time, and the rules that use them.
+
+use super::Task;
+use super::strategy::Standing;
+use crate::run::{Budget, Learning};
+
+/// Ticks that grow with a problem: a base, and so many for each of its entries.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Gate(u64, u64);
+
+/// The search's first round. Each later one adds half of the ticks so far.
+pub(super) const FIRST_ROUND: Gate = Gate(250_000, 10);
+/// The first few rounds come before any restart, so the path of the search still shows its progress.
+pub(super) const EARLY_ROUNDS: u64 = 4;
+/// The fewest ticks that a node of a long search takes.
+const LEAST_NODE_TICKS: f64 = 30.0;
+/// A strategy gets a core to itself if its share comes to this much of one.
+pub(super) const CORE_SHARE: f64 = 0.5;
+
+/// What it costs to find the components.
+pub(super) const COMPONENTS: Gate = Gate(0, 80);
+/// The ticks of the search after which a count asks for symmetries.
+pub(super) const ORBITS: Gate = Gate(1_500_000, 45);
+/// Each term would need a memo of its own. So where that leads, terms must stand for so many each.
+pub(super) const WEIGHT_OVER_FAVOURITE: usize = 16;
+
+/// The share of the search's ticks that anything else gets, without evidence in its favour.
+const SHARE: f64 = 0.03;
+/// The greatest share of any strategy.
+const MAX_SHARE: f64 = 16.0;
+/// If the search promises to be long, planning may cost up to so many times its work so far.
+const CREDIT: f64 = 4.0;
+/// Promises can be far out, so past so many ticks the credit grows only by this share.
+const SMALL_CREDIT: f64 = 10_000_000.0;
+const LARGE_CREDIT_SHARE: f64 = 0.1;
+/// The sharing from which the memo's share grows.
+const FAIR_SHARING: f64 = 2.0;
+/// The part of its share that the memo keeps in a listing, which it can only cut short.
+pub(super) const LISTING_STAKE: f64 = 1.0 / 16.0;
+/// With less sharing than this, a memo that has filled its memory gives up.
+pub(super) const LEAST_SHARING: f64 = 8.0;
+/// Probes of the tree's size take one tick in so many, from when that pays for setting them up.
+pub(super) const PROBING_SHARE: u64 = 64;
+pub(super) const PROBING: Gate = Gate(25_000, 50);
+pub(super) const LEAST_PROBES: f64 = 8.0;
+
+/// The learner leaves when the search has found so many more solutions than it has.
+pub(super) const FEW_SOLUTIONS: u64 = 100;
+/// What it costs to build the learner.
+pub(super) const LEARNER: Gate = Gate(0, 800);
+/// If two solutions are enough: the provers' least share, and the share of the search's promised ticks
+/// that they may have at once. Hard Sudokus take up to 100 times what their first rounds promise.
+const VERDICT_SHARES: (f64, f64) = (1.0, 0.5);
+/// The same with colours, where the search's promises hold least: it took three quarters of the time
+/// on arrow Sudokus, nonograms and Wang tiles that the learner then settled.
+const COLOURED_VERDICT_SHARES: (f64, f64) = (4.0, 0.5);
+/// The same if more solutions are wanted.
+const COUNT_SHARES: (f64, f64) = (0.02, 0.005);
+/// A count that stays below two solutions looks ever more like a proof. Its least share is its ticks
+/// divided by the first of these, up to the second.
+const PROOF_TICKS: f64 = 4e9;
+const PROOF_SHARE: f64 = 0.5;
+/// Counting arguments get the first share of the provers' ticks up to so many, and then the second.
+pub(super) const ARGUING_SHARES: [f64; 2] = [0.3, 0.03];
+pub(super) const ARGUING_TICKS: f64 = 1e8;
+/// Only `verify` can check a counting argument, so a certificate seeks a proof for so many more ticks.
+pub(crate) const GRACE_TICKS: u64 = 1_000_000_000;
+
+impl Gate {
+    /// The ticks for a task's problem.
+    pub(super) fn ticks(self, task: &Task<'_>) -> u64 {
+        self.0 + self.1 * task.matrix.entry_count() as u64
+    }
+
+    /// The same, unless the tests' policy opens the gate.
+    pub(super) fn of(self, task: &Task<'_>, budget: &Budget) -> u64 {
+        budget.settings().method.policy.threshold(self.ticks(task))
+    }
+}
+
+impl Standing {
+    /// The ticks that the whole search should take, by the size of its tree.
+    pub(super) fn promised(&self) -> f64 {
+        (LEAST_NODE_TICKS * self.tree).min(self.to_limit.unwrap_or(f64::INFINITY))
+    }
+
+    /// The ticks that may have gone into shortening the search, without evidence that they will.
+    pub(super) fn credit(&self, stake: f64) -> f64 {
+        let ticks = self.ticks as f64;
+        let most = (CREDIT * ticks).min(SMALL_CREDIT + LARGE_CREDIT_SHARE * ticks);
+        (stake * (SHARE * self.promised()).min(most)).max(SHARE * ticks)
+    }
+
+    /// Whether some ticks are few beside those that the search promises to take.
+    pub(super) fn dwarfs(&self, ticks: f64) -> bool {
+        ticks < SHARE * self.promised()
+    }
+
+    /// The memo's ticks for each of the search's, if each of its nodes stands for so many.
+    pub(super) fn memo_share(&self, sharing: f64, stake: f64) -> f64 {
+        (stake * earned_share(sharing).min(self.promised() / self.ticks as f64)).max(SHARE)
+    }
+
+    /// The ticks that the learner may have had, and that counting arguments get a share of.
+    ///
+    /// Both may settle at once what the search never would, and both are useless on most problems
+    /// that the search is good at. So their share grows with the time that it promises to take.
+    pub(super) fn prover_ticks(&self, task: &Task<'_>, budget: &Budget) -> f64 {
+        let (method, ticks) = (&budget.settings().method, self.ticks.max(1) as f64);
+        if method.learning == Learning::On && !task.has_cutoff() {
+            return f64::INFINITY;
+        }
+        let sink = task.sink();
+        let (least, of_promised) = match sink.limit() {
+            _ if task.has_cutoff() => (COUNT_SHARES.0, 0.0),
+            None | Some(3..) => COUNT_SHARES,
+            _ if task.matrix.has_colours() => COLOURED_VERDICT_SHARES,
+            _ => VERDICT_SHARES,
+        };
+        let promised = self.share_done.map_or(self.promised(), |done| self.ticks as f64 / done);
+        let as_proof =
+            if sink.by_lead() < 2 { (ticks / PROOF_TICKS).min(PROOF_SHARE) } else { 0.0 };
+        let share = (of_promised * promised / ticks).max(least).max(as_proof).min(MAX_SHARE);
+        method.policy.prover_share(share) * ticks
+    }
+}
+
+/// Whether the memo has merged enough for the size of the search's tree to matter.
+pub(super) fn is_promising(sharing: f64, stake: f64) -> bool {
+    stake * earned_share(sharing) > 2.0 * SHARE
+}
+
+fn earned_share(sharing: f64) -> f64 {
+    (SHARE * (sharing / FAIR_SHARING).powi(2)).min(MAX_SHARE)
+}

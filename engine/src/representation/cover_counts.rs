@@ -1,0 +1,104 @@
+//! How often each item has been covered, and what follows for branching on it.
+
+use crate::problem::{Bounds, ColourId, ItemId, Matrix, OptionId};
+
+/// The number of ways to go on from an item: the branches of a node that chooses it.
+pub(crate) type Degree = u32;
+
+/// The degree of an item that needs no more options and has none left: there is nothing to choose.
+pub(crate) const SETTLED: Degree = u32::MAX;
+
+/// The degree of a primary item that has `len` live options and must take `need` more.
+///
+/// A branch takes one of the options and gives up those before it, so the last `need - 1` cannot
+/// start one. An item that needs nothing has one more branch, which gives up all.
+#[inline(always)]
+pub(crate) fn degree(len: u32, need: u32) -> Degree {
+    if len | need == 0 { SETTLED } else { (len + 1).saturating_sub(need) }
+}
+
+#[derive(Clone, Copy, Debug)]
+struct Account {
+    bounds: Bounds,
+    covers: u32,
+    primary: bool,
+}
+
+/// The covers of every item by the options chosen so far. All representations read this one copy.
+#[derive(Clone, Debug)]
+pub(crate) struct CoverCounts {
+    accounts: Vec<Account>,
+    capacity: u64,
+}
+
+impl CoverCounts {
+    pub(crate) fn new(matrix: &Matrix) -> Self {
+        let account = |item| Account {
+            bounds: matrix.bounds(item),
+            covers: 0,
+            primary: matrix.is_primary(item),
+        };
+        Self {
+            accounts: matrix.items().map(account).collect(),
+            capacity: matrix.primary_items().map(|item| u64::from(matrix.bounds(item).upper)).sum(),
+        }
+    }
+
+    /// Records a cover. True if it is the one that closes the item to further options (or, for a
+    /// secondary item, to further colours).
+    #[inline(always)]
+    pub(crate) fn cover(&mut self, item: ItemId) -> bool {
+        let account = &mut self.accounts[item.index()];
+        account.covers += 1;
+        self.capacity -= u64::from(account.primary);
+        account.covers == account.bounds.upper
+    }
+
+    #[inline(always)]
+    pub(crate) fn uncover(&mut self, item: ItemId) {
+        let account = &mut self.accounts[item.index()];
+        account.covers -= 1;
+        self.capacity += u64::from(account.primary);
+    }
+
+    /// How many more covers an item must have.
+    #[inline(always)]
+    pub(crate) fn need(&self, item: ItemId) -> u32 {
+        let account = &self.accounts[item.index()];
+        account.bounds.lower.saturating_sub(account.covers)
+    }
+
+    /// How many more covers an item may have.
+    #[inline(always)]
+    pub(crate) fn room(&self, item: ItemId) -> u32 {
+        let account = &self.accounts[item.index()];
+        account.bounds.upper.saturating_sub(account.covers)
+    }
+
+    /// The room of all primary items together. It bounds the open items and the depth still to go.
+    pub(crate) fn capacity(&self) -> u64 {
+        self.capacity
+    }
+
+    /// The degree of any item that has `len` live options.
+    #[inline(always)]
+    pub(crate) fn degree(&self, item: ItemId, len: u32) -> Degree {
+        if self.accounts[item.index()].primary { degree(len, self.need(item)) } else { SETTLED }
+    }
+}
+
+/// For each item, whether some choice of live options would break its rule.
+pub(crate) fn binding_items(matrix: &Matrix, counts: &CoverCounts, live: &[OptionId]) -> Vec<bool> {
+    let mut binds = vec![false; matrix.item_count()];
+    let mut seen = vec![(0, ColourId::NONE); matrix.item_count()];
+    for entry in live.iter().flat_map(|&option| matrix.entries(option)) {
+        let (uses, last) = &mut seen[entry.item.index()];
+        *uses += 1;
+        binds[entry.item.index()] |= match matrix.is_primary(entry.item) {
+            true => counts.need(entry.item) > 0 || *uses > counts.room(entry.item),
+            false => *uses > 1 && (entry.colour == ColourId::NONE || entry.colour != *last),
+        };
+        *last = entry.colour;
+    }
+    binds
+}

@@ -1,0 +1,93 @@
+//! The questions about a puzzle's problem that need no search.
+
+use std::io::{self, Write};
+
+use quadrille_engine::{Finding, Problem, Subproblem, formats};
+
+use super::{Answer, AnswerSink, Profile, Question};
+use crate::{Error, Model, Runner};
+
+/// Lists likely mistakes.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Lint;
+
+impl<M: Model> Question<M> for Lint {
+    fn answer(
+        &self,
+        _: &mut Runner<M>,
+        puzzle: &M,
+        sink: &mut AnswerSink<'_>,
+    ) -> Result<(), Error> {
+        let worded = |finding: &Finding| (finding.mistake().to_string(), finding.to_string());
+        sink.send_all([Answer::Findings(match puzzle.contradiction() {
+            Some(cause) => vec![("contradiction".into(), cause)],
+            None => puzzle.encode()?.lint().iter().map(worded).collect(),
+        })]);
+        Ok(())
+    }
+
+    fn profile(&self) -> Profile {
+        Profile { notes_faults: false, ..Profile::PLAIN.listing(false) }
+    }
+}
+
+/// Gives the problem, to be written in a format.
+#[derive(Clone, Copy, Debug)]
+pub struct Export(pub ExportFormat);
+
+/// What a problem can be written as. See [`formats`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum ExportFormat {
+    /// Knuth's format of items and options.
+    Dlx,
+    /// The same, within the limits of Knuth's programs.
+    Knuth,
+    /// DIMACS CNF.
+    Cnf,
+}
+
+impl<M: Model> Question<M> for Export {
+    fn answer(
+        &self,
+        runner: &mut Runner<M>,
+        puzzle: &M,
+        sink: &mut AnswerSink<'_>,
+    ) -> Result<(), Error> {
+        let (problem, subproblem) = runner.encode(puzzle)?;
+        let exported = Exported { problem: problem.with_values(drop), subproblem, format: self.0 };
+        sink.send_all([Answer::Exported(exported)]);
+        Ok(())
+    }
+
+    fn profile(&self) -> Profile {
+        Profile::PLAIN.listing(false)
+    }
+}
+
+/// A problem that is yet to be written, since its text may be far larger than it is.
+#[derive(Debug)]
+pub struct Exported {
+    problem: Problem,
+    subproblem: Subproblem,
+    format: ExportFormat,
+}
+
+impl Exported {
+    /// Writes it, unless the format cannot hold it.
+    pub fn write(&self, out: &mut dyn Write) -> io::Result<()> {
+        let write = match self.format {
+            ExportFormat::Dlx => formats::write_dlx,
+            ExportFormat::Knuth => formats::write_knuth,
+            ExportFormat::Cnf => formats::write_cnf,
+        };
+        write(&self.problem, &self.subproblem, out)
+    }
+
+    /// The same as a string.
+    pub fn text(&self) -> io::Result<String> {
+        let mut text = Vec::new();
+        self.write(&mut text)?;
+        String::from_utf8(text).map_err(io::Error::other)
+    }
+}
