@@ -47,16 +47,15 @@ mod symmetry;
 pub mod text;
 mod union_find;
 
-#[doc(hidden)]
-pub use argument::{Argument, Balance, Deduction, Weighting};
+pub use argument::Weights;
 pub use checkpoint::{
     CheckpointError, Job, LongRun, MAX_SHARDS, Shard, ShardError, Subtotal, merge_checkpoints,
 };
 pub use cost::Goal;
 pub use num_bigint::BigUint;
 pub use problem::{
-    BuildError, Builder, Finding, ItemId, Mistake, NoSuchOption, NotASolution, OptionId, Problem,
-    Solution, Subproblem, Use,
+    BuildError, Builder, ItemId, NoSuchOption, NotASolution, OptionId, Problem, Solution,
+    Subproblem, Use,
 };
 pub use problem::{MAX_ENTRIES, MAX_ITEMS, MAX_MULTIPLICITY, MAX_OPTIONS};
 pub use proof::{CertificateError, LockedFolder, MAX_CERTIFIED_SOLUTIONS, Verification};

@@ -23,6 +23,7 @@ mod explain;
 mod grid;
 pub mod kings;
 pub mod latin;
+mod lint;
 mod model;
 mod phrases;
 pub mod product_sum;
@@ -39,12 +40,23 @@ pub mod tiling;
 pub use error::Error;
 pub use explain::Explanation;
 pub use grid::{BoxShape, Cell, Symbols, Table};
+pub use lint::{Finding, Mistake, lint};
 pub use model::{CellClues, Footprint, Model};
 pub use quadrille_engine as engine;
 pub use reading::{Format, Record, Records};
 pub use runner::{Optima, Runner, Stream, Usage};
 pub use search::SearchResult;
 pub use symmetry::Symmetry;
+
+// The tests of arguments share the engine's random problems and its oracles.
+#[cfg(test)]
+#[allow(dead_code)]
+#[path = "../../engine/tests/suite/oracle.rs"]
+mod oracle;
+#[cfg(test)]
+#[allow(dead_code)]
+#[path = "../../engine/tests/suite/problems.rs"]
+mod problems;
 
 /// The manual's Rust is compiled and run as a program outside this crate.
 #[cfg(doctest)]

@@ -20,7 +20,7 @@ pub fn check_problem(read: Result<Problem, ReadError>) {
     if problem.option_count() > 200 {
         return;
     }
-    problem.lint();
+    quadrille_models::lint(&problem);
     let count = |it: &Problem| Solver::with_settings(it, short_search()).count().exact().cloned();
     let (mut plain, mut short, own) = (Vec::new(), Vec::new(), count(&problem));
     formats::write_dlx(&problem, &Subproblem::new(), &mut plain).unwrap();

@@ -18,7 +18,7 @@ const LEAST_PATIENCE: f64 = 1.0;
 
 /// A column of the table.
 #[derive(Clone, Copy)]
-enum Rival<'a> {
+enum Column<'a> {
     Baseline,
     Earlier(&'a Path),
     Peer(&'a Path),
@@ -26,7 +26,7 @@ enum Rival<'a> {
 }
 
 /// A program that is ready to run on one instance.
-struct Entrant {
+struct Program {
     command: Command,
     input: PathBuf,
     cap: f64,
@@ -34,7 +34,7 @@ struct Entrant {
     best: Option<Run>,
 }
 
-impl Rival<'_> {
+impl Column<'_> {
     fn name(self) -> String {
         match self {
             Self::Baseline => "dlx crate".into(),
@@ -46,46 +46,46 @@ impl Rival<'_> {
         }
     }
 
-    /// None where the rival cannot do the job.
+    /// None where the column cannot do the job.
     fn enter(
         self,
         file: &Path,
         text: &str,
         arguments: &Arguments,
         scratch: &Path,
-    ) -> Outcome<Option<Entrant>> {
+    ) -> Outcome<Option<Program>> {
         let threads = if matches!(self, Self::Own(Variant::TwoThreads)) { "2" } else { "1" };
         let memo = arguments.memo && !matches!(self, Self::Own(Variant::MemoOff));
-        let mut entrant = Entrant::own(file, text, threads, memo)?;
+        let mut program = Program::own(file, text, threads, memo)?;
         match self {
             Self::Baseline if Text::split(text)?.has_costs() => return Ok(None),
             Self::Baseline => {
-                (entrant.command, entrant.cap) =
+                (program.command, program.cap) =
                     (Command::new(std::env::current_exe()?), arguments.cap);
-                entrant.command.arg("--baseline").arg(file);
+                program.command.arg("--baseline").arg(file);
             }
             Self::Earlier(path) => {
-                let own = std::mem::replace(&mut entrant.command, Command::new(path));
-                entrant.command.args(own.get_args());
+                let own = std::mem::replace(&mut program.command, Command::new(path));
+                program.command.args(own.get_args());
             }
             Self::Peer(path) => {
-                (entrant.command, entrant.cap) = (Command::new(path), arguments.peer_cap)
+                (program.command, program.cap) = (Command::new(path), arguments.peer_cap)
             }
             Self::Own(Variant::Scrambled) => {
-                entrant.input = scratch.join("scrambled");
-                fs::write(&entrant.input, Text::split(text)?.scrambled())?;
+                program.input = scratch.join("scrambled");
+                fs::write(&program.input, Text::split(text)?.scrambled())?;
             }
             Self::Own(Variant::Portable) => {
-                entrant.command.env("QUADRILLE_CPU", self.name());
+                program.command.env("QUADRILLE_CPU", self.name());
             }
-            Self::Own(Variant::MemoOff) => entrant.cap = arguments.cap,
+            Self::Own(Variant::MemoOff) => program.cap = arguments.cap,
             Self::Own(Variant::TwoThreads) => {}
         }
-        Ok(Some(entrant))
+        Ok(Some(program))
     }
 }
 
-impl Entrant {
+impl Program {
     fn own(file: &Path, text: &str, threads: &str, memo: bool) -> Outcome<Self> {
         let verb = if Text::split(text)?.has_costs() { "best" } else { "count" };
         let mut command = quadrille([verb, "--threads", threads, "--stats"]);
@@ -108,18 +108,18 @@ impl Entrant {
 
 /// Prints a Markdown table. It fails at the end if any two answers differed.
 pub fn table(files: &[PathBuf], arguments: &Arguments, scratch: &Path) -> Outcome {
-    let peers = arguments.peers.iter().map(|path| Rival::Peer(path));
-    let rivals: Vec<Rival<'_>> =
-        [arguments.earlier.as_deref().map_or(Rival::Baseline, Rival::Earlier)]
+    let peers = arguments.peers.iter().map(|path| Column::Peer(path));
+    let columns: Vec<Column<'_>> =
+        [arguments.earlier.as_deref().map_or(Column::Baseline, Column::Earlier)]
             .into_iter()
             .chain(peers)
-            .chain(arguments.also.iter().copied().map(Rival::Own))
+            .chain(arguments.also.iter().copied().map(Column::Own))
             .collect();
-    let names: Vec<String> = rivals.iter().map(|rival| rival.name()).collect();
+    let names: Vec<String> = columns.iter().map(|column| column.name()).collect();
     println!("| instance | answer | nodes | MB | seconds | {} |", names.join(" | "));
-    println!("|---|{}", "--:|".repeat(4 + rivals.len()));
+    println!("|---|{}", "--:|".repeat(4 + columns.len()));
 
-    let mut ratios: Vec<Vec<f64>> = vec![Vec::new(); rivals.len()];
+    let mut ratios: Vec<Vec<f64>> = vec![Vec::new(); columns.len()];
     let mut agreed = true;
     for file in files {
         let name = file.file_stem().unwrap_or_default().to_string_lossy();
@@ -127,15 +127,15 @@ pub fn table(files: &[PathBuf], arguments: &Arguments, scratch: &Path) -> Outcom
             continue;
         }
         let text = fs::read_to_string(file)?;
-        let mut own = Entrant::own(file, &text, "1", arguments.memo)?;
-        let mut entrants = rivals
+        let mut own = Program::own(file, &text, "1", arguments.memo)?;
+        let mut programs = columns
             .iter()
-            .map(|rival| rival.enter(file, &text, arguments, scratch))
+            .map(|column| column.enter(file, &text, arguments, scratch))
             .collect::<Outcome<Vec<_>>>()?;
         for _ in 0..arguments.runs {
             own.run(f64::INFINITY, scratch)?;
             let seconds = own.best.as_ref().map_or(0.0, |run| run.seconds);
-            entrants.iter_mut().flatten().try_for_each(|entrant| entrant.run(seconds, scratch))?;
+            programs.iter_mut().flatten().try_for_each(|program| program.run(seconds, scratch))?;
         }
 
         let own = own.best.ok_or("there was no run")?;
@@ -148,8 +148,8 @@ pub fn table(files: &[PathBuf], arguments: &Arguments, scratch: &Path) -> Outcom
             own.megabytes,
             own.seconds
         );
-        for (entrant, ratios) in entrants.into_iter().zip(&mut ratios) {
-            let Some(Entrant { best: Some(run), cap, .. }) = entrant else {
+        for (program, ratios) in programs.into_iter().zip(&mut ratios) {
+            let Some(Program { best: Some(run), cap, .. }) = program else {
                 print!(" |");
                 continue;
             };

@@ -9,6 +9,7 @@ mod instances;
 mod long_runs;
 mod process;
 mod reading;
+mod regression;
 mod sudoku;
 mod survo;
 mod tasks;
@@ -55,6 +56,9 @@ struct Arguments {
     /// Time the reading of a million Sudokus in several formats
     #[arg(long, requires_all = ["inputs", "earlier"], conflicts_with = "sudoku")]
     reading: bool,
+    /// Time any commands beside the earlier build: the files given have the arguments of one on each line
+    #[arg(long, requires_all = ["inputs", "earlier"], conflicts_with_all = ["sudoku", "reading"])]
+    commands: bool,
     /// Time verdicts, beside this program. Given a file, it prints the verdict and its own seconds
     #[arg(long, value_name = "PATH", requires = "inputs", conflicts_with_all = ["sudoku", "reading"])]
     verdicts: Option<PathBuf>,
@@ -116,6 +120,9 @@ fn run(arguments: &Arguments) -> Outcome {
     }
     if let Some(earlier) = arguments.earlier.as_ref().filter(|_| arguments.reading) {
         return reading::table(earlier, arguments, scratch.path());
+    }
+    if let Some(earlier) = arguments.earlier.as_ref().filter(|_| arguments.commands) {
+        return regression::tables(earlier, arguments, scratch.path());
     }
     if let Some(peer) = &arguments.verdicts {
         return verdicts::table(peer, arguments, scratch.path());

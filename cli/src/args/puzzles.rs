@@ -12,7 +12,7 @@ use quadrille_engine::{Problem, formats};
 use quadrille_models::kings::Kings;
 use quadrille_models::product_sum::ProductSum;
 use quadrille_models::queens::Queens;
-use quadrille_models::raw::Raw;
+use quadrille_models::raw::{self, Raw};
 use quadrille_models::sudoku::Sudoku;
 use quadrille_models::{BoxShape, Model};
 
@@ -80,7 +80,7 @@ Examples:
             RawFormat::Dlx => read_dlx(input),
             RawFormat::Matrix => {
                 let secondary = Vec::from_iter(self.secondary.iter().map(String::as_str));
-                formats::read_matrix_with_secondary(input, &secondary)
+                raw::read_matrix(input, &secondary)
             }
             RawFormat::Libexact => formats::read_libexact(input),
         }))

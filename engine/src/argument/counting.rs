@@ -1,8 +1,4 @@
 //! The search for a counting argument, in steps that a run can take between others.
-//!
-//! Some problems, such as n + 1 pigeons in n holes, have no short proof by cases or by resolution, and
-//! yet fail by a simple count. Floating point only proposes weights: none is given out before
-//! [`Weights::refute`] has confirmed it.
 
 use super::congruence::Congruence;
 use super::relaxation::{Proposal, Relaxation};

@@ -5,11 +5,14 @@
 
 use crate::problem::{Bounds, ItemId, Matrix, OptionId};
 
+/// A counting argument: the options of a solution would have to weigh what its items do, and cannot.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) struct Weights {
+#[non_exhaustive]
+pub struct Weights {
     /// With one, the two sides differ modulo it. Without, the items outweigh the options.
-    pub(crate) modulus: Option<u32>,
-    pub(crate) of_items: Vec<i32>,
+    pub modulus: Option<u32>,
+    /// Each item's weight, in their order.
+    pub of_items: Vec<i32>,
 }
 
 impl Weights {

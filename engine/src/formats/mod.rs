@@ -2,7 +2,6 @@
 
 mod read_dlx;
 mod read_libexact;
-mod read_matrix;
 mod write_cnf;
 mod write_dlx;
 mod write_knuth;
@@ -10,7 +9,6 @@ mod write_knuth;
 pub use crate::proof::formula::MAX_CLAUSES;
 pub use read_dlx::read_dlx;
 pub use read_libexact::read_libexact;
-pub use read_matrix::{read_matrix, read_matrix_with_secondary};
 pub use write_cnf::write_cnf;
 pub use write_dlx::write_dlx;
 pub use write_knuth::write_knuth;

@@ -1,6 +1,6 @@
 //! A parallel map over a stream of items.
 
-use std::collections::BTreeMap;
+use std::collections::VecDeque;
 use std::ops::ControlFlow;
 use std::sync::{Condvar, Mutex, MutexGuard};
 use std::thread;
@@ -50,7 +50,7 @@ pub fn map_in_order<T, S, R: Send>(
     work: impl Fn(&mut S, T) -> R + Sync,
     consume: impl FnMut(R) -> ControlFlow<()> + Send,
 ) -> usize {
-    let queue = Queue { consume: Some(consume), results: BTreeMap::new(), due: 0, is_over: false };
+    let queue = Queue { consume: Some(consume), results: VecDeque::new(), due: 0, is_over: false };
     let (queue, consumed) = (Mutex::new(queue), Condvar::new());
     let numbered = (0..).map_while(|number| {
         let ahead = AHEAD * threads.max(1);
@@ -68,15 +68,20 @@ pub fn map_in_order<T, S, R: Send>(
             consumed.notify_all();
         }
         let (result, mut own) = (work(state, item), lock(&queue));
-        own.results.insert(number, result);
+        let place = number - own.due;
+        while own.results.len() <= place {
+            own.results.push_back(None);
+        }
+        own.results[place] = Some(result);
         let Some(mut consume) = own.consume.take() else { return };
-        while let (due, false) = (own.due, own.is_over)
-            && let Some(result) = own.results.remove(&due)
+        while !own.is_over
+            && let Some(result) = own.results.front_mut().and_then(Option::take)
         {
             drop(own);
             let flow = consume(result);
             own = lock(&queue);
-            (own.due, own.is_over) = (due + 1, own.is_over || flow.is_break());
+            own.results.pop_front();
+            (own.due, own.is_over) = (own.due + 1, own.is_over || flow.is_break());
             consumed.notify_all();
         }
         own.consume = Some(consume);
@@ -87,7 +92,8 @@ pub fn map_in_order<T, S, R: Send>(
 /// result that is due.
 struct Queue<C, R> {
     consume: Option<C>,
-    results: BTreeMap<usize, R>,
+    /// From the one that is due on, with gaps for those that are not finished.
+    results: VecDeque<Option<R>>,
     due: usize,
     is_over: bool,
 }

@@ -4,12 +4,11 @@ mod builder;
 mod check;
 mod derived;
 mod ids;
-mod lint;
 mod matrix;
-mod projection;
 mod subproblem;
 
 use std::fmt;
+use std::ops::RangeInclusive;
 use std::sync::Arc;
 
 pub(crate) use builder::Limit;
@@ -20,7 +19,6 @@ pub use check::NotASolution;
 pub(crate) use derived::{Columns, Derived};
 pub(crate) use ids::ColourId;
 pub use ids::{ItemId, OptionId};
-pub use lint::{Finding, Mistake};
 pub(crate) use matrix::{Bounds, Entry, Matrix};
 pub use subproblem::{NoSuchOption, Solution, Subproblem};
 
@@ -59,6 +57,22 @@ impl<T> Problem<T> {
     pub fn is_primary(&self, item: ItemId) -> bool {
         assert!(item.index() < self.item_count(), "the item is another problem's");
         self.matrix.is_primary(item)
+    }
+
+    /// How often a solution covers an item. A secondary one has 0 to 1, where one colour is one cover.
+    pub fn bounds(&self, item: ItemId) -> RangeInclusive<u32> {
+        let Bounds { lower, upper } = self.matrix.bounds(item);
+        lower..=if self.matrix.is_barred(item) { 0 } else { upper }
+    }
+
+    /// The items that an option names, each with any colour that it gives it.
+    pub fn uses(&self, option: OptionId) -> impl ExactSizeIterator<Item = (ItemId, Option<&str>)> {
+        self.matrix.entries(option).iter().map(|it| (it.item, self.matrix.colour_name(it.colour)))
+    }
+
+    /// What an option adds to the total cost.
+    pub fn cost_of(&self, option: OptionId) -> i64 {
+        self.matrix.cost(option)
     }
 
     /// The items that an option names.

@@ -39,8 +39,8 @@ pub enum Verification {
 }
 
 /// Checks a certificate against a subproblem whose lists are sorted. Each line counts as a node.
-pub(crate) fn verify<T>(
-    problem: &Problem<T>,
+pub(crate) fn verify(
+    problem: &Problem,
     subproblem: &Subproblem,
     folder: &Path,
     budget: &Budget,
@@ -64,15 +64,15 @@ type SolutionCheck<'a> = &'a mut dyn FnMut(&Solution) -> Result<(), String>;
 /// Each solution with its line.
 type ListedSolutions = HashMap<Solution, Option<usize>>;
 
-struct Audit<'a, T> {
-    problem: &'a Problem<T>,
+struct Audit<'a> {
+    problem: &'a Problem,
     subproblem: &'a Subproblem,
     folder: &'a Path,
     budget: &'a Budget,
     lines: u64,
 }
 
-impl<T> Audit<'_, T> {
+impl Audit<'_> {
     fn run(&mut self, check: SolutionCheck<'_>) -> Result<Claim, Halt> {
         let mut file = NumberReader::open(self.folder, FORMULA)?;
         let (version, claim) = read_claim(&mut file)?;

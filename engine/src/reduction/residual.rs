@@ -20,9 +20,20 @@ pub(crate) struct Residual {
 impl Residual {
     /// None at a dead end.
     pub(crate) fn of(matrix: &Arc<Matrix>, subproblem: &Subproblem) -> Option<Self> {
+        Self::new(matrix, subproblem, true)
+    }
+
+    /// The same without the forced moves.
+    pub(crate) fn unpropagated(matrix: &Arc<Matrix>, subproblem: &Subproblem) -> Option<Self> {
+        Self::new(matrix, subproblem, false)
+    }
+
+    fn new(matrix: &Arc<Matrix>, subproblem: &Subproblem, propagates: bool) -> Option<Self> {
         let mut live = matrix.usable_options();
         let mut position = Position::new(matrix, live.clone(), true, Instructions::Portable);
-        if !position.enter(subproblem) || matches!(position.propagate(&mut 0), Choice::DeadEnd(_)) {
+        if !position.enter(subproblem)
+            || (propagates && matches!(position.propagate(&mut 0), Choice::DeadEnd(_)))
+        {
             return None;
         }
         live.retain(|&option| position.live().is_live(option));

@@ -132,6 +132,9 @@ impl<T> Problem<T> {
         let (folder, budget) = (folder.as_ref(), Budget::new(settings));
         let sorted =
             subproblem.sorted(self.matrix()).map_err(|it| CertificateError::new(folder, it))?;
-        Ok((proof::verify(self, &sorted, folder, &budget, &mut check)?, budget.stats()))
+        Ok((
+            proof::verify(&self.with_values(drop), &sorted, folder, &budget, &mut check)?,
+            budget.stats(),
+        ))
     }
 }

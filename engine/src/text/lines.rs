@@ -1,27 +1,16 @@
 //! Bytes to numbered lines.
 
-use std::borrow::Cow;
 use std::fmt;
 use std::io::{BufRead, BufReader, Read};
 
 use encoding_rs::UTF_8;
 use encoding_rs_io::{DecodeReaderBytes, DecodeReaderBytesBuilder};
 
-use super::ReadError;
-use super::line::{Line, opens_list};
+use super::{Line, ReadError};
 
 /// The longest line that is read.
 pub const MAX_LINE_BYTES: usize = 256 << 20;
-/// The longest text that is put together from several lines.
-const MAX_JOINED_BYTES: usize = 1 << 18;
 const BUFFER_BYTES: usize = 1 << 16;
-
-/// Whether a text starts with `#`, and not with a spreadsheet's error value such as `#REF!`.
-pub fn is_comment(text: &str) -> bool {
-    let is_end = |c: char| c.is_whitespace() || c == ',' || c == ';';
-    let is_error = |it: &str| it == "#N/A" || it.ends_with(['!', '?']) && it == it.to_uppercase();
-    text.starts_with('#') && !text.split(is_end).next().is_some_and(is_error)
-}
 
 /// The text of an input: UTF-8, or what a byte-order mark says, with bad bytes replaced.
 pub fn decode<R: Read>(input: R) -> BufReader<DecodeReaderBytes<R, Vec<u8>>> {
@@ -52,7 +41,6 @@ impl<R: Read> Lines<R> {
     }
 
     /// Reads what has already come through [`decode`].
-    #[doc(hidden)]
     pub fn of_decoded(text: R) -> Self {
         let as_it_is = DecodeReaderBytesBuilder::new().bom_sniffing(false).build(text);
         Self::of(BufReader::with_capacity(BUFFER_BYTES, as_it_is))
@@ -63,38 +51,12 @@ impl<R: Read> Lines<R> {
     }
 
     /// Whether no more text has arrived yet, so that asking for it may have to wait.
-    #[doc(hidden)]
     pub fn is_drained(&self) -> bool {
         let rest = &self.text.as_bytes()[self.start..];
         rest.iter().chain(self.reader.buffer()).all(u8::is_ascii_whitespace)
     }
 
-    /// The next line, with those that it goes on in: within a list, as NumPy wraps a long row, or
-    /// within a field's quotes if those count.
-    #[doc(hidden)]
-    pub fn next_joined(&mut self, has_quotes: bool) -> Option<Result<Line, ReadError>> {
-        let is_open = |text: &str| {
-            let last = memchr::memrchr2(b'[', b']', text.as_bytes());
-            let is_list = |at| text[at..].starts_with('[') && opens_list(text, at);
-            let is_quoted = || text.matches('"').count() % 2 == 1 && !text.starts_with('#');
-            let has_field = || text.split([',', ';', '\t']).any(|it| it.starts_with('"'));
-            last.is_some_and(is_list) && !text.contains('#')
-                || has_quotes && is_quoted() && has_field()
-        };
-        Some(self.next()?.and_then(|first| {
-            let mut text = Cow::from(first.text());
-            while is_open(&text)
-                && text.len() < MAX_JOINED_BYTES
-                && let Some(next) = self.next().transpose()?.filter(|it| !it.text().is_empty())
-            {
-                text.to_mut().extend([" ", next.text()]);
-            }
-            Ok(if let Cow::Owned(text) = text { Line::new(first.number(), &text) } else { first })
-        }))
-    }
-
     /// Takes the next line without a copy, if it has arrived and `read` makes something of it.
-    #[doc(hidden)]
     #[inline(always)]
     pub fn next_if<T>(&mut self, read: impl FnOnce(usize, &str) -> Option<T>) -> Option<T> {
         let rest = &self.text[self.start..];

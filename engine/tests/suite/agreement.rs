@@ -7,10 +7,9 @@ use quadrille_engine::{
     Backend, Count, Memo, Problem, Settings, Solution, Solver, Subproblem, Verdict,
 };
 
+use crate::methods::{methods, random_policies};
 use crate::oracle::{self, Solutions};
-use crate::problems::{
-    Features, Spec, graphs, methods, parse, partitions, queens, random_policies, seeded,
-};
+use crate::problems::{Features, Spec, graphs, parse, partitions, queens, seeded};
 
 pub fn indices(solution: &Solution) -> Vec<usize> {
     solution.options().iter().map(|option| option.index()).collect()

@@ -64,7 +64,7 @@ fn primary_and_secondary_items_may_be_declared_in_any_order() {
         builder.option((), items).unwrap();
     }
     let problem = builder.build();
-    for settings in crate::problems::methods() {
+    for settings in crate::methods::methods() {
         assert_eq!(Solver::with_settings(&problem, settings).count().to_string(), "2");
     }
 }

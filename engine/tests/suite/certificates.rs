@@ -13,8 +13,9 @@ use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 use tempfile::{TempDir, tempdir};
 
+use crate::methods::{learners, methods};
 use crate::oracle::{self, Solutions};
-use crate::problems::{Features, Spec, dominoes, learners, methods, queens, seeded};
+use crate::problems::{Features, Spec, dominoes, queens, seeded};
 
 const FILES: [&str; 3] = ["formula.cnf", "proof.drat", "solutions.txt"];
 

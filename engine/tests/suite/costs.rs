@@ -6,8 +6,9 @@ use proptest::prelude::*;
 use quadrille_engine::{Best, Count, Goal, Settings, Solution, Solver, Stop, formats};
 
 use crate::agreement::indices;
+use crate::methods::{methods, random_policies};
 use crate::oracle::{self, Solutions};
-use crate::problems::{Features, Spec, methods, parse, random_policies, seeded};
+use crate::problems::{Features, Spec, parse, seeded};
 
 /// The cost of each solution, best first.
 fn ranked(spec: &Spec, solutions: &Solutions, goal: Goal) -> Vec<(i64, Vec<usize>)> {

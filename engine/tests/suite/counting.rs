@@ -5,8 +5,9 @@ use std::time::Duration;
 use proptest::prelude::*;
 use quadrille_engine::{BigUint, Count, Memo, Settings, Solver, Stop, Verdict};
 
+use crate::methods::memos;
 use crate::oracle::{self, Solutions};
-use crate::problems::{Features, Spec, dominoes, graphs, memos, parse, queens, seeded};
+use crate::problems::{Features, Spec, dominoes, graphs, parse, queens, seeded};
 
 fn agrees(spec: &Spec, seed: u64, expected: &Solutions) {
     let mut uses = vec![BigUint::ZERO; spec.options.len()];

@@ -6,8 +6,9 @@ use proptest::prelude::*;
 use quadrille_engine::formats::{read_dlx, write_dlx, write_knuth};
 use quadrille_engine::{Builder, OptionId, Problem, Settings, Solver, Subproblem, Verification};
 
+use crate::methods::{memos, random_policies};
 use crate::oracle;
-use crate::problems::{Features, Spec, memos, parse, random_policies, seeded};
+use crate::problems::{Features, Spec, parse, seeded};
 
 pub fn written(problem: &Problem, subproblem: &Subproblem) -> String {
     let mut text = Vec::new();

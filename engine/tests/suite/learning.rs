@@ -11,7 +11,8 @@ use rand_chacha::ChaCha8Rng;
 
 use crate::agreement::{agrees, indices};
 use crate::certificates::solved;
-use crate::problems::{colouring, learners, queens, seeded};
+use crate::methods::learners;
+use crate::problems::{colouring, queens, seeded};
 
 proptest! {
     #![proptest_config(seeded(1000))]

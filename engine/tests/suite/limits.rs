@@ -6,7 +6,8 @@ use std::time::Duration;
 
 use quadrille_engine::{Cancel, Count, Settings, Solver, Stop, Verdict};
 
-use crate::problems::{colouring, graphs, methods, parse, queens};
+use crate::methods::methods;
+use crate::problems::{colouring, graphs, parse, queens};
 
 fn all_settings() -> impl Iterator<Item = Settings> {
     methods().into_iter().chain([Settings::new().threads(4)])

@@ -15,10 +15,9 @@ use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 use tempfile::tempdir;
 
+use crate::methods::{memos, methods, random_policies};
 use crate::oracle;
-use crate::problems::{
-    Features, Spec, dominoes, graphs, memos, methods, queens, random_policies, seeded,
-};
+use crate::problems::{Features, Spec, dominoes, graphs, queens, seeded};
 
 fn part(file: &Path, number: u32, shards: u32) -> LongRun {
     LongRun::new().shard(Shard::new(number, shards).unwrap()).checkpoint(file)

@@ -1,7 +1,6 @@
 //! The engine's tests, through its public interface.
 
 mod agreement;
-mod arguments;
 mod building;
 mod certificates;
 mod costs;
@@ -9,8 +8,8 @@ mod counting;
 mod formats;
 mod learning;
 mod limits;
-mod lint;
 mod long_runs;
+mod methods;
 mod oracle;
 mod other_formats;
 mod problems;

@@ -6,8 +6,9 @@ use std::ops::ControlFlow;
 use quadrille_engine::{BigUint, Count, Figure, Memo, Problem, Settings, Solver, Stop};
 
 use crate::agreement::indices;
+use crate::methods::memos;
 use crate::oracle;
-use crate::problems::{Features, Spec, dominoes, graphs, memos, parse, queens};
+use crate::problems::{Features, Spec, dominoes, graphs, parse, queens};
 
 fn draw(solver: &mut Solver, wanted: u64, seed: u64) -> Vec<Vec<usize>> {
     let mut drawn = Vec::new();

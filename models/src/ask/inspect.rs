@@ -2,10 +2,10 @@
 
 use std::io::{self, Write};
 
-use quadrille_engine::{Finding, Problem, Subproblem, formats};
+use quadrille_engine::{Problem, Subproblem, formats};
 
 use super::{Answer, AnswerSink, Profile, Question};
-use crate::{Error, Model, Runner};
+use crate::{Error, Finding, Model, Runner, lint};
 
 /// Lists likely mistakes.
 #[derive(Clone, Copy, Debug, Default)]
@@ -21,7 +21,7 @@ impl<M: Model> Question<M> for Lint {
         let worded = |finding: &Finding| (finding.mistake().to_string(), finding.to_string());
         sink.send_all([Answer::Findings(match puzzle.contradiction() {
             Some(cause) => vec![("contradiction".into(), cause)],
-            None => puzzle.encode()?.lint().iter().map(worded).collect(),
+            None => lint(&puzzle.encode()?.with_values(drop)).iter().map(worded).collect(),
         })]);
         Ok(())
     }

@@ -21,13 +21,13 @@ pub struct Explanation {
     pub(super) clash: Option<Clash>,
     /// The forced moves that lead to the dead end or the balance.
     #[serde(skip_serializing_if = "Vec::is_empty")]
-    pub(super) steps: Vec<Step>,
+    pub(super) steps: Vec<ForcedMove>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(super) dead_end: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub(super) balance: Option<Balance>,
+    pub(super) balance: Option<NamedBalance>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub(super) weighting: Option<Weighting>,
+    pub(super) weighting: Option<NamedWeighting>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(super) clashing_clues: Option<Subset<Clue>>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -75,7 +75,7 @@ pub(super) struct Clash {
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
-pub(super) struct Step {
+pub(super) struct ForcedMove {
     pub(super) item: String,
     pub(super) option: String,
     #[serde(skip)]
@@ -83,22 +83,22 @@ pub(super) struct Step {
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
-pub(super) struct Balance {
-    pub(super) groups: Vec<Group>,
+pub(super) struct NamedBalance {
+    pub(super) groups: Vec<ItemGroup>,
     pub(super) need: String,
     pub(super) room: String,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
-pub(super) struct Weighting {
-    pub(super) groups: Vec<Group>,
+pub(super) struct NamedWeighting {
+    pub(super) groups: Vec<ItemGroup>,
     pub(super) need: String,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(super) modulus: Option<u32>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
-pub(super) struct Group {
+pub(super) struct ItemGroup {
     pub(super) weight: i64,
     #[serde(skip)]
     pub(super) kind: Option<String>,

@@ -1,18 +1,16 @@
 //! Searches of one puzzle under various sets of clues.
 
-use std::borrow::Cow;
-use std::collections::{BTreeMap, HashMap};
+use std::collections::BTreeMap;
 use std::ops::ControlFlow;
-use std::rc::Rc;
+use std::sync::Arc;
 use std::time::Duration;
 
-use quadrille_engine::{
-    Budget, Limits, OptionId, Problem, Settings, Solution, Solver, Stop, Subproblem,
-};
+use quadrille_engine::{Budget, Limits, OptionId, Problem, Solution, Solver, Stop, Subproblem};
 
-use crate::runner::{first_turn, narrowed, translate};
+use super::subject::Subject;
+use crate::runner::{first_turn, narrowed};
 use crate::search::nested;
-use crate::{Cell, CellClues, Error, Model, Table};
+use crate::{Cell, Error, Table};
 
 /// Without limits, reasons are sought for this long, and for so many times what the verdict took.
 const ALLOWANCE: Duration = Duration::from_secs(10);
@@ -76,39 +74,36 @@ impl Survey {
     }
 }
 
-/// A puzzle with some clues, and its encoding.
-pub(super) type Posed<'a, M> = (Cow<'a, M>, Rc<Problem<<M as Model>::Move>>, Subproblem);
+/// A puzzle, and the clues that its encoding leaves out.
+pub(super) type Posed<'a> = (Arc<dyn Subject + 'a>, Subproblem);
 
-pub(super) struct Inquiry<'a, M: Model> {
-    pub(super) puzzle: &'a M,
-    pub(super) grid: Option<CellClues<M>>,
+pub(super) struct Inquiry<'a> {
     /// The puzzle as it was given.
+    pub(super) puzzle: &'a Arc<dyn Subject + 'a>,
     pub(super) clues: Vec<Fact>,
-    pub(super) problem: Rc<Problem<M::Move>>,
+    pub(super) problem: &'a Arc<Problem>,
     pub(super) subproblem: Subproblem,
     pub(super) budget: Budget,
     /// For all questions about `problem` that one solution settles.
     solver: Solver,
 }
 
-impl<'a, M: Model> Inquiry<'a, M> {
+impl<'a> Inquiry<'a> {
     pub(super) fn new(
-        puzzle: &'a M,
+        puzzle: &'a Arc<dyn Subject + 'a>,
         restriction: &Subproblem,
-        settings: &Settings,
+        budget: Budget,
     ) -> Result<Self, Error> {
-        let (budget, problem) = (Budget::new(settings), Rc::new(puzzle.encode()?));
-        let subproblem = narrowed(puzzle.clues(), restriction);
-        subproblem.check(&problem)?;
-        let grid = puzzle.cell_clues();
-        let mut clues: Vec<Fact> = grid.iter().flat_map(|grid| facts(&grid.givens)).collect();
-        let options = if grid.is_some() { restriction } else { &subproblem };
+        let (problem, subproblem) = (puzzle.problem(), narrowed(puzzle.clues(), restriction));
+        subproblem.check(problem)?;
+        let mut clues: Vec<Fact> = puzzle.givens().into_iter().flat_map(facts).collect();
+        let options = if puzzle.givens().is_some() { restriction } else { &subproblem };
         clues.extend(options.forced().iter().copied().map(Fact::Has));
         clues.extend(options.forbidden().iter().copied().map(Fact::Lacks));
         clues.sort_unstable();
         clues.dedup();
-        let solver = Solver::with_settings(&problem, settings.clone());
-        Ok(Self { puzzle, grid, clues, problem, subproblem, budget, solver })
+        let solver = Solver::with_settings(problem, budget.settings().clone());
+        Ok(Self { puzzle, clues, problem, subproblem, budget, solver })
     }
 
     /// Bounds the time from now on, unless the settings do.
@@ -123,36 +118,24 @@ impl<'a, M: Model> Inquiry<'a, M> {
     }
 
     /// The puzzle with these clues in place of its own. None if that is too large to encode.
-    pub(super) fn pose(&self, clues: &[Fact]) -> Option<Posed<'a, M>> {
-        let (mut puzzle, mut problem) = (Cow::Borrowed(self.puzzle), Rc::clone(&self.problem));
-        let mut subproblem = Subproblem::new();
-        if let Some(grid) = &self.grid {
-            let givens = givens(grid, clues);
-            if givens != grid.givens {
-                puzzle = Cow::Owned((grid.with_givens)(self.puzzle, givens));
-                if !puzzle.shares_problem_with(self.puzzle) {
-                    problem = Rc::new(puzzle.encode().ok()?);
-                }
-            }
-            subproblem = puzzle.clues();
-        }
-        // Other givens may number the options otherwise, so they are found again by their moves.
-        let mut by_move: Option<HashMap<_, _>> = None;
-        let mut find = |option: OptionId| match Rc::ptr_eq(&problem, &self.problem) {
-            true => Some(option),
-            false => {
-                let moves = || problem.options().map(|it| (problem.value(it), it)).collect();
-                by_move.get_or_insert_with(moves).get(self.problem.value(option)).copied()
-            }
+    pub(super) fn pose(&self, clues: &[Fact]) -> Option<Posed<'a>> {
+        let option =
+            |&clue| if let Fact::Has(it) | Fact::Lacks(it) = clue { Some(it) } else { None };
+        let options = Vec::from_iter(clues.iter().filter_map(option));
+        let other_givens =
+            self.puzzle.givens().and_then(|own| Some(givens(own, clues)).filter(|it| it != own));
+        let (puzzle, found) = match other_givens {
+            Some(givens) => self.puzzle.with_givens(givens, &options)?,
+            None => (Arc::clone(self.puzzle), options.into_iter().map(Some).collect()),
         };
-        for &clue in clues {
+        let mut subproblem = puzzle.givens().map_or_else(Subproblem::new, |_| puzzle.clues());
+        for (clue, found) in clues.iter().filter(|clue| option(clue).is_some()).zip(found) {
             subproblem = match clue {
-                Fact::Number(..) => subproblem,
-                Fact::Has(option) => subproblem.force([find(option)?]),
-                Fact::Lacks(option) => subproblem.forbid(find(option)),
+                Fact::Has(_) => subproblem.force([found?]),
+                _ => subproblem.forbid(found),
             };
         }
-        Some((puzzle, Rc::clone(&problem), subproblem))
+        Some((puzzle, subproblem))
     }
 
     /// Up to `most` solutions under some clues, or those that so many nodes find.
@@ -179,16 +162,13 @@ impl<'a, M: Model> Inquiry<'a, M> {
         let is_apt = self.problem.option_count() > MANY_OPTIONS
             && settings.allows_kernel()
             && clues.iter().all(|clue| matches!(clue, Fact::Number(..)));
-        let Some(grid) = self.grid.as_ref().filter(|_| is_apt) else { return Ok(None) };
-        let (puzzle, turn) =
-            ((grid.with_givens)(self.puzzle, givens(grid, clues)), first_turn(&settings));
-        let Some(few) = puzzle.kernel_solutions(most as usize, &turn) else { return Ok(None) };
+        let Some(own) = self.puzzle.givens().filter(|_| is_apt) else { return Ok(None) };
+        let turn = first_turn(&settings);
+        let found = self.puzzle.kernel_solutions(givens(own, clues), most as usize, &turn)?;
+        let Some(few) = found else { return Ok(None) };
         self.budget.add(turn.stats());
         let mut survey = Survey::default();
-        for solution in &few.solutions {
-            puzzle.check(solution).map_err(Error::WrongSolution)?;
-            survey.add(facts((grid.numbers)(solution)));
-        }
+        few.solutions.iter().for_each(|numbers| survey.add(facts(numbers)));
         survey.is_complete = survey.solutions < most;
         Ok((few.stop.is_none() || survey.solutions == most).then_some(survey))
     }
@@ -197,17 +177,17 @@ impl<'a, M: Model> Inquiry<'a, M> {
     pub(super) fn extend(
         &mut self,
         survey: &mut Survey,
-        (puzzle, problem, subproblem): &Posed<'_, M>,
+        (puzzle, subproblem): &Posed<'_>,
         most: u64,
         nodes: u64,
     ) -> Result<bool, Interruption> {
-        let is_in_series = most == 1 && Rc::ptr_eq(problem, &self.problem);
-        let (puzzle, problem, grid, mut fault) = (&**puzzle, &**problem, &self.grid, None);
+        let (problem, mut fault) = (puzzle.problem(), None);
+        let is_in_series = most == 1 && Arc::ptr_eq(problem, self.problem);
         let mut visit = |found: Solution| {
-            match (translate(puzzle, problem, &found), grid) {
-                (Ok(solution), Some(grid)) => survey.add(facts((grid.numbers)(&solution))),
-                (Ok(_), None) => survey.add(found.options().iter().copied().map(Fact::Has)),
-                (Err(error), _) => fault = Some(error),
+            match puzzle.numbers(&found) {
+                Ok(Some(numbers)) => survey.add(facts(&numbers)),
+                Ok(None) => survey.add(found.options().iter().copied().map(Fact::Has)),
+                Err(error) => fault = Some(error),
             }
             if fault.is_some() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
         };
@@ -226,9 +206,9 @@ impl<'a, M: Model> Inquiry<'a, M> {
 }
 
 /// The numbers among some clues.
-fn givens<M: Model>(grid: &CellClues<M>, clues: &[Fact]) -> Table<u32> {
+fn givens(own: &Table<u32>, clues: &[Fact]) -> Table<u32> {
     let number = |&clue| if let Fact::Number(at, it) = clue { Some((at, it)) } else { None };
-    Table::filled(grid.givens.rows(), grid.givens.columns(), clues.iter().filter_map(number))
+    Table::filled(own.rows(), own.columns(), clues.iter().filter_map(number))
 }
 
 fn facts(table: &Table<u32>) -> impl Iterator<Item = Fact> {

@@ -1,16 +1,19 @@
 //! Why a puzzle has no solution, where its solutions differ, or which clues it can spare.
 
+mod argument;
 mod explanation;
 mod inquiry;
+mod projection;
 mod sentences;
 mod shrink;
+mod subject;
 mod variety;
 mod words;
 
-use std::rc::Rc;
+use std::sync::Arc;
 use std::time::Duration;
 
-use quadrille_engine::{ItemId, Stats, Stop, Verdict};
+use quadrille_engine::{Budget, ItemId, Stats, Stop, Verdict};
 
 use crate::search::nested;
 use crate::{Error, Model, Runner};
@@ -18,6 +21,7 @@ pub use explanation::Explanation;
 use explanation::Subset;
 use inquiry::{Fact, Inquiry, Interruption, Survey};
 use shrink::shrink;
+use subject::{Encoded, Subject};
 
 /// The nodes of a first try at the verdict. A search that needs more may be one that never ends,
 /// where a counting argument is quick.
@@ -41,16 +45,27 @@ impl<M: Model> Runner<M> {
             explanation.contradiction = Some(contradiction);
             return Ok(explanation);
         }
-        let mut inquiry = Inquiry::new(puzzle, &self.restriction, &self.settings)?;
-        let outcome = inquiry.explain(&mut explanation);
+        let budget = Budget::new(&self.settings);
+        let puzzle: Arc<dyn Subject> = Arc::new(Encoded::new(puzzle.clone())?);
+        let mut inquiry = Inquiry::new(&puzzle, &self.restriction, budget)?;
+        let outcome = inquiry.run(explanation, self.settings.limits().time.is_some());
         self.stats = inquiry.budget.stats();
-        match outcome {
+        outcome
+    }
+}
+
+impl Inquiry<'_> {
+    fn run(
+        &mut self,
+        mut explanation: Explanation,
+        has_time_limit: bool,
+    ) -> Result<Explanation, Error> {
+        match self.explain(&mut explanation) {
             Ok(()) => {}
             Err(Interruption::Failed(error)) => return Err(error),
             Err(Interruption::Stopped(stop)) => {
-                let is_own_limit = stop == Stop::TimeLimit && self.settings.limits().time.is_none();
                 explanation.is_complete = false;
-                explanation.stop = Some(stop).filter(|_| !is_own_limit);
+                explanation.stop = Some(stop).filter(|_| stop != Stop::TimeLimit || has_time_limit);
                 if let Verdict::Unknown(reason) = &mut explanation.verdict {
                     *reason = stop;
                 }
@@ -58,9 +73,7 @@ impl<M: Model> Runner<M> {
         }
         Ok(explanation)
     }
-}
 
-impl<M: Model> Inquiry<'_, M> {
     /// Fills in the explanation as it goes, so that what was found outlasts a stop.
     fn explain(&mut self, explanation: &mut Explanation) -> Result<(), Interruption> {
         let clues = self.clues.clone();
@@ -72,7 +85,7 @@ impl<M: Model> Inquiry<'_, M> {
                 .limits()
                 .time
                 .map_or(ARGUING, |left| ARGUING.min(left / 2));
-            let argument = self.problem.argue(&self.subproblem, patience).map_err(Error::from)?;
+            let argument = argument::find(self.problem, &self.subproblem, patience);
             survey.is_complete |= argument.is_some();
             argument.into_iter().for_each(|argument| self.word(argument, explanation));
         }
@@ -106,10 +119,11 @@ impl<M: Model> Inquiry<'_, M> {
             return Ok(());
         }
 
-        let Some((_, problem, _)) = self.pose(&[]) else { return Ok(()) };
+        let Some((puzzle, _)) = self.pose(&[]) else { return Ok(()) };
+        let problem = puzzle.problem();
         let mut items: Vec<ItemId> = problem.items().collect();
         let outcome = shrink(&mut items, MAX_CLASHING_ITEMS, |items| {
-            let rest = problem.projected(items).map_err(Error::from)?;
+            let rest = projection::projected(problem, items).map_err(Error::from)?;
             Ok(nested::exists(&self.budget, &rest, nodes)?.map(|exists| !exists))
         });
         if items.len() <= MAX_CLASHING_ITEMS {
@@ -138,14 +152,13 @@ impl<M: Model> Inquiry<'_, M> {
 
     /// Whether every solution of some clues keeps one more, unless they are too few to encode.
     fn follows(&mut self, clue: Fact, others: &[Fact]) -> Result<Option<bool>, Interruption> {
-        let Some((puzzle, problem, subproblem)) = self.pose(others) else { return Ok(None) };
-        if !Rc::ptr_eq(&problem, &self.problem) || matches!(clue, Fact::Lacks(_)) {
+        let Some((puzzle, subproblem)) = self.pose(others) else { return Ok(None) };
+        if !Arc::ptr_eq(puzzle.problem(), self.problem) || matches!(clue, Fact::Lacks(_)) {
             return Ok(self.survey(others, 2, u64::MAX)?.up_to_two().map(|found| found == 1));
         }
         let mut survey = Survey::default();
         for witnesses in self.witnesses(clue) {
-            let without =
-                (puzzle.clone(), Rc::clone(&problem), subproblem.clone().forbid(witnesses));
+            let without = (Arc::clone(&puzzle), subproblem.clone().forbid(witnesses));
             self.extend(&mut survey, &without, 1, u64::MAX)?;
         }
         Ok(Some(survey.solutions == 0))

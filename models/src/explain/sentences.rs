@@ -3,7 +3,8 @@
 use quadrille_engine::Verdict;
 
 use super::explanation::{
-    Balance, Clash, Clue, Differences, Explanation, Group, Step, Subset, Weighting,
+    Clash, Clue, Differences, Explanation, ForcedMove, ItemGroup, NamedBalance, NamedWeighting,
+    Subset,
 };
 
 /// The bytes after which a list is cut short: one of clues or places, and one of a group's items.
@@ -41,7 +42,7 @@ impl Explanation {
         }));
         let skipped = self.steps.len().saturating_sub(MAX_STEPS);
         clauses.extend((skipped > 0).then(|| format!("first come {skipped} more forced moves")));
-        clauses.extend(self.steps[skipped..].iter().map(|Step { item, option, is_last }| {
+        clauses.extend(self.steps[skipped..].iter().map(|ForcedMove { item, option, is_last }| {
             match is_last {
                 true => format!("only {option} is left for {item}"),
                 false => format!("all that is left for {item} is needed, such as {option}"),
@@ -50,7 +51,7 @@ impl Explanation {
         let then = if self.steps.is_empty() { "" } else { "then " };
         clauses
             .extend(self.dead_end.iter().map(|item| format!("{then}{} cannot be covered", item)));
-        if let Some(Balance { groups, need, room }) = &self.balance {
+        if let Some(NamedBalance { groups, need, room }) = &self.balance {
             let side = |sign: i64| {
                 let groups = groups.iter().filter(|group| group.weight.signum() == sign);
                 groups.map(name_group).collect::<Vec<_>>().join(" and ")
@@ -114,7 +115,7 @@ impl Explanation {
     }
 }
 
-impl Weighting {
+impl NamedWeighting {
     fn clauses(&self, then: &str) -> [String; 2] {
         let Self { groups, need, modulus } = self;
         let places = || groups.iter().map(name_group).collect::<Vec<_>>().join(" and ");
@@ -138,7 +139,7 @@ impl Weighting {
     }
 }
 
-fn name_group(Group { weight, kind, items }: &Group) -> String {
+fn name_group(ItemGroup { weight, kind, items }: &ItemGroup) -> String {
     let times = match weight.abs() {
         1 => String::new(),
         times => format!(", counting each {times} times"),

@@ -1,14 +1,13 @@
 //! A puzzle with several solutions: where they differ, and clues that would leave one.
 
 use std::collections::BTreeMap;
-use std::rc::Rc;
+use std::sync::Arc;
 
 use quadrille_engine::OptionId;
 
 use super::explanation::{Differences, Explanation, Subset};
 use super::inquiry::{Fact, Inquiry, Interruption, Survey};
 use super::shrink::shrink;
-use crate::Model;
 
 /// A survey has up to so many solutions, and fewer where they would hold more facts than this.
 const MAX_SOLUTIONS: u64 = 1000;
@@ -25,7 +24,7 @@ impl Survey {
     }
 }
 
-impl<M: Model> Inquiry<'_, M> {
+impl Inquiry<'_> {
     /// `two` has two solutions.
     pub(super) fn describe_variety(
         &mut self,
@@ -62,7 +61,7 @@ impl<M: Model> Inquiry<'_, M> {
             })
             .collect();
         places.dedup();
-        let cells = self.grid.as_ref().map(|grid| grid.givens.values().len());
+        let cells = self.puzzle.givens().map(|givens| givens.values().len());
         let is_all_told = common_is_exact && cells == Some(places.len() + survey.common().count());
         Differences {
             solutions: survey.solutions.to_string(),
@@ -79,9 +78,8 @@ impl<M: Model> Inquiry<'_, M> {
         for fact in Vec::from_iter(common) {
             for witnesses in self.witnesses(fact) {
                 if survey.counts[&fact] == survey.solutions {
-                    let puzzle = std::borrow::Cow::Borrowed(self.puzzle);
                     let without = self.subproblem.clone().forbid(witnesses);
-                    self.extend(survey, &(puzzle, Rc::clone(&self.problem), without), 1, u64::MAX)?;
+                    self.extend(survey, &(Arc::clone(self.puzzle), without), 1, u64::MAX)?;
                 }
             }
         }
@@ -91,16 +89,16 @@ impl<M: Model> Inquiry<'_, M> {
     /// Sets of options, such that a fact is false where one set is unused.
     pub(super) fn witnesses(&self, fact: Fact) -> Vec<Vec<OptionId>> {
         let mut sets: BTreeMap<usize, Vec<OptionId>> = BTreeMap::new();
-        match (fact, &self.grid) {
-            (Fact::Number(cell, number), Some(grid)) => {
+        match fact {
+            Fact::Number(cell, number) => {
                 for option in self.problem.options() {
-                    if let Some(set) = (grid.witness)(self.problem.value(option), (cell, number)) {
+                    if let Some(set) = self.puzzle.witness(option, (cell, number)) {
                         sets.entry(set).or_default().push(option);
                     }
                 }
             }
-            (Fact::Has(option), _) => return vec![vec![option]],
-            _ => {}
+            Fact::Has(option) => return vec![vec![option]],
+            Fact::Lacks(_) => {}
         }
         sets.into_values().collect()
     }

@@ -1,24 +1,26 @@
 //! Items, options and clues in the puzzle's own words.
 
-use quadrille_engine::{Argument, Deduction, ItemId, OptionId};
+use quadrille_engine::{ItemId, OptionId};
 
-use super::explanation::{Balance, Clash, Clue, Explanation, Group, Step, Weighting};
+use super::argument::{Argument, Implication};
+use super::explanation::{
+    Clash, Clue, Explanation, ForcedMove, ItemGroup, NamedBalance, NamedWeighting,
+};
 use super::inquiry::{Fact, Inquiry};
-use crate::Model;
 
-impl<M: Model> Inquiry<'_, M> {
+impl Inquiry<'_> {
     pub(super) fn name_item(&self, name: &str) -> String {
         self.puzzle.name_item(name).unwrap_or_else(|| format!("`{name}`"))
     }
 
     fn name_option(&self, option: OptionId) -> String {
-        let own = self.puzzle.name_move(self.problem.value(option));
+        let own = self.puzzle.name_move(option);
         own.unwrap_or_else(|| self.number_option(option))
     }
 
     /// An option with its number, which is what forces or forbids it.
     fn number_option(&self, option: OptionId) -> String {
-        let own = self.puzzle.name_move(self.problem.value(option));
+        let own = self.puzzle.name_move(option);
         let text = own.unwrap_or_else(|| format!("`{}`", self.problem.spell(option)));
         format!("option {option} ({text})")
     }
@@ -26,7 +28,7 @@ impl<M: Model> Inquiry<'_, M> {
     pub(super) fn show(&self, facts: &[Fact]) -> Vec<Clue> {
         let show = |&fact: &Fact| match fact {
             Fact::Number(cell, number) => Clue {
-                text: self.grid.iter().map(|grid| grid.name((cell, number))).collect(),
+                text: self.puzzle.name_given((cell, number)),
                 cell: Some(cell.to_string()),
                 number: Some(number),
                 ..Clue::default()
@@ -54,7 +56,7 @@ impl<M: Model> Inquiry<'_, M> {
                 Some(_) => names.into_iter().map(String::from).collect(),
                 None => items.into_iter().map(name).collect(),
             };
-            Group { weight, kind, items }
+            ItemGroup { weight, kind, items }
         };
         let mut deductions = Vec::new();
         match argument {
@@ -73,20 +75,20 @@ impl<M: Model> Inquiry<'_, M> {
             Argument::Imbalance(steps, balance) => {
                 let (need, room) = (balance.need.to_string(), balance.room.to_string());
                 let groups = balance.weights.into_iter().map(group).collect();
-                (deductions, explanation.balance) = (steps, Some(Balance { groups, need, room }));
+                (deductions, explanation.balance) =
+                    (steps, Some(NamedBalance { groups, need, room }));
             }
             Argument::Weighted(steps, own) => {
                 let (groups, need) =
                     (own.weights.into_iter().map(group).collect(), own.need.to_string());
-                let weighting = Weighting { groups, need, modulus: own.modulus };
+                let weighting = NamedWeighting { groups, need, modulus: own.modulus };
                 (deductions, explanation.weighting) = (steps, Some(weighting));
             }
-            _ => {}
         }
         // An encoding may have a given as an item's only option, which is no deduction.
         let givens: std::collections::HashSet<String> =
             self.show(&self.clues).into_iter().map(|clue| clue.text).collect();
-        let step = |Deduction { item, option, is_last, .. }| Step {
+        let step = |Implication { item, option, is_last }| ForcedMove {
             item: name(item),
             option: self.name_option(option),
             is_last,

@@ -1,9 +1,10 @@
 //! Rows of numbers, as Survo tables and Latin squares are written.
 
-use quadrille_engine::text::{Cut, Line, ReadError, is_bar};
+use quadrille_engine::text::{Line, ReadError};
 
 use super::signs::{has_letters, is_blank, is_dot};
 use super::{Kind, Row};
+use crate::reading::{Cut, is_bar};
 
 /// A row of a table, cut into fields.
 #[derive(Clone, Debug)]

@@ -4,9 +4,11 @@
 //! the engine's tokeniser cuts into cells. [`grids`] finds square grids among the rows, and [`fields`]
 //! serves the tables of Survo and Latin squares. Both use one set of [`signs`] and of [`margins`].
 
+mod cut;
 pub(crate) mod fields;
 pub(crate) mod grids;
 mod json;
+pub(crate) mod lists;
 pub(crate) mod margins;
 mod rows;
 pub(crate) mod signs;
@@ -18,6 +20,7 @@ use std::io::Read;
 
 use quadrille_engine::text::ReadError;
 
+pub(crate) use cut::{Cut, is_bar, is_gap};
 pub(crate) use rows::{Kind, Layout, Row};
 pub(crate) use source::Source;
 

@@ -3,9 +3,10 @@
 use std::collections::VecDeque;
 use std::ops::Deref;
 
-use quadrille_engine::text::{Line, ReadError, is_gap};
+use quadrille_engine::text::{Line, ReadError};
 
 use super::signs::{has_letters, has_long_word, is_dot, is_remark, is_word, words};
+use crate::reading::is_gap;
 
 /// The longest text of a puzzle on one line. The largest has room for all candidates, and for padding.
 pub(crate) const MAX_PUZZLE_BYTES: usize = 256 << 10;
@@ -81,7 +82,7 @@ impl Rows {
             return self.push(line, kind);
         }
         let line = before_comment(line.text()).map(|text| line.part(text)).unwrap_or(line);
-        let (text, mut parts) = (line.text(), line.lists());
+        let (text, mut parts) = (line.text(), super::lists::lists(&line));
         // Other slashes are those of a title, or of `n/a`.
         let slash = if has_letters(text) { " / " } else { "/" };
         let has_slashes = is_tables && text.contains(slash) && !words(text).any(is_word);

@@ -1,6 +1,6 @@
 //! What characters and short texts mean in any grid or table: blanks, words, labels and captions.
 
-use quadrille_engine::text::{is_comment, is_gap};
+use super::is_gap;
 
 /// The characters that are blanks and never symbols.
 pub(crate) fn is_dot(c: char) -> bool {
@@ -112,4 +112,11 @@ pub(crate) fn announces_solution(text: &str) -> Option<bool> {
     };
     let is_puzzle = says("puzzle");
     (is_puzzle || ["solution", "solved", "answer"].into_iter().any(says)).then_some(!is_puzzle)
+}
+
+/// Whether a text starts with `#`, and not with a spreadsheet's error value such as `#REF!`.
+pub(crate) fn is_comment(text: &str) -> bool {
+    let is_end = |c: char| c.is_whitespace() || c == ',' || c == ';';
+    let is_error = |it: &str| it == "#N/A" || it.ends_with(['!', '?']) && it == it.to_uppercase();
+    text.starts_with('#') && !text.split(is_end).next().is_some_and(is_error)
 }

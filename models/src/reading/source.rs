@@ -119,7 +119,8 @@ impl<'a> Source<'a> {
         match &mut self.feed {
             Feed::Lines(lines) => {
                 let is_json = self.format == Some(Format::Json);
-                let line = if is_json { lines.next() } else { lines.next_joined(false) };
+                let line =
+                    if is_json { lines.next() } else { super::lists::next_joined(lines, false) };
                 let Some(line) = line.transpose()? else { return Ok(false) };
                 self.rows.start_record();
                 self.rows.key = None;

@@ -161,9 +161,18 @@ impl<M: Model> Runner<M> {
         unsolvable: A,
         ask: impl FnOnce(&mut Solver, &Problem<M::Move>) -> Result<A, Error>,
     ) -> Result<A, Error> {
+        let Some(loaded) = self.load(puzzle)? else { return Ok(unsolvable) };
+        let answer = ask(&mut loaded.solver, &loaded.problem);
+        self.stats = loaded.solver.stats();
+        answer
+    }
+
+    /// The solver that is set to a puzzle, unless that has a contradiction.
+    #[inline(never)]
+    fn load(&mut self, puzzle: &M) -> Result<Option<&mut Loaded<M>>, Error> {
         self.stats = Stats::default();
         if self.is_refuted(puzzle)? {
-            return Ok(unsolvable);
+            return Ok(None);
         }
         let subproblem = self.subproblem(puzzle);
         self.loaded.take_if(|loaded| !puzzle.shares_problem_with(&loaded.puzzle));
@@ -176,9 +185,7 @@ impl<M: Model> Runner<M> {
             }
         };
         loaded.solver.restrict(&subproblem)?;
-        let answer = ask(&mut loaded.solver, &loaded.problem);
-        self.stats = loaded.solver.stats();
-        answer
+        Ok(Some(loaded))
     }
 
     /// Asks a question that leaves a file or lists options, so that even a contradiction needs a solver.
@@ -197,6 +204,7 @@ impl<M: Model> Runner<M> {
 
     /// What a certificate or a checkpoint is about. A contradiction may have no short proof, so it is
     /// taken as given; the puzzle's encoding, if it has one, still ties the file to the puzzle.
+    #[inline(never)]
     fn recorded_problem(&self, puzzle: &M) -> Result<(Problem<M::Move>, Subproblem), Error> {
         match puzzle.contradiction().and_then(|_| puzzle.encode().ok()) {
             Some(problem) if problem.option_count() > 0 => {

@@ -1,7 +1,7 @@
 //! A puzzle's best solutions: from the engine, or from the model's own search.
 
 use std::cmp::Reverse;
-use std::collections::BTreeMap;
+use std::collections::BinaryHeap;
 use std::ops::ControlFlow;
 
 use quadrille_engine::{Best, BigUint, Budget, Count, Goal, Stop};
@@ -38,20 +38,24 @@ impl<M: Model> Runner<M> {
         wanted: usize,
     ) -> Result<Best<M::Solution>, Error> {
         if let Some(Optimiser(mut search)) = self.optimiser(puzzle, goal)? {
-            let (mut kept, mut offers) = (BTreeMap::new(), 0_u64..);
+            // The worst of those kept is on top, with its place among the solutions.
+            let (mut kept, mut solutions, mut offers) = (BinaryHeap::new(), Vec::new(), 0_u64..);
             let mut keep = |cost: i64, solution| {
-                kept.insert((Reverse(cost), offers.next()), solution);
-                if kept.len() > wanted {
-                    kept.pop_last();
-                }
-                let worst = kept.keys().next_back().filter(|_| kept.len() == wanted);
-                Ok(worst.map_or(i64::MIN, |&(Reverse(worst), _)| worst + 1))
+                let worst = (kept.len() == wanted).then(|| kept.pop()).flatten();
+                let place = worst.map_or(solutions.len(), |(_, _, place)| place);
+                solutions.resize_with(solutions.len().max(place + 1), || None);
+                solutions[place] = Some(solution);
+                kept.push((Reverse(cost), offers.next(), place));
+                let worst = kept.peek().filter(|_| kept.len() == wanted);
+                Ok(worst.map_or(i64::MIN, |&(Reverse(worst), ..)| worst + 1))
             };
             let floor = if wanted == 0 { i64::MAX } else { i64::MIN };
             let stop =
                 self.with_budget(|budget| search.search(floor, wanted == 1, budget, &mut keep));
-            let found: Vec<(i64, M::Solution)> =
-                kept.into_iter().map(|((Reverse(cost), _), solution)| (cost, solution)).collect();
+            let ranked = kept.into_sorted_vec().into_iter();
+            let found = Vec::from_iter(
+                ranked.filter_map(|(Reverse(cost), _, at)| Some((cost, solutions[at].take()?))),
+            );
             found
                 .iter()
                 .try_for_each(|(_, solution)| puzzle.check(solution))

@@ -24,7 +24,9 @@ impl<M: Model> Runner<M> {
     pub fn marginals(&mut self, puzzle: &M) -> Result<Usage<M::Move>, Error> {
         let ask = |solver: &mut Solver, problem: &Problem<M::Move>| {
             let marginals = solver.marginals()?;
-            let maps = heat_maps(puzzle, problem, &marginals);
+            let footprint = |option| puzzle.footprint(problem.value(option));
+            let maps =
+                puzzle.board().map_or(Vec::new(), |it| heat_maps(&it, &footprint, &marginals));
             Ok(Usage { problem: problem.clone(), marginals, maps })
         };
         let usage = self.search(puzzle, None, |solver, problem| ask(solver, problem).map(Some))?;
@@ -32,15 +34,15 @@ impl<M: Model> Runner<M> {
     }
 }
 
-fn heat_maps<M: Model>(
-    puzzle: &M,
-    problem: &Problem<M::Move>,
+fn heat_maps(
+    board: &Drawing,
+    footprint: &dyn Fn(OptionId) -> Option<Footprint>,
     marginals: &Marginals,
 ) -> Vec<(String, Drawing)> {
-    let Some(board) = puzzle.board() else { return Vec::new() };
     let mut maps: BTreeMap<_, BTreeMap<(usize, Cell), BigUint>> = BTreeMap::new();
-    let footprint = |option: OptionId| Some((option, puzzle.footprint(problem.value(option))?));
-    for (option, Footprint { map, squares }) in problem.options().filter_map(footprint) {
+    let options = (0..marginals.counts().len() as u32).map(OptionId::new);
+    for (option, Footprint { map, squares }) in options.filter_map(|it| Some((it, footprint(it)?)))
+    {
         let counts = maps.entry(map).or_default();
         squares
             .into_iter()

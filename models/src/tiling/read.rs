@@ -4,12 +4,13 @@ use std::collections::{BTreeSet, HashMap};
 use std::io::Read;
 use std::ops::RangeInclusive;
 
-use quadrille_engine::text::{Cut, Line, Lines, ReadError};
+use quadrille_engine::text::{Line, Lines, ReadError};
 
 use super::Piece;
 use super::board::{Board, MAX_CELLS, Site, point};
 use super::shape::Point;
 use crate::Cell;
+use crate::reading::Cut;
 
 impl Board {
     /// Reads a drawing in which `#` (or any one letter) is a cell, `?` a cell that may stay empty

@@ -1,10 +1,8 @@
 //! The rows that belong together in a file of Latin rectangles.
 
-use quadrille_engine::text::is_gap;
-
 use crate::reading::fields::{Fields, is_rule, is_text};
 use crate::reading::signs::rank;
-use crate::reading::{Kind, MAX_BLOCK_ROWS, Row, Source};
+use crate::reading::{Kind, MAX_BLOCK_ROWS, Row, Source, is_gap};
 
 /// The most cells in a row that need no spaces between them.
 pub(super) const MAX_PACKED: usize = 9;

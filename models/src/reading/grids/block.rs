@@ -1,11 +1,9 @@
 //! Blocks: the rows that follow each other and have about as many cells, with the rules among them.
 
-use quadrille_engine::text::{Cut, is_bar};
-
 use super::grid::{Expected, cells};
 use super::prose::{body, has_one_blank, only_blank};
 use crate::reading::signs::{count_up, has_letters, is_caption, is_open};
-use crate::reading::{Kind, MAX_BLOCK_ROWS, Row, Source};
+use crate::reading::{Cut, Kind, MAX_BLOCK_ROWS, Row, Source, is_bar};
 
 /// The most cells in a row, with a sheet's empty columns. One more would be a whole 7x7 grid.
 const WIDEST: usize = 48;

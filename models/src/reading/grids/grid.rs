@@ -2,10 +2,10 @@
 
 use std::fmt;
 
-use quadrille_engine::text::{Cut, ReadError, is_gap};
+use quadrille_engine::text::ReadError;
 
-use crate::reading::Row;
 use crate::reading::signs::{has_letters, is_open, words};
+use crate::reading::{Cut, Row, is_gap};
 use crate::{BoxShape, Cell, Symbols, Table};
 
 #[derive(Clone, Debug)]

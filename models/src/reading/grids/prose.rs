@@ -1,9 +1,9 @@
 //! Telling cells from the words beside them, and from lines that may be passed over.
 
-use quadrille_engine::text::{is_gap, offset};
+use quadrille_engine::text::offset;
 
-use crate::reading::Row;
 use crate::reading::signs::{count_up, has_letters, is_caption, is_dot, is_open, is_word, words};
+use crate::reading::{Row, is_gap};
 
 /// So many cells are no part of a sentence.
 const MANY: usize = 60;

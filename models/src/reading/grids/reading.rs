@@ -3,13 +3,14 @@
 use std::ops::Range;
 
 use indexmap::IndexSet;
-use quadrille_engine::text::{ReadError, is_bar, offset};
+use quadrille_engine::text::{ReadError, offset};
 
 use super::block::Block;
 use super::grid::{Expected, Grid, highest};
 use super::prose::{body, is_prose};
 use super::whole::Outcome;
 use crate::BoxShape;
+use crate::reading::is_bar;
 use crate::reading::margins::{Sheet, Window};
 use crate::reading::signs::is_caption;
 

@@ -2,14 +2,14 @@
 
 use std::slice;
 
-use quadrille_engine::text::{Cut, ReadError, is_gap, offset};
+use quadrille_engine::text::{ReadError, offset};
 
 use super::grid::{Expected, Grid, cells, highest};
 use super::prose::{SEPARATORS, body, has_one_blank, is_prose, is_scrap, only_blank};
 use crate::BoxShape;
 use crate::reading::rows::MAX_PUZZLE_BYTES;
 use crate::reading::signs::{self, has_letters, is_cell_character, is_open};
-use crate::reading::{Kind, Row, Source};
+use crate::reading::{Cut, Kind, Row, Source, is_gap};
 
 /// The most cells of a row with its labels, and the fewest of a faulty 4x4 grid.
 const LONGEST_ROW: usize = BoxShape::MAX_SIDE + 2;

@@ -7,12 +7,12 @@ mod solutions;
 use std::io::Read;
 use std::sync::Arc;
 
-use quadrille_engine::text::{Cut, ReadError};
+use quadrille_engine::text::ReadError;
 
 use super::{Rules, Sudoku, Variant, bit};
-use crate::reading::Layout;
 use crate::reading::grids::{Expected, Grid, Grids};
 use crate::reading::signs::{has_letters, is_open, is_zero};
+use crate::reading::{Cut, Layout};
 use crate::{BoxShape, Cell, Records, Symbols, Table};
 use solutions::Solutions;
 

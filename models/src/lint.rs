@@ -3,8 +3,7 @@
 use std::fmt;
 
 use foldhash::HashMap;
-
-use crate::problem::{ColourId, Entry, Matrix, OptionId, Problem};
+use quadrille_engine::Problem;
 
 /// A kind of likely mistake. It prints as a key, such as `equal-options`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -54,32 +53,21 @@ impl fmt::Display for Finding {
     }
 }
 
-impl<T> Problem<T> {
-    /// The likely mistakes: those about items, then those about options, each in their order.
-    pub fn lint(&self) -> Vec<Finding> {
-        let findings = about_items(self.matrix()).chain(about_options(self.matrix()));
-        findings.map(|(mistake, message)| Finding { mistake, message }).collect()
-    }
+/// A problem's likely mistakes: those about items, then those about options, each in their order.
+pub fn lint(problem: &Problem) -> Vec<Finding> {
+    let findings = about_items(problem).chain(about_options(problem));
+    findings.map(|(mistake, message)| Finding { mistake, message }).collect()
 }
 
-/// How an item is used.
-#[derive(Clone, Copy, Default)]
-struct ItemUsage {
-    count: u32,
-    /// The colour id of them all, or none if they differ.
-    colour: Option<ColourId>,
-}
-
-fn about_items(matrix: &Matrix) -> impl Iterator<Item = (Mistake, String)> {
-    let mut uses = vec![ItemUsage::default(); matrix.item_count()];
-    for entry in matrix.options().flat_map(|option| matrix.entries(option)) {
-        let uses = &mut uses[entry.item.index()];
-        uses.colour =
-            (uses.count == 0 || uses.colour == Some(entry.colour)).then_some(entry.colour);
-        uses.count += 1;
+fn about_items(problem: &Problem) -> impl Iterator<Item = (Mistake, String)> {
+    // Each item's uses, and their colour if they all give it the same.
+    let mut uses = vec![(0, None); problem.item_count()];
+    for (item, colour) in problem.options().flat_map(|option| problem.uses(option)) {
+        let (count, common) = uses[item.index()];
+        uses[item.index()] = (count + 1, colour.filter(|_| count == 0 || common == colour));
     }
-    matrix.items().zip(uses).filter_map(|(item, ItemUsage { count, colour })| {
-        let (name, need) = (matrix.name(item), matrix.bounds(item).lower);
+    problem.items().zip(uses).filter_map(|(item, (count, colour))| {
+        let (name, need) = (problem.name(item), *problem.bounds(item).start());
         Some(if count == 0 {
             let outcome = if need > 0 { ", so there is no solution" } else { "" };
             (Mistake::UnusedItem, format!("item `{name}` is in no option{outcome}"))
@@ -91,7 +79,7 @@ fn about_items(matrix: &Matrix) -> impl Iterator<Item = (Mistake, String)> {
                 ),
             )
         } else {
-            let colour = matrix.colour_name(colour?)?;
+            let colour = colour?;
             (
                 Mistake::NeedlessColour,
                 format!("item `{name}` only ever has the colour `{colour}`, so it never clashes"),
@@ -100,20 +88,24 @@ fn about_items(matrix: &Matrix) -> impl Iterator<Item = (Mistake, String)> {
     })
 }
 
-fn about_options(matrix: &Matrix) -> impl Iterator<Item = (Mistake, String)> {
-    let mut first_with: HashMap<Box<[Entry]>, OptionId> = HashMap::default();
-    matrix.options().filter_map(move |option| {
-        let text = matrix.spell(option);
-        if matrix.primary_items_of(option).next().is_none() {
+fn about_options(problem: &Problem) -> impl Iterator<Item = (Mistake, String)> {
+    let mut first_with = HashMap::default();
+    problem.options().filter_map(move |option| {
+        let text = problem.spell(option);
+        if !problem.items_of(option).any(|item| problem.is_primary(item)) {
             return Some((
                 Mistake::NoPrimaryItem,
                 format!("option {option} (`{text}`) has no primary item, so it is never chosen"),
             ));
         }
-        let mut entries: Box<[Entry]> = matrix.entries(option).into();
+        let mut entries: Box<[_]> = problem.uses(option).collect();
         entries.sort_unstable();
         let first = *first_with.entry(entries).or_insert(option);
-        let but = if matrix.cost(first) == matrix.cost(option) { "" } else { " but for its cost" };
+        let but = if problem.cost_of(first) == problem.cost_of(option) {
+            ""
+        } else {
+            " but for its cost"
+        };
         (first != option).then(|| {
             (
                 Mistake::EqualOptions,

@@ -6,7 +6,7 @@ use csv_core::{ReadFieldResult, Reader, ReaderBuilder};
 
 /// A way to cut a row. Each cell is a slice of the row's text, so an error can point at it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Cut {
+pub(crate) enum Cut {
     /// `,7,,1`: the fields of CSV with this separator, which may be empty.
     Fields(u8),
     /// `|  | 7|  | 1|`: what stands between two bars or more, which may be empty.
@@ -26,7 +26,7 @@ impl Cut {
     pub const CSV: [Self; 3] = [Self::Fields(b';'), Self::Fields(b','), Self::Fields(b'\t')];
 
     /// The cells, or none if the text lacks what would part them.
-    pub fn cells(self, text: &str) -> Option<Vec<&str>> {
+    pub(crate) fn cells(self, text: &str) -> Option<Vec<&str>> {
         Some(match self {
             Self::Fields(separator) if text.as_bytes().contains(&separator) => {
                 Some(fields(text, separator)).filter(|fields| fields.len() > 1)?
@@ -61,18 +61,13 @@ impl Cut {
     }
 }
 
-/// Where a cell, or any slice of a text, starts in it.
-pub fn offset(text: &str, part: &str) -> usize {
-    part.as_ptr().addr().wrapping_sub(text.as_ptr().addr())
-}
-
 /// Whether a character is a vertical rule.
-pub fn is_bar(c: char) -> bool {
+pub(crate) fn is_bar(c: char) -> bool {
     matches!(c, '|' | '!' | '│' | '┃' | '║')
 }
 
 /// Whether a character may stand between cells, and is never one.
-pub fn is_gap(c: char) -> bool {
+pub(crate) fn is_gap(c: char) -> bool {
     !c.is_ascii_alphanumeric()
         && c != '.'
         && (c.is_whitespace() || is_bar(c) || "\"'`,;:/[]{}()<>&\\".contains(c))

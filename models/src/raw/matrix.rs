@@ -3,23 +3,20 @@
 use std::io::Read;
 use std::iter;
 
-use crate::problem::{Builder, ItemId, Limit, MAX_ITEMS, Problem};
-use crate::text::{Cut, Line, Lines, ReadError, is_comment};
+use quadrille_engine::text::{Line, Lines, ReadError};
+use quadrille_engine::{Builder, ItemId, MAX_ITEMS, Problem};
+
+use crate::reading::signs::is_comment;
+use crate::reading::{Cut, lists};
 
 /// Reads a 0/1 matrix in which each row is an option and each column a primary item.
 ///
 /// Commas, semicolons, tabs, bars or spaces part the entries, or nothing does, and rows may be lists
 /// in brackets. A first row of names names the items, which are otherwise `c1`, `c2` and so on.
 /// Titles and a first column of labels are skipped.
-pub fn read_matrix(input: impl Read) -> Result<Problem, ReadError> {
-    read_matrix_with_secondary(input, &[])
-}
-
-/// The same, where some columns are secondary items. Each is given by its name, or by its number.
-pub fn read_matrix_with_secondary(
-    input: impl Read,
-    secondary: &[&str],
-) -> Result<Problem, ReadError> {
+///
+/// The `secondary` columns are secondary items. Each is given by its name, or by its number.
+pub fn read_matrix(input: impl Read, secondary: &[&str]) -> Result<Problem, ReadError> {
     let (mut rows, mut above) = (rows(input).peekable(), None);
     let first = loop {
         let row = rows.next().ok_or_else(|| ReadError::new("the matrix has no rows"))??;
@@ -32,7 +29,7 @@ pub fn read_matrix_with_secondary(
         }
         above = Some(row);
     };
-    let layout = Margins::of(above.as_ref(), &first)?;
+    let layout = MatrixLayout::of(above.as_ref(), &first)?;
     let secondary = secondary.iter().map(|it| layout.find(it)).collect::<Result<Vec<_>, _>>()?;
     let mut builder = Builder::new();
     let declare = |(column, name)| match secondary.contains(&column) {
@@ -69,7 +66,11 @@ fn rows(input: impl Read) -> impl Iterator<Item = Result<Line, ReadError>> {
         if text.len() > MAX_ITEMS {
             let packed = text.bytes().take_while(u8::is_ascii_digit).count();
             let entries = text.split([',', ';', '\t', ' ']).count().max(packed);
-            Limit::ITEMS.allow(entries).map_err(|error| line.blame(error))?;
+            if entries > MAX_ITEMS {
+                return Err(line.blame(format_args!(
+                    "the problem has more than {MAX_ITEMS} items, which is the limit"
+                )));
+            }
         }
         let is_kept = match is_comment(text).then(|| cells(cut_of(text), text)).as_deref() {
             Some(["#", ..]) => text[1..].starts_with([',', ';']),
@@ -80,11 +81,11 @@ fn rows(input: impl Read) -> impl Iterator<Item = Result<Line, ReadError>> {
             }
             _ => text.contains(char::is_alphanumeric) && !text.starts_with("sep="),
         };
-        let mut lists = line.lists();
+        let mut lists = lists::lists(&line);
         lists.retain(|part| is_kept && (part.is_list || part.text().contains("\":")));
         Ok(if is_kept && lists.is_empty() { vec![line] } else { lists })
     };
-    let parts = iter::from_fn(move || Some(lines.next_joined(true)?.and_then(parts)));
+    let parts = iter::from_fn(move || Some(lists::next_joined(&mut lines, true)?.and_then(parts)));
     parts.flat_map(|it| it.map_or_else(|it| vec![Err(it)], |it| it.into_iter().map(Ok).collect()))
 }
 
@@ -108,7 +109,7 @@ fn is_heading(row: &Line, above: Option<&Line>) -> bool {
 }
 
 #[derive(Debug)]
-struct Margins {
+struct MatrixLayout {
     cut: Cut,
     has_header: bool,
     has_labels: bool,
@@ -119,7 +120,7 @@ struct Margins {
     names: Vec<String>,
 }
 
-impl Margins {
+impl MatrixLayout {
     /// The layout that the first row shows, with the line above it if that is as wide.
     fn of(above: Option<&Line>, first: &Line) -> Result<Self, ReadError> {
         let cut = cut_of(first.text());

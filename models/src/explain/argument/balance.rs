@@ -1,16 +1,12 @@
 //! ArgumentSearch arguments with so few different weights that a person can follow them.
 //!
 //! The simplex method proposes them, since its corners are plainer than what the
-//! [relaxation](super::relaxation) finds. They count only once they have been confirmed in integers.
-
-use std::collections::BTreeMap;
-use std::time::Duration;
+//! engine's own search for weights finds. They count only once they have been confirmed in integers.
 
 use microlp::{ComparisonOp, OptimizationDirection, Problem as Program, Variable};
+use quadrille_engine::{Budget, ItemId, OptionId, Problem};
 
-use super::Balance;
-use crate::problem::{ItemId, Matrix, OptionId};
-use crate::reduction::Residual;
+use super::{Balance, Reduced, grouped};
 
 /// With more different weights than this, apart from 0, a count explains nothing.
 const MAX_WEIGHTS: usize = 6;
@@ -23,37 +19,35 @@ const OPTIONS_PER_ITEM: usize = 4;
 /// The most entries of a program.
 const MAX_PROGRAM_ENTRIES: usize = 2_000_000;
 
-pub(super) fn find(
-    matrix: &Matrix,
-    state: &Residual,
-    time: impl Fn() -> Duration,
-) -> Option<Balance> {
+pub(super) fn find(problem: &Problem, state: &Reduced, budget: &Budget) -> Option<Balance> {
     // Weights under which every option comes to exactly 0 are the plainest: areas and colourings.
     [ComparisonOp::Eq, ComparisonOp::Le].into_iter().find_map(|relation| {
-        let weights = propose(matrix, state, relation, &time)?;
+        let weights = propose(problem, state, relation, budget)?;
         let sizes = weights.iter().map(|weight| weight.abs()).filter(|&size| size > TOLERANCE);
         let least = sizes.reduce(f64::min)?;
         (1..=MAX_UNIT).find_map(|unit| {
             let scaled = weights.iter().map(|weight| weight / least * f64::from(unit));
             let whole = scaled.map(|weight| weight.round().clamp(-MAX_WEIGHT, MAX_WEIGHT) as i64);
-            confirm(matrix, state, &Vec::from_iter(whole))
+            confirm(problem, state, &Vec::from_iter(whole))
         })
     })
 }
 
 /// The weights, none above 1, whose need exceeds their room by most; if it does at all.
 fn propose(
-    matrix: &Matrix,
-    Residual { live, counts, .. }: &Residual,
+    problem: &Problem,
+    Reduced { live, need, room, .. }: &Reduced,
     relation: ComparisonOp,
-    time: impl Fn() -> Duration,
+    budget: &Budget,
 ) -> Option<Vec<f64>> {
     let mut program = Program::new(OptimizationDirection::Maximize);
-    let colours = matrix.colour_counts();
+    let mut has_colours = vec![false; problem.item_count()];
+    let uses = problem.options().flat_map(|option| problem.uses(option));
+    uses.for_each(|(item, colour)| has_colours[item.index()] |= colour.is_some());
     // An item with colours has room for any number of options. Others get a variable for each sign.
     let mut variables = |item: ItemId| -> Vec<(Variable, f64)> {
-        match (f64::from(counts.need(item)), f64::from(counts.room(item))) {
-            (_, room) if room == 0.0 || colours[item.index()] > 0 => Vec::new(),
+        match (f64::from(need[item.index()]), f64::from(room[item.index()])) {
+            (_, room) if room == 0.0 || has_colours[item.index()] => Vec::new(),
             (need, room) if need == room => {
                 vec![(program.add_var(need, (-MAX_WEIGHT, 1.0)), 1.0)]
             }
@@ -64,11 +58,12 @@ fn propose(
                 .collect(),
         }
     };
-    let terms: Vec<_> = matrix.items().map(&mut variables).collect();
-    let items = |option: OptionId| matrix.entries(option).iter().map(|entry| entry.item.index());
+    let terms: Vec<_> = problem.items().map(&mut variables).collect();
+    let items = |option: OptionId| problem.items_of(option).map(ItemId::index);
     let mut entries = 0;
     loop {
-        program.set_time_limit(Some(time()).filter(|time| !time.is_zero())?);
+        program
+            .set_time_limit(budget.settings_left().limits().time.filter(|time| !time.is_zero())?);
         let solution = program.solve().ok()?.into_solution().ok()?;
         if solution.objective() < TOLERANCE {
             return None;
@@ -98,23 +93,20 @@ fn propose(
 }
 
 fn confirm(
-    matrix: &Matrix,
-    Residual { live, counts, .. }: &Residual,
+    problem: &Problem,
+    Reduced { live, need, room, .. }: &Reduced,
     weights: &[i64],
 ) -> Option<Balance> {
-    let mut groups: BTreeMap<i64, Vec<ItemId>> = BTreeMap::new();
-    let (mut need, mut room) = (0_u64, 0_u64);
-    for (item, &weight) in matrix.items().zip(weights).filter(|&(_, &weight)| weight != 0) {
-        let (total, covers) = match weight > 0 {
-            true => (&mut need, counts.need(item)),
-            false => (&mut room, counts.room(item)),
-        };
+    let (mut needed, mut spare) = (0_u64, 0_u64);
+    for (item, &weight) in weights.iter().enumerate() {
+        let (total, covers) =
+            if weight > 0 { (&mut needed, need[item]) } else { (&mut spare, room[item]) };
         *total = total.checked_add(weight.unsigned_abs() * u64::from(covers))?;
-        groups.entry(weight).or_default().push(item);
     }
-    let total = |&option: &OptionId| -> i64 {
-        matrix.entries(option).iter().map(|entry| weights[entry.item.index()]).sum()
-    };
-    let holds = need > room && groups.len() <= MAX_WEIGHTS && live.iter().all(|it| total(it) <= 0);
-    holds.then(|| Balance { weights: groups.into_iter().rev().collect(), need, room })
+    let total =
+        |&option: &OptionId| problem.items_of(option).map(|it| weights[it.index()]).sum::<i64>();
+    let groups = grouped(problem, weights.iter().copied());
+    let holds =
+        needed > spare && groups.len() <= MAX_WEIGHTS && live.iter().all(|it| total(it) <= 0);
+    holds.then_some(Balance { weights: groups, need: needed, room: spare })
 }

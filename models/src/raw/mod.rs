@@ -1,11 +1,14 @@
 //! An exact-cover problem as a puzzle in its own right.
 
+mod matrix;
+
 use std::sync::Arc;
 
 use quadrille_engine::{OptionId, Problem};
 
 use crate::drawing::Drawing;
 use crate::{Error, Model};
+pub use matrix::read_matrix;
 
 /// The model whose translation changes nothing. Its solutions are lists of options.
 #[derive(Clone, Debug)]

@@ -3,8 +3,10 @@
 use std::time::Duration;
 
 use proptest::prelude::*;
-use quadrille_engine::{Argument, Deduction, ItemId, Solver, Subproblem};
+use quadrille_engine::{ItemId, Solver, Subproblem};
 
+use super::{Argument, Implication, find};
+use crate::explain::projection::projected;
 use crate::oracle;
 use crate::problems::{Features, Spec, dominoes, seeded};
 
@@ -49,7 +51,7 @@ impl Reader<'_> {
         self.uses(&self.live(), item.index()).len() as i64 - self.bounds(item.index()).0
     }
 
-    fn follow(&mut self, steps: &[Deduction]) {
+    fn follow(&mut self, steps: &[Implication]) {
         for step in steps {
             assert!(self.slack(step.item) <= 0);
             assert_eq!(self.uses(&[step.option.index()], step.item.index()).len(), 1);
@@ -65,7 +67,7 @@ proptest! {
     #[test]
     fn an_argument_convinces_a_reader(seed: u64) {
         let spec = if seed.is_multiple_of(2) { Spec::tiny(seed, Features::ALL) } else { Spec::small(seed) };
-        let Some(argument) = spec.problem().argue(&spec.subproblem(), Duration::MAX).unwrap() else { return Ok(()) };
+        let Some(argument) = find(&spec.problem(), &spec.subproblem(), Duration::MAX) else { return Ok(()) };
         prop_assert!(oracle::by_backtracking(&spec).is_none_or(|all| all.is_empty()));
         let mut reader = Reader { spec: &spec, chosen: spec.forced.clone() };
         reader.chosen.dedup();
@@ -106,7 +108,6 @@ proptest! {
                     None => prop_assert!(need > totals.map(|total| total.max(0)).sum()),
                 }
             }
-            other => panic!("{other:?}"),
         }
     }
 
@@ -115,7 +116,7 @@ proptest! {
         let mut spec = Spec::tiny(seed, Features { clues: false, ..Features::ALL });
         let (problem, is_kept) = (spec.problem(), |item: usize| kept >> item & 1 == 1);
         let items: Vec<ItemId> = problem.items().filter(|item| is_kept(item.index())).collect();
-        let count = Solver::new(&problem.projected(&items).unwrap()).count();
+        let count = Solver::new(&projected(&problem, &items).unwrap()).count();
         spec.options.iter_mut().for_each(|option| option.retain(|used| is_kept(used.0)));
         (0..spec.bounds.len()).filter(|&item| !is_kept(item)).for_each(|item| spec.bounds[item].0 = 0);
         prop_assert_eq!(count.found().bits() == 0, oracle::by_backtracking(&spec).unwrap().is_empty());
@@ -126,7 +127,7 @@ proptest! {
 fn a_mutilated_board_has_too_few_cells_of_one_colour() {
     for side in [4, 8, 30] {
         let problem = dominoes(side, side, &[0, side * side - 1]);
-        let argument = problem.argue(&Subproblem::new(), Duration::MAX).unwrap();
+        let argument = find(&problem, &Subproblem::new(), Duration::MAX);
         let Some(Argument::Imbalance(steps, balance)) = argument else { panic!("{argument:?}") };
         let half = (side * side / 2) as u64;
         assert_eq!(

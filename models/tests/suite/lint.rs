@@ -1,8 +1,12 @@
 //! Each likely mistake is found, and a sound problem has none.
 
-use quadrille_engine::Mistake;
+use quadrille_models::engine::{Problem, formats};
+use quadrille_models::queens::Queens;
+use quadrille_models::{Mistake, Model, lint};
 
-use crate::problems::{graphs, parse, partitions};
+fn parse(text: &str) -> Problem {
+    formats::read_dlx(text.as_bytes()).unwrap()
+}
 
 #[test]
 fn each_mistake_is_found_and_named() {
@@ -16,7 +20,7 @@ fn each_mistake_is_found_and_named() {
         ("a b | x\na x:red\nb x:red", Mistake::NeedlessColour, "`red`"),
     ];
     for (text, mistake, message) in cases {
-        let [finding] = &parse(text).lint()[..] else { panic!("not one finding in {text}") };
+        let [finding] = &lint(&parse(text))[..] else { panic!("not one finding in {text}") };
         assert_eq!(finding.mistake(), mistake);
         assert!(finding.to_string().contains(message), "{finding}");
     }
@@ -25,7 +29,11 @@ fn each_mistake_is_found_and_named() {
 #[test]
 fn sound_problems_have_no_findings() {
     let coloured = parse("a b | x\na x:red\na x:blue\nb x:red\nb x");
-    for problem in [coloured, graphs(5, "2:4"), partitions(4)] {
-        assert_eq!(problem.lint(), []);
+    for problem in [
+        coloured,
+        parse("1:2|a 2|b 0:2|c\na b\na c\nb c"),
+        Queens::new(5).unwrap().encode().unwrap().with_values(drop),
+    ] {
+        assert_eq!(lint(&problem), []);
     }
 }
