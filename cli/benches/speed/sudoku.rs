@@ -38,7 +38,12 @@ fn the_crate(task: &str) -> Outcome<Command> {
 }
 
 /// The quickest run of each program. They take turns.
-fn race(programs: &mut [Command], file: &Path, runs: u32, scratch: &Path) -> Outcome<Vec<Run>> {
+fn best_runs(
+    programs: &mut [Command],
+    file: &Path,
+    runs: u32,
+    scratch: &Path,
+) -> Outcome<Vec<Run>> {
     let mut best = vec![None; programs.len()];
     for _ in 0..runs {
         for (program, best) in programs.iter_mut().zip(&mut best) {
@@ -81,7 +86,7 @@ pub fn tables(arguments: &Arguments, scratch: &Path) -> Outcome {
         programs[3].env("QUADRILLE_CPU", "portable");
         programs.extend(arguments.tdoku.as_ref().map(Command::new));
         programs.iter_mut().skip(4).for_each(|tdoku| _ = tdoku.arg("2"));
-        let runs = race(&mut programs, file, arguments.runs, scratch)?;
+        let runs = best_runs(&mut programs, file, arguments.runs, scratch)?;
         if runs.iter().any(|run| !verdicts(run).eq(verdicts(&runs[0]))) {
             return Err(format!("{}: the verdicts differ", file.display()).into());
         }
@@ -176,7 +181,7 @@ fn analysis(files: &[&PathBuf], runs: u32, scratch: &Path) -> Outcome {
 
     let mut programs =
         [own(&format!("generate --seed 1 -n {GENERATED}")), the_crate("generate")?, own("census")];
-    let best = race(&mut programs, &grids, runs, scratch)?;
+    let best = best_runs(&mut programs, &grids, runs, scratch)?;
     if best[2].answer() != Some("6670903752021072936960") {
         return Err("the census is wrong".into());
     }
@@ -185,7 +190,8 @@ fn analysis(files: &[&PathBuf], runs: u32, scratch: &Path) -> Outcome {
     println!("| the same by the `sudoku` crate | {:.0} a second |", rate(&best[1]));
     println!("| census of 9x9 grids | {:.3} s |", best[2].seconds);
     for file in files.iter().copied().chain([&grids]) {
-        let best = race(&mut [own("canon")], &repeated(file, CANONISED, scratch)?, runs, scratch)?;
+        let best =
+            best_runs(&mut [own("canon")], &repeated(file, CANONISED, scratch)?, runs, scratch)?;
         println!(
             "| `canon` of {} | {:.0} a second |",
             file.file_stem().unwrap_or_default().display(),

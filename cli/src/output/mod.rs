@@ -75,7 +75,7 @@ struct Place<'a> {
 }
 
 #[derive(Debug)]
-enum Writer {
+enum Renderer {
     Plain(Plain),
     Json,
     Picture(Picture),
@@ -90,7 +90,7 @@ pub fn exit(status: Status) -> ! {
 
 #[derive(Debug)]
 pub struct Printer {
-    writer: Writer,
+    renderer: Renderer,
     style: Style,
     problems: u64,
     status: Status,
@@ -99,10 +99,10 @@ pub struct Printer {
 impl Printer {
     pub fn new(style: Style) -> Self {
         let stdout = std::io::stdout();
-        let writer = match style.format {
-            OutputFormat::Json => Writer::Json,
-            OutputFormat::Svg => Writer::Picture(Picture::default()),
-            OutputFormat::Text | OutputFormat::Line => Writer::Plain(Plain {
+        let renderer = match style.format {
+            OutputFormat::Json => Renderer::Json,
+            OutputFormat::Svg => Renderer::Picture(Picture::default()),
+            OutputFormat::Text | OutputFormat::Line => Renderer::Plain(Plain {
                 laid_out: style.format == OutputFormat::Text,
                 many: style.streams,
                 terminal: stdout.is_terminal(),
@@ -110,7 +110,7 @@ impl Printer {
             }),
         };
 
-        Self { writer, style, problems: 0, status: Status::Answered }
+        Self { renderer, style, problems: 0, status: Status::Answered }
     }
 
     /// Goes on after the answers to so many problems.
@@ -170,7 +170,7 @@ impl Printer {
 
     /// Ends the output, and gives the exit status.
     pub fn finish(mut self) -> Result<Status, Failure> {
-        if let Writer::Picture(picture) = &self.writer
+        if let Renderer::Picture(picture) = &self.renderer
             && !(picture.is_empty() && self.status == Status::Bad)
         {
             picture.write(&mut *stdout::lock())?;
@@ -221,10 +221,10 @@ impl Printer {
 
     fn write(&mut self, place: Place<'_>, answer: Answer) -> Result<(), Failure> {
         let mut out = stdout::lock();
-        match &mut self.writer {
-            Writer::Plain(plain) => plain.write(&mut *out, place, answer)?,
-            Writer::Json => json::write(&mut *out, place, &answer)?,
-            Writer::Picture(picture) => picture.add(place, answer)?,
+        match &mut self.renderer {
+            Renderer::Plain(plain) => plain.write(&mut *out, place, answer)?,
+            Renderer::Json => json::write(&mut *out, place, &answer)?,
+            Renderer::Picture(picture) => picture.add(place, answer)?,
         }
         Ok(stdout::make_room(&mut out)?)
     }

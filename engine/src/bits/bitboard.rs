@@ -1,8 +1,9 @@
 //! Algorithm X for a small problem with clues, which is solved before a long search would be set up.
 //!
 //! Each primary item has a lane of 16 bits, with a bit for each of its options that is *struck*. Each
-//! option has a row that strikes all its rivals in all lanes. So to take an option is one pass of `or`
-//! over a node, and to find every forced item is one pass of comparisons. Nothing is undone.
+//! option has a row that strikes all options that clash with it in all lanes. So to take an option is
+//! one pass of `or` over a node, and to find every forced item is one pass of comparisons. Nothing is
+//! undone.
 //!
 //! Invariant: an option is struck in all its lanes or in none. A taken option is not struck.
 
@@ -119,7 +120,7 @@ impl BitboardSearch {
         })
     }
 
-    /// Searches a subproblem whose lists have no repeats, unless that takes more than the limits allows.
+    /// Searches a subproblem whose lists have no repeats, unless that takes more than the limits allow.
     pub(crate) fn run(
         &mut self,
         matrix: &Matrix,
@@ -287,9 +288,9 @@ impl BitboardSearch {
     fn make_row(&mut self, matrix: &Matrix, option: OptionId) {
         let mut row = vec![Chunk::default(); self.root.len()];
         for entry in matrix.entries(option) {
-            for &(rival, colour) in &self.uses[entry.item.index()] {
-                if rival != option && (colour == ColourId::NONE || colour != entry.colour) {
-                    slots_of(&self.slots, &self.starts, rival).for_each(|it| it.strike(&mut row));
+            for &(other, colour) in &self.uses[entry.item.index()] {
+                if other != option && (colour == ColourId::NONE || colour != entry.colour) {
+                    slots_of(&self.slots, &self.starts, other).for_each(|it| it.strike(&mut row));
                 }
             }
         }

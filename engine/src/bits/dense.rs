@@ -1,8 +1,8 @@
-//! Masks of any width over the options that were live at some node.
+//! Dense bit sets: the live options as one mask, with a bit for each option that was live when the
+//! sets were packed.
 //!
-//! Invariant: a row has a bit for each option of the sets that has the row's item (or colour id), and
-//! is zero outside its span of chunks. Rows never change; a node is the two masks `live` and
-//! `open`, which are copied to be saved.
+//! Invariant: each item and each colour id has a mask of its options, which is zero outside its span of
+//! chunks and never changes. A node is the live options and the open items, which are copied to be saved.
 
 use std::ops::Range;
 
@@ -12,14 +12,14 @@ use crate::representation::{CoverCounts, degree};
 use crate::representation::{DomWdeg, Priority};
 use crate::representation::{Representation, UnitQueue};
 
-const NO_ROW: u32 = u32::MAX;
+const NO_MASK: u32 = u32::MAX;
 
 /// The options of one item or colour id.
 #[derive(Clone, Copy, Debug)]
 struct Mask {
     /// The item's number, or the colour id's after all items.
     key: u32,
-    /// The chunks of the sets that the row spans.
+    /// The chunks that the mask spans.
     from: u32,
     to: u32,
     /// Where the first of them is stored.
@@ -43,34 +43,34 @@ pub(crate) struct DenseSets {
     level: Level,
     /// The option that each bit stands for.
     options: Vec<OptionId>,
-    /// Each option's bit; stale for an option that is not in the sets.
+    /// Each option's bit; stale for an option that was not packed.
     bit_of: Vec<u32>,
-    /// The rows of the primary items, then the others.
-    rows: Vec<Mask>,
-    row_of: Vec<u32>,
+    /// The masks of the primary items, then the others.
+    masks: Vec<Mask>,
+    mask_of: Vec<u32>,
     first_colour: usize,
-    primary_rows: usize,
+    primary_masks: usize,
     chunks: Vec<Chunk>,
-    /// The live options, in `width` chunks, and then the rows of the open primary items.
+    /// The live options, in `width` chunks, and then the masks of the open primary items.
     node: Vec<Chunk>,
     width: usize,
     saved: Vec<Chunk>,
 }
 
 impl DenseSets {
-    /// The number of options below which a narrower sets is hardly faster.
+    /// The number of options below which narrower sets are hardly faster.
     pub(crate) const NARROWEST: usize = 2 * BITS;
 
-    /// An empty sets, to be packed any number of times.
+    /// Empty sets, to be packed any number of times.
     pub(crate) fn new(matrix: &Matrix, level: Level) -> Self {
         Self {
             level,
             options: Vec::new(),
             bit_of: vec![0; matrix.option_count()],
-            rows: Vec::new(),
-            row_of: vec![NO_ROW; matrix.item_count() + matrix.colour_id_count()],
+            masks: Vec::new(),
+            mask_of: vec![NO_MASK; matrix.item_count() + matrix.colour_id_count()],
             first_colour: matrix.item_count(),
-            primary_rows: 0,
+            primary_masks: 0,
             chunks: Vec::new(),
             node: Vec::new(),
             width: 0,
@@ -78,7 +78,7 @@ impl DenseSets {
         }
     }
 
-    /// The number of options that the sets was packed with.
+    /// The number of options that the sets were packed with.
     pub(crate) fn size(&self) -> usize {
         self.options.len()
     }
@@ -86,31 +86,32 @@ impl DenseSets {
     /// Starts again with these options live and these primary items open. They must include every
     /// primary item of the options.
     pub(crate) fn pack(&mut self, matrix: &Matrix, options: &[OptionId], items: &[ItemId]) {
-        for row in self.rows.drain(..) {
-            self.row_of[row.key as usize] = NO_ROW;
+        for mask in self.masks.drain(..) {
+            self.mask_of[mask.key as usize] = NO_MASK;
         }
         for item in items {
-            self.row_for(item.index());
+            self.mask_for(item.index());
         }
-        self.primary_rows = items.len();
+        self.primary_masks = items.len();
         self.options.clear();
         self.options.extend_from_slice(options);
 
         self.for_each_bit(matrix, |sets, key, bit| {
-            let (row, chunk) = (sets.row_for(key), (bit / BITS) as u32);
-            row.from = if row.to == 0 { chunk } else { row.from };
-            row.to = chunk + 1;
+            let (mask, chunk) = (sets.mask_for(key), (bit / BITS) as u32);
+            mask.from = if mask.to == 0 { chunk } else { mask.from };
+            mask.to = chunk + 1;
         });
         let mut stored = 0;
-        for row in &mut self.rows {
-            row.start = stored;
-            stored += row.to - row.from;
+        for mask in &mut self.masks {
+            mask.start = stored;
+            stored += mask.to - mask.from;
         }
         self.chunks.clear();
         self.chunks.resize(stored as usize, Chunk::default());
         self.for_each_bit(matrix, |sets, key, bit| {
-            let row = sets.row(key);
-            let (word, bit) = locate(&mut sets.chunks[row.stored()], bit - row.span().start * BITS);
+            let mask = sets.mask(key);
+            let (word, bit) =
+                locate(&mut sets.chunks[mask.stored()], bit - mask.span().start * BITS);
             *word |= bit;
         });
 
@@ -121,7 +122,7 @@ impl DenseSets {
         self.saved.clear();
     }
 
-    /// Visits the key of each row, with each bit that the row should have.
+    /// Visits the key of each mask, with each bit that the mask should have.
     #[inline(always)]
     fn for_each_bit(&mut self, matrix: &Matrix, mut visit: impl FnMut(&mut Self, usize, usize)) {
         for bit in 0..self.options.len() {
@@ -136,19 +137,19 @@ impl DenseSets {
         }
     }
 
-    /// The row of a key, which is added if it is new.
+    /// The mask of a key, which is added if it is new.
     #[inline(always)]
-    fn row_for(&mut self, key: usize) -> &mut Mask {
-        if self.row_of[key] == NO_ROW {
-            self.row_of[key] = self.rows.len() as u32;
-            self.rows.push(Mask { key: key as u32, from: 0, to: 0, start: 0 });
+    fn mask_for(&mut self, key: usize) -> &mut Mask {
+        if self.mask_of[key] == NO_MASK {
+            self.mask_of[key] = self.masks.len() as u32;
+            self.masks.push(Mask { key: key as u32, from: 0, to: 0, start: 0 });
         }
-        &mut self.rows[self.row_of[key] as usize]
+        &mut self.masks[self.mask_of[key] as usize]
     }
 
     #[inline(always)]
-    fn row(&self, key: usize) -> Mask {
-        self.rows[self.row_of[key] as usize]
+    fn mask(&self, key: usize) -> Mask {
+        self.masks[self.mask_of[key] as usize]
     }
 
     fn live(&self) -> &[Chunk] {
@@ -156,25 +157,25 @@ impl DenseSets {
     }
 
     #[inline(always)]
-    fn open_rows(&self) -> impl Iterator<Item = Mask> {
-        let words = self.primary_rows.div_ceil(64);
+    fn open_masks(&self) -> impl Iterator<Item = Mask> {
+        let words = self.primary_masks.div_ceil(64);
         let word = |index: usize| self.node[self.width + index / WORDS].0[index % WORDS];
-        members((0..words).map(word)).map(|place| self.rows[place])
+        members((0..words).map(word)).map(|place| self.masks[place])
     }
 
     fn live_options(&self, item: ItemId) -> impl Iterator<Item = OptionId> {
-        let row = self.row(item.index());
-        let (own, live) = (&self.chunks[row.stored()], &self.node[row.span()]);
+        let mask = self.mask(item.index());
+        let (own, live) = (&self.chunks[mask.stored()], &self.node[mask.span()]);
         let word = move |index: usize| {
             own[index / WORDS].0[index % WORDS] & live[index / WORDS].0[index % WORDS]
         };
         members((0..WORDS * own.len()).map(word))
-            .map(move |bit| self.options[row.span().start * BITS + bit])
+            .map(move |bit| self.options[mask.span().start * BITS + bit])
     }
 
     #[inline(always)]
-    fn live_in(&self, row: Mask, simd: impl Simd) -> u32 {
-        shared(simd, &self.chunks[row.stored()], &self.node[row.span()])
+    fn live_in(&self, mask: Mask, simd: impl Simd) -> u32 {
+        shared(simd, &self.chunks[mask.stored()], &self.node[mask.span()])
     }
 
     #[inline(always)]
@@ -186,10 +187,10 @@ impl DenseSets {
         units: &mut UnitQueue,
     ) -> (Priority, u64) {
         let (mut least, mut ticks) = (Priority::NONE, 0);
-        for row in self.open_rows() {
-            let item = ItemId(row.key);
-            let degree = degree(self.live_in(row, simd), counts.need(item));
-            ticks += 8 + 2 * u64::from(row.to - row.from);
+        for mask in self.open_masks() {
+            let item = ItemId(mask.key);
+            let degree = degree(self.live_in(mask, simd), counts.need(item));
+            ticks += 8 + 2 * u64::from(mask.to - mask.from);
             least = least.min(weights.priority(item, degree));
             match degree {
                 0 => break,
@@ -213,27 +214,28 @@ impl DenseSets {
             if !counts.cover(entry.item) {
                 continue;
             }
-            let place = self.row_of[entry.item.index()] as usize;
-            if place < self.primary_rows {
+            let place = self.mask_of[entry.item.index()] as usize;
+            if place < self.primary_masks {
                 clear(&mut self.node[self.width..], place);
             }
-            let row = self.rows[place];
-            ticks += 20 + u64::from(row.to - row.from);
-            let (rivals, live) = (&self.chunks[row.stored()], &mut self.node[row.span()]);
+            let mask = self.masks[place];
+            ticks += 20 + u64::from(mask.to - mask.from);
+            let (clashing, live) = (&self.chunks[mask.stored()], &mut self.node[mask.span()]);
             if entry.colour == ColourId::NONE {
-                strike(simd, live, rivals);
+                strike(simd, live, clashing);
                 continue;
             }
             // The options that agree on the colour stay. Their span lies within the item's.
-            let colour = self.rows[self.row_of[self.first_colour + entry.colour.index()] as usize];
-            let (from, to) = ((colour.from - row.from) as usize, (colour.to - row.from) as usize);
-            strike(simd, &mut live[..from], &rivals[..from]);
-            strike(simd, &mut live[to..], &rivals[to..]);
+            let colour =
+                self.masks[self.mask_of[self.first_colour + entry.colour.index()] as usize];
+            let (from, to) = ((colour.from - mask.from) as usize, (colour.to - mask.from) as usize);
+            strike(simd, &mut live[..from], &clashing[..from]);
+            strike(simd, &mut live[to..], &clashing[to..]);
             let agreeing = &self.chunks[colour.stored()];
-            for ((live, rivals), agreeing) in
-                live[from..to].iter_mut().zip(&rivals[from..to]).zip(agreeing)
+            for ((live, clashing), agreeing) in
+                live[from..to].iter_mut().zip(&clashing[from..to]).zip(agreeing)
             {
-                *live = (simd.load(live) & (!simd.load(rivals) | simd.load(agreeing))).store();
+                *live = (simd.load(live) & (!simd.load(clashing) | simd.load(agreeing))).store();
             }
         }
         ticks
@@ -245,9 +247,9 @@ impl DenseSets {
 }
 
 #[inline(always)]
-fn strike(simd: impl Simd, live: &mut [Chunk], rivals: &[Chunk]) {
-    for (live, rivals) in live.iter_mut().zip(rivals) {
-        *live = (simd.load(live) & !simd.load(rivals)).store();
+fn strike(simd: impl Simd, live: &mut [Chunk], clashing: &[Chunk]) {
+    for (live, clashing) in live.iter_mut().zip(clashing) {
+        *live = (simd.load(live) & !simd.load(clashing)).store();
     }
 }
 
@@ -290,7 +292,7 @@ impl Representation for DenseSets {
     }
 
     fn len(&self, item: ItemId) -> u32 {
-        dispatch!(self.level, simd => self.live_in(self.row(item.index()), simd))
+        dispatch!(self.level, simd => self.live_in(self.mask(item.index()), simd))
     }
 
     fn first(&self, item: ItemId) -> Option<OptionId> {
@@ -307,7 +309,7 @@ impl Representation for DenseSets {
             members(self.live().iter().flat_map(|chunk| chunk.0)).map(|bit| self.options[bit]),
         );
         items.clear();
-        items.extend(self.open_rows().map(|row| ItemId(row.key)));
+        items.extend(self.open_masks().map(|mask| ItemId(mask.key)));
     }
 
     fn pick(

@@ -100,7 +100,7 @@ impl DeadKeyFilter {
             (bits, rest) = rest.split_at(all.into());
             let mut blocked = simd.splat(0);
             for &bit in bits {
-                blocked = blocked | simd.load(&rows[usize::from(bit)]);
+                blocked |= simd.load(&rows[usize::from(bit)]);
             }
             for &bit in &bits[..own.into()] {
                 stuck[usize::from(bit)] = (simd.load(&stuck[usize::from(bit)]) & blocked).store();
@@ -108,7 +108,7 @@ impl DeadKeyFilter {
         }
         let mut dead = simd.splat(0);
         for &bit in &self.wanted {
-            dead = dead | simd.load(&stuck[usize::from(bit)]);
+            dead |= simd.load(&stuck[usize::from(bit)]);
         }
         dead.store()
     }

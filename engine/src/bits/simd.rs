@@ -17,7 +17,7 @@ pub(super) type Vector<S> = u64x4<S>;
 #[repr(align(32))]
 pub(super) struct Chunk(pub(super) [u64; WORDS]);
 
-pub(super) trait Load: Simd {
+pub(super) trait FromChunk: Simd {
     #[inline(always)]
     fn load(self, chunk: &Chunk) -> Vector<Self> {
         Vector::load_array(self, chunk.0)
@@ -29,14 +29,14 @@ pub(super) trait Load: Simd {
     }
 }
 
-impl<S: Simd> Load for S {}
+impl<S: Simd> FromChunk for S {}
 
-pub(super) trait Store {
+pub(super) trait ToChunk {
     fn store(self) -> Chunk;
     fn is_zero(&self) -> bool;
 }
 
-impl<S: Simd> Store for Vector<S> {
+impl<S: Simd> ToChunk for Vector<S> {
     #[inline(always)]
     fn store(self) -> Chunk {
         Chunk(self.to_array())

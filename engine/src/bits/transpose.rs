@@ -55,8 +55,8 @@ fn transpose_eight<S: Simd>(simd: S, vectors: &mut [Vector<S>; 8], width: u32) {
         let low_halves = simd.splat(u64::MAX / ((1 << shift) + 1));
         for row in upper_rows {
             let difference = ((vectors[row] >> shift) ^ vectors[row + side]) & low_halves;
-            vectors[row] = vectors[row] ^ (difference << shift);
-            vectors[row + side] = vectors[row + side] ^ difference;
+            vectors[row] ^= difference << shift;
+            vectors[row + side] ^= difference;
         }
     }
 }

@@ -6,7 +6,9 @@ use num_bigint::BigUint;
 use num_integer::Integer;
 use num_traits::CheckedSub;
 
-use super::{Big, CheckpointError, Identity, Listing, LongRun, Record, Shard, Store, Subtotal};
+use super::{
+    Big, CheckpointError, CheckpointFile, Identity, Listing, LongRun, SavedCount, Shard, Subtotal,
+};
 use crate::run::{Budget, Clock, Count, Stop, Timer};
 
 /// Between two saves a run works for at least so many times as long as the last took, and this long.
@@ -15,9 +17,9 @@ const LEAST_INTERVAL: Duration = Duration::from_millis(1);
 
 #[derive(Debug)]
 pub(crate) struct Checkpointer {
-    pub(crate) record: Record,
+    pub(crate) record: SavedCount,
     run: LongRun,
-    store: Option<Store>,
+    store: Option<CheckpointFile>,
     listing: Option<Listing>,
     next_save: Timer,
     failure: Option<CheckpointError>,
@@ -35,8 +37,9 @@ impl Checkpointer {
         budget: &Budget,
     ) -> Result<Self, CheckpointError> {
         let shard = run.shard.unwrap_or(Shard::WHOLE);
-        let (store, saved) = run.checkpoint.as_deref().map(Store::open).transpose()?.unzip();
-        let record = saved.flatten().unwrap_or_else(|| Record::new(identity.clone(), shard));
+        let (store, saved) =
+            run.checkpoint.as_deref().map(CheckpointFile::open).transpose()?.unzip();
+        let record = saved.flatten().unwrap_or_else(|| SavedCount::new(identity.clone(), shard));
         let was_finished = record.is_finished();
         if let Some(store) = &store {
             let (own, saved) = (&identity.job, &record.identity.job);
@@ -95,7 +98,7 @@ impl Checkpointer {
             if let Some(alarm) = self.run.alarm.as_ref().filter(|_| self.record.finished > 0) {
                 alarm(&CheckpointError::NoListing(store.listing_path()));
             }
-            self.record = Record::new(self.record.identity.clone(), self.record.shard);
+            self.record = SavedCount::new(self.record.identity.clone(), self.record.shard);
             (self.listing, self.was_finished) = (Some(Listing::new(store.listing_path())), false);
         }
         Ok(())

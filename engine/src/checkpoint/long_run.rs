@@ -34,7 +34,8 @@ impl LongRun {
         Self::default()
     }
 
-    /// Counts only one shard. [`merge_checkpoints`](crate::merge_checkpoints) adds up the shards' checkpoints.
+    /// Counts only one shard. [`merge_checkpoints`](crate::merge_checkpoints) adds up the shards'
+    /// checkpoints.
     pub fn shard(self, shard: Shard) -> Self {
         Self { shard: Some(shard), ..self }
     }

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use num_bigint::BigUint;
 use num_integer::Integer;
 
-use super::{CheckpointError, Record, Store};
+use super::{CheckpointError, CheckpointFile, SavedCount};
 
 /// The most parts that a message names, and the most in a row that it names one by one.
 const MAX_NAMED: usize = 100;
@@ -17,10 +17,10 @@ const MAX_RUN: usize = 10;
 pub fn merge_checkpoints(
     paths: impl IntoIterator<Item = impl AsRef<Path>>,
 ) -> Result<BigUint, CheckpointError> {
-    let (mut first, mut sum): (Option<(PathBuf, Record)>, _) = (None, BigUint::ZERO);
+    let (mut first, mut sum): (Option<(PathBuf, SavedCount)>, _) = (None, BigUint::ZERO);
     let (mut parts, mut unfinished) = (BTreeMap::new(), BTreeMap::new());
     for path in paths {
-        let (path, record) = (path.as_ref(), Store::peek(path.as_ref())?);
+        let (path, record) = (path.as_ref(), CheckpointFile::peek(path.as_ref())?);
         let shard = record.shard;
         let refuse =
             |cause: String| CheckpointError::file(path, format_args!("part {shard} {cause}"));
@@ -44,7 +44,7 @@ pub fn merge_checkpoints(
             first = Some((path.into(), record));
         }
     }
-    let Some((_, Record { shard, identity, .. })) = first else {
+    let Some((_, SavedCount { shard, identity, .. })) = first else {
         return Err(CheckpointError::Sum("there are no parts to merge".into()));
     };
     let (all, finished) = (shard.shards(), parts.len() - unfinished.len());
@@ -67,7 +67,7 @@ pub fn merge_checkpoints(
     }
 }
 
-fn difference(one: &Record, other: &Record) -> Option<&'static str> {
+fn difference(one: &SavedCount, other: &SavedCount) -> Option<&'static str> {
     match (&one.split, &other.split) {
         _ if one.identity != other.identity => Some("belongs to another problem or count than"),
         _ if one.shard.shards() != other.shard.shards() => {

@@ -23,11 +23,11 @@ pub use job::Job;
 pub(crate) use listing::Listing;
 pub use long_run::{LongRun, Subtotal};
 pub use merge::merge_checkpoints;
-pub(crate) use record::{Big, Choices, Identity, Record, StoredTerm};
+pub(crate) use record::{Big, Choices, Identity, SavedCount, StoredTerm};
 pub(crate) use scope::Scope;
 pub use shard::{MAX_SHARDS, Shard, ShardError};
 pub(crate) use splitter::{RootedCube, SPLITTER_VERSION, deal_shards};
-pub(crate) use store::Store;
+pub(crate) use store::CheckpointFile;
 
 use crate::symmetry::SymmetryError;
 

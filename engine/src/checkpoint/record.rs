@@ -12,7 +12,7 @@ use crate::problem::{OptionId, Subproblem};
 /// Invariant: once there is a split, the shard's total is `sum`, plus each term's weight times its
 /// count, plus the counts of the numbered pieces.
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub(crate) struct Record {
+pub(crate) struct SavedCount {
     pub(crate) identity: Identity,
     #[serde(with = "as_text")]
     pub(crate) shard: Shard,
@@ -80,7 +80,7 @@ pub(crate) struct Choices {
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) struct Big(#[serde(with = "as_text")] pub(crate) BigUint);
 
-impl Record {
+impl SavedCount {
     pub(crate) fn new(identity: Identity, shard: Shard) -> Self {
         Self {
             identity,

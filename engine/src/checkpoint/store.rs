@@ -8,7 +8,7 @@ use std::fs::{self, File};
 use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
 
-use super::{CheckpointError, Fingerprint, Record};
+use super::{CheckpointError, Fingerprint, SavedCount};
 use crate::lock::Lock;
 use crate::text::{Lines, MAX_LINE_BYTES, ReadError};
 
@@ -18,16 +18,16 @@ const VERSION: u32 = 2;
 const DIGEST: &str = "sha256 ";
 
 #[derive(Debug)]
-pub(crate) struct Store {
+pub(crate) struct CheckpointFile {
     /// As the user wrote it, and with links followed.
     name: PathBuf,
     path: PathBuf,
     _lock: Lock,
 }
 
-impl Store {
+impl CheckpointFile {
     /// Locks a checkpoint and reads it, if it exists.
-    pub(crate) fn open(name: &Path) -> Result<(Self, Option<Record>), CheckpointError> {
+    pub(crate) fn open(name: &Path) -> Result<(Self, Option<SavedCount>), CheckpointError> {
         let path = fs::canonicalize(name).unwrap_or_else(|_| name.into());
         let lock = Lock::take(beside(&path, "lock")).ok_or_else(|| {
             CheckpointError::file(
@@ -40,7 +40,7 @@ impl Store {
     }
 
     /// Reads a checkpoint, which may be in use.
-    pub(super) fn peek(name: &Path) -> Result<Record, CheckpointError> {
+    pub(super) fn peek(name: &Path) -> Result<SavedCount, CheckpointError> {
         if name.exists() && !name.is_file() {
             return Err(CheckpointError::file(
                 name,
@@ -51,7 +51,7 @@ impl Store {
         read(name, File::open(name).map_err(unopened)?)
     }
 
-    pub(crate) fn save(&self, record: &Record) -> Result<(), CheckpointError> {
+    pub(crate) fn save(&self, record: &SavedCount) -> Result<(), CheckpointError> {
         self.replace(record)
             .map_err(|error| self.refusal(format_args!("cannot save the checkpoint: {error}")))
     }
@@ -64,7 +64,7 @@ impl Store {
         beside(&self.path, "listing")
     }
 
-    fn replace(&self, record: &Record) -> io::Result<()> {
+    fn replace(&self, record: &SavedCount) -> io::Result<()> {
         let version = if record.listing.is_some() { VERSION } else { 1 };
         let (head, body) = (format!("{SIGNATURE}{version}"), serde_json::to_string(record)?);
         if body.len() > MAX_LINE_BYTES {
@@ -98,7 +98,7 @@ fn digest(head: &str, body: &str) -> String {
     print.finish()
 }
 
-fn read(name: &Path, file: impl Read) -> Result<Record, CheckpointError> {
+fn read(name: &Path, file: impl Read) -> Result<SavedCount, CheckpointError> {
     let refusal = |cause: &str| CheckpointError::file(name, cause);
     let texts = Lines::new(file).map(|line| line.map(|line| line.text().trim().to_owned()));
     let texts: Vec<Result<String, ReadError>> =
@@ -135,6 +135,6 @@ fn read(name: &Path, file: impl Read) -> Result<Record, CheckpointError> {
     if stated.strip_prefix(DIGEST) != Some(&digest(&head, &body)) {
         return Err(damaged());
     }
-    let record: Record = serde_json::from_str(&body).map_err(|_| damaged())?;
+    let record: SavedCount = serde_json::from_str(&body).map_err(|_| damaged())?;
     if record.identity.divisor.0.bits() == 0 { Err(damaged()) } else { Ok(record) }
 }

@@ -1,4 +1,4 @@
-//! Lower bounds by Lagrangian relaxation.
+//! Lower bounds by Lagrangian relaxation (Held and Karp, 1971).
 //!
 //! Give each item a price, and call an option's loss less the prices of its items its *reduced
 //! loss*. A solution's loss is then the sum of its reduced losses plus each item's price times its

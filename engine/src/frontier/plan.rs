@@ -9,7 +9,7 @@ const SHORT_WORDS: usize = 4;
 
 /// Where a step's options and checks end.
 #[derive(Clone, Copy, Debug, Default)]
-struct End {
+struct StepEnd {
     options: usize,
     checks: usize,
 }
@@ -20,7 +20,7 @@ pub(crate) struct Plan {
     pub(super) words: usize,
     /// For each step, the binary logarithm of a bound on the keys after it.
     pub(super) widths: Vec<f64>,
-    ends: Vec<End>,
+    ends: Vec<StepEnd>,
     options: Vec<OptionId>,
     checks: Vec<CounterRule>,
     /// The masks of [`Transition`], for each option or for each step. `fresh` starts with the first key.
@@ -89,7 +89,7 @@ impl Plan {
     }
 
     pub(super) fn step(&self, step: usize) -> Transition<'_> {
-        let start = step.checked_sub(1).map_or(End::default(), |before| self.ends[before]);
+        let start = step.checked_sub(1).map_or(StepEnd::default(), |before| self.ends[before]);
         let (end, words) = (self.ends[step], self.words);
         let (of_options, own) =
             (start.options * words..end.options * words, step * words..(step + 1) * words);
@@ -125,7 +125,7 @@ impl Plan {
         }
         self.keeps.extend_from_slice(&frontier.active);
         self.widths.push(frontier.width);
-        self.ends.push(End { options: self.options.len(), checks: self.checks.len() });
+        self.ends.push(StepEnd { options: self.options.len(), checks: self.checks.len() });
     }
 
     /// Does for the current step what one of its items calls for.
@@ -168,9 +168,9 @@ impl Plan {
                 add[own.word] |= own.unit();
                 continue;
             }
-            let rivals = slots.lifetimes[entry.item.index()].slots.iter();
-            for rival in rivals.map(|&slot| slots.slots[slot as usize]) {
-                block[rival.word] |= if rival.last >= step { rival.mask } else { 0 };
+            let clashing = slots.lifetimes[entry.item.index()].slots.iter();
+            for other in clashing.map(|&slot| slots.slots[slot as usize]) {
+                block[other.word] |= if other.last >= step { other.mask } else { 0 };
             }
             block[own.word] &= if entry.colour == ColourId::NONE { !0 } else { !own.mask };
         }

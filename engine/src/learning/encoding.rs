@@ -26,7 +26,7 @@ pub(super) enum Meaning {
 }
 
 impl Meaning {
-    pub(super) fn name(self, definitions: &Definitions) -> formula::Literal {
+    pub(super) fn name(self, definitions: &Definitions) -> formula::Dimacs {
         match self {
             Self::Chosen(option) => formula::variable(option),
             Self::Coloured(colour) => definitions.colours[colour.index()],
@@ -104,10 +104,10 @@ impl Encoding {
 
     /// States a multiplicity as the formula does. That is slower to propagate than a counter, but a
     /// clause that is learned about a partial sum stands for all ways to reach that sum.
-    fn partial_sums(&mut self, item: ItemId, uses: &Uses<'_>, names: &[formula::Literal]) {
+    fn partial_sums(&mut self, item: ItemId, uses: &Uses<'_>, names: &[formula::Dimacs]) {
         let options = Vec::from_iter(uses.of(item).iter().map(|used| names[used.1.index()]));
         let before = self.meanings.len() as i32;
-        let mut encoder = Encoder::new(before, |clause: &[formula::Literal]| {
+        let mut encoder = Encoder::new(before, |clause: &[formula::Dimacs]| {
             self.clauses.push(clause.iter().copied().map(Literal::numbered).collect());
             Ok::<_, Infallible>(())
         });

@@ -7,7 +7,7 @@ use crate::proof::formula::{self, Definitions, spell_literal};
 #[derive(Debug, Default)]
 pub(super) struct Log {
     /// The formula's name for each variable, if a proof is wanted.
-    names: Option<Vec<formula::Literal>>,
+    names: Option<Vec<formula::Dimacs>>,
     pub(super) text: Vec<u8>,
 }
 

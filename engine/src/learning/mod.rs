@@ -10,7 +10,7 @@
 //!
 //! Invariant: every stored clause holds in every solution that has not been blocked, and follows by
 //! unit propagation from the lines of the log before it. Assumptions are only ever decisions, so no
-//! clause depends on them.
+//! clause depends on them. [`Learner::check_invariants`] checks the trail and the watches in the tests.
 
 mod activity;
 mod analysis;

@@ -1,4 +1,4 @@
-//! Dancing links: each item's live options in a doubly linked ring.
+//! Dancing links (Knuth, 2000): each item's live options in a doubly linked ring.
 //!
 //! Memory is linear in the problem and a step costs what it changes, so this holds any problem.
 //!
@@ -203,9 +203,9 @@ impl Representation for Links {
             let head = self.first_head + entry.item.index();
             let mut node = self.nodes[head].down as usize;
             while node != head {
-                let Node { down, option: rival, colour, .. } = self.nodes[node];
+                let Node { down, option: other, colour, .. } = self.nodes[node];
                 if entry.colour == ColourId::NONE || colour != entry.colour {
-                    hidden += self.hide(rival, matrix, counts, units);
+                    hidden += self.hide(other, matrix, counts, units);
                 }
                 node = down as usize;
             }

@@ -37,6 +37,8 @@ pub(crate) struct Sink<'a> {
     distinct: u64,
     by_lead: u128,
     by_others: u64,
+    /// How many more the lead may find before the others are refused, if not the usual number.
+    margin: Option<u64>,
     seen: HashSet<Solution>,
 }
 
@@ -52,6 +54,11 @@ impl<'a> Sink<'a> {
     /// The scheduler returns while solutions wait in this one, so that they can be [taken](Self::pop).
     pub(crate) fn queueing(limit: Option<u64>) -> Self {
         Self { limit, queue: Some(VecDeque::new()), ..Self::default() }
+    }
+
+    /// Leaves the listing to the lead as soon as it has found so many more solutions than the others.
+    pub(crate) fn with_margin(self, solutions: u64) -> Self {
+        Self { margin: Some(solutions), ..self }
     }
 
     pub(crate) fn pop(&mut self) -> Option<Solution> {
@@ -90,7 +97,7 @@ impl<'a> Sink<'a> {
 
     /// Whether the lead has left the other strategies so far behind that theirs are refused.
     pub(super) fn is_outrun(&self) -> bool {
-        self.by_lead > u128::from(FEW_SOLUTIONS + self.by_others)
+        self.by_lead > u128::from(self.margin.unwrap_or(FEW_SOLUTIONS) + self.by_others)
     }
 
     pub(super) fn has_queued(&self) -> bool {
@@ -158,7 +165,11 @@ impl<'a> Sink<'a> {
         self.distinct += 1;
         let flow = match (&mut self.visitor, &mut self.queue) {
             (Some(visit), _) => visit(solution),
-            (None, queue) => queue.as_mut().map(|it| ControlFlow::Continue(it.push_back(solution))),
+            (None, Some(queue)) => {
+                queue.push_back(solution);
+                Some(ControlFlow::Continue(()))
+            }
+            (None, None) => None,
         };
         self.count += u128::from(flow.is_some());
         if flow.is_some_and(|flow| flow.is_break()) {

@@ -1,4 +1,8 @@
 //! Every constant by which the portfolio divides its time, and the rules that use them.
+//!
+//! Each was measured on one thread, at a quarter of its value and at four times it. The inputs were 52
+//! counts and verdicts: those that the memo wins, those that the search wins, hard puzzles, and models
+//! with symmetries. A figure below is the ticks of the worst input, over its ticks at the value here.
 
 use super::Task;
 use super::strategy::Standing;
@@ -8,62 +12,81 @@ use crate::run::{Budget, Learning};
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Gate(u64, u64);
 
-/// The search's first round. Each later one adds half of the ticks so far.
+/// The search's first round. Each later one adds half of the ticks so far. A quarter: 2.9x on a
+/// product of queens, whose tree is misjudged. Four times: 2.6x on a small count.
 pub(super) const FIRST_ROUND: Gate = Gate(250_000, 10);
 /// The first few rounds come before any restart, so the path of the search still shows its progress.
+/// A quarter: 2.9x on the same queens. Four times: no change.
 pub(super) const EARLY_ROUNDS: u64 = 4;
-/// The fewest ticks that a node of a long search takes.
+/// The fewest ticks that a node of a long search takes. Ten searches took from 28 to 576.
 const LEAST_NODE_TICKS: f64 = 30.0;
-/// A strategy gets a core to itself if its share comes to this much of one.
+/// A strategy gets a core to itself if its share comes to this much of one. It is not tuned: half is
+/// where a whole core is nearer to the share than none.
 pub(super) const CORE_SHARE: f64 = 0.5;
 
-/// What it costs to find the components.
+/// What it costs to find the components. By the clock it took 44 to 312 ticks an entry.
 pub(super) const COMPONENTS: Gate = Gate(0, 80);
-/// The ticks of the search after which a count asks for symmetries.
+/// The ticks of the search after which a count asks for symmetries. Four times: 1.6x on a 6x6 Sudoku.
+/// A quarter saves 15% of the ticks, but those leave out the model's work to find the symmetries.
 pub(super) const ORBITS: Gate = Gate(1_500_000, 45);
 /// Each term would need a memo of its own. So where that leads, terms must stand for so many each.
+/// A quarter: 5.8x on two layers of kings. Four times: no change.
 pub(super) const WEIGHT_OVER_FAVOURITE: usize = 16;
 
 /// The share of the search's ticks that anything else gets, without evidence in its favour.
+/// A quarter: 11x on the product of queens. Four times: 1.11x where the search wins.
 const SHARE: f64 = 0.03;
-/// The greatest share of any strategy.
+/// The greatest share of any strategy. A quarter: 1.27x. Four times saves 1.5% in the mean, and would
+/// let a wrong forecast cost 65 times the search's work in place of 17.
 const MAX_SHARE: f64 = 16.0;
 /// If the search promises to be long, planning may cost up to so many times its work so far.
+/// A quarter: 1.4x on set partitions. Four times saves under 1% in the mean.
 const CREDIT: f64 = 4.0;
-/// Promises can be far out, so past so many ticks the credit grows only by this share.
+/// Promises can be far out, so past so many ticks the credit grows only by this share. A quarter of
+/// either: 5.3x and 2.7x on set partitions. Four times saves 2% in the mean.
 const SMALL_CREDIT: f64 = 10_000_000.0;
 const LARGE_CREDIT_SHARE: f64 = 0.1;
-/// The sharing from which the memo's share grows.
+/// The sharing from which the memo's share grows. A quarter, and four times: 1.11x.
 const FAIR_SHARING: f64 = 2.0;
-/// The part of its share that the memo keeps in a listing, which it can only cut short.
+/// The part of its share that the memo keeps in a listing, which it can only cut short. A quarter:
+/// no change. Four times: 1.13x on Skolem pairs.
 pub(super) const LISTING_STAKE: f64 = 1.0 / 16.0;
-/// With less sharing than this, a memo that has filled its memory gives up.
+/// With less sharing than this, a memo that has filled its memory gives up. No input changed.
 pub(super) const LEAST_SHARING: f64 = 8.0;
 /// Probes of the tree's size take one tick in so many, from when that pays for setting them up.
+/// A quarter of each: 1.09x and 1.02x on matchings. Four times: no change.
 pub(super) const PROBING_SHARE: u64 = 64;
 pub(super) const PROBING: Gate = Gate(25_000, 50);
+/// The probes that make an estimate. A quarter: 2.6x on cubic graphs. Four times: no change.
 pub(super) const LEAST_PROBES: f64 = 8.0;
 
-/// The learner leaves when the search has found so many more solutions than it has.
+/// The learner leaves when the search has found so many more solutions than it has. A quarter saves
+/// under 1% in the mean. Four times: 1.03x on queens.
 pub(super) const FEW_SOLUTIONS: u64 = 100;
-/// What it costs to build the learner.
+/// What it costs to build the learner. By the clock the median was 814 ticks an entry.
 pub(super) const LEARNER: Gate = Gate(0, 800);
 /// If two solutions are enough: the provers' least share, and the share of the search's promised ticks
-/// that they may have at once. Hard Sudokus take up to 100 times what their first rounds promise.
+/// that they may have at once. Four times either: about 2x on a packing that the search wins. A
+/// quarter saves up to 4% in the mean, but hard Sudokus take 100 times what their first rounds promise.
 const VERDICT_SHARES: (f64, f64) = (1.0, 0.5);
-/// The same with colours, where the search's promises hold least: it took three quarters of the time
-/// on arrow Sudokus, nonograms and Wang tiles that the learner then settled.
+/// The same with colours, where the search's promises hold least. A quarter of the first: 1.75x on a
+/// nonogram. Four times: 3.2x on word squares.
 const COLOURED_VERDICT_SHARES: (f64, f64) = (4.0, 0.5);
-/// The same if more solutions are wanted.
+/// The same if more solutions are wanted. No input changed with the first. A quarter of the second:
+/// 1.06x. Four times: 1.6x on queen domination.
 const COUNT_SHARES: (f64, f64) = (0.02, 0.005);
 /// A count that stays below two solutions looks ever more like a proof. Its least share is its ticks
-/// divided by the first of these, up to the second.
+/// divided by the first of these, up to the second. Four times the first, or a quarter of the second:
+/// 2x on hard puzzles. A quarter of the first saves 8% on these inputs, none of which is a long count
+/// that the search wins without a solution.
 const PROOF_TICKS: f64 = 4e9;
 const PROOF_SHARE: f64 = 0.5;
 /// Counting arguments get the first share of the provers' ticks up to so many, and then the second.
+/// A quarter of the first: 3.3x on a mutilated chessboard. Four times any of the three: 1.07x to 1.13x.
 pub(super) const ARGUING_SHARES: [f64; 2] = [0.3, 0.03];
 pub(super) const ARGUING_TICKS: f64 = 1e8;
 /// Only `verify` can check a counting argument, so a certificate seeks a proof for so many more ticks.
+/// It is not tuned: a third of a second is a wait that nobody minds.
 pub(crate) const GRACE_TICKS: u64 = 1_000_000_000;
 
 impl Gate {

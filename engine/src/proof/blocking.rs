@@ -5,7 +5,7 @@
 
 use std::sync::Arc;
 
-use super::formula::{Literal, variable};
+use super::formula::{Dimacs, variable};
 use crate::problem::{ItemId, Matrix, OptionId};
 
 pub(super) struct Blocking {
@@ -14,7 +14,7 @@ pub(super) struct Blocking {
     loose: Vec<OptionId>,
     /// Zero between calls.
     covers: Vec<u32>,
-    clause: Vec<Literal>,
+    clause: Vec<Dimacs>,
 }
 
 impl Blocking {
@@ -31,7 +31,7 @@ impl Blocking {
     }
 
     /// The clause for a solution, whose options are in ascending order.
-    pub(super) fn of(&mut self, solution: &[OptionId]) -> &[Literal] {
+    pub(super) fn of(&mut self, solution: &[OptionId]) -> &[Dimacs] {
         let Self { matrix, loose, covers, clause } = self;
         clause.clear();
         clause.extend(solution.iter().map(|&option| -variable(option)));

@@ -1,4 +1,5 @@
-//! A checker of proofs by reverse unit propagation. It knows nothing of exact cover.
+//! A checker of proofs by reverse unit propagation (Goldberg and Novikov, DATE 2003). It knows
+//! nothing of exact cover.
 //!
 //! A lemma follows if making all its literals false leads to a conflict by unit propagation. The
 //! lemmas of a tree search mostly begin alike, so what was assumed for one is kept for the next, as

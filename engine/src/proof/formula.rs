@@ -17,23 +17,23 @@ pub const MAX_CLAUSES: u64 = 200_000_000;
 const PAIRWISE: usize = 5;
 const GROUP: usize = 4;
 
-/// A variable's number, or its negation; or a constant.
-pub(crate) type Literal = i32;
-pub(crate) const TRUE: Literal = Literal::MAX;
-pub(crate) const FALSE: Literal = -TRUE;
+/// A literal as DIMACS writes it: a variable's number, or its negation; or a constant.
+pub(crate) type Dimacs = i32;
+pub(crate) const TRUE: Dimacs = Dimacs::MAX;
+pub(crate) const FALSE: Dimacs = -TRUE;
 
-pub(crate) fn variable(option: OptionId) -> Literal {
-    option.index() as Literal + 1
+pub(crate) fn variable(option: OptionId) -> Dimacs {
+    option.index() as Dimacs + 1
 }
 
 /// Appends a number and a space.
-pub(crate) fn spell_literal(text: &mut Vec<u8>, literal: Literal) {
+pub(crate) fn spell_literal(text: &mut Vec<u8>, literal: Dimacs) {
     text.extend_from_slice(itoa::Buffer::new().format(literal).as_bytes());
     text.push(b' ');
 }
 
 /// Replaces `text` with a clause as a line of DIMACS.
-pub(crate) fn spell_clause(text: &mut Vec<u8>, clause: &[Literal]) {
+pub(crate) fn spell_clause(text: &mut Vec<u8>, clause: &[Dimacs]) {
     text.clear();
     clause.iter().for_each(|&literal| spell_literal(text, literal));
     text.extend_from_slice(b"0\n");
@@ -41,7 +41,7 @@ pub(crate) fn spell_clause(text: &mut Vec<u8>, clause: &[Literal]) {
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct FormulaSize {
-    pub(crate) variables: Literal,
+    pub(crate) variables: Dimacs,
     pub(crate) clauses: u64,
 }
 
@@ -49,9 +49,9 @@ pub(crate) struct FormulaSize {
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Definitions {
     /// For each colour id, the literal that says that its item has that colour.
-    pub(crate) colours: Vec<Literal>,
+    pub(crate) colours: Vec<Dimacs>,
     /// For each item, the last variable before those that count its covers.
-    pub(crate) counters: Vec<Literal>,
+    pub(crate) counters: Vec<Dimacs>,
 }
 
 /// Each item's uses, by colour and then by option.
@@ -110,7 +110,7 @@ impl<'a> Formula<'a> {
     /// Fails if the formula would be too large.
     pub(crate) fn new(matrix: &'a Matrix, subproblem: &'a Subproblem) -> io::Result<Self> {
         let (uses, mut clauses) = (Uses::new(matrix), 0);
-        let count = |_: &[Literal]| {
+        let count = |_: &[Dimacs]| {
             clauses += 1;
             if clauses <= MAX_CLAUSES { Ok(()) } else { Err(()) }
         };
@@ -125,7 +125,7 @@ impl<'a> Formula<'a> {
 
     pub(crate) fn try_for_each<E>(
         &self,
-        emit: impl FnMut(&[Literal]) -> Result<(), E>,
+        emit: impl FnMut(&[Dimacs]) -> Result<(), E>,
     ) -> Result<(), E> {
         encode(&self.uses, self.subproblem, emit).map(drop)
     }
@@ -135,10 +135,10 @@ impl<'a> Formula<'a> {
 fn encode<E>(
     uses: &Uses<'_>,
     subproblem: &Subproblem,
-    emit: impl FnMut(&[Literal]) -> Result<(), E>,
-) -> Result<(Literal, Definitions), E> {
+    emit: impl FnMut(&[Dimacs]) -> Result<(), E>,
+) -> Result<(Dimacs, Definitions), E> {
     let matrix = uses.matrix;
-    let mut encoder = Encoder::new(matrix.option_count() as Literal, emit);
+    let mut encoder = Encoder::new(matrix.option_count() as Dimacs, emit);
     let idle = matrix.options().filter(|&option| matrix.is_idle(option));
     let unchosen = subproblem.forbidden.iter().copied().chain(idle);
     subproblem.forced.iter().try_for_each(|&option| encoder.any([variable(option)]))?;
@@ -166,30 +166,30 @@ fn encode<E>(
 
 pub(crate) struct Encoder<F> {
     /// The last variable that is in use.
-    pub(crate) variables: Literal,
+    pub(crate) variables: Dimacs,
     emit: F,
-    clause: Vec<Literal>,
+    clause: Vec<Dimacs>,
 }
 
-impl<E, F: FnMut(&[Literal]) -> Result<(), E>> Encoder<F> {
-    pub(crate) fn new(variables: Literal, emit: F) -> Self {
+impl<E, F: FnMut(&[Dimacs]) -> Result<(), E>> Encoder<F> {
+    pub(crate) fn new(variables: Dimacs, emit: F) -> Self {
         Self { variables, emit, clause: Vec::new() }
     }
 
     /// The clause "one of these".
-    fn any(&mut self, literals: impl IntoIterator<Item = Literal>) -> Result<(), E> {
+    fn any(&mut self, literals: impl IntoIterator<Item = Dimacs>) -> Result<(), E> {
         self.clause.clear();
         self.clause.extend(literals.into_iter().filter(|&literal| literal != FALSE));
         if self.clause.contains(&TRUE) { Ok(()) } else { (self.emit)(&self.clause) }
     }
 
-    fn fresh(&mut self) -> Literal {
+    fn fresh(&mut self) -> Dimacs {
         self.variables += 1;
         self.variables
     }
 
     /// A literal that is true exactly when one of `literals` is.
-    fn define_any(&mut self, literals: &[Literal]) -> Result<Literal, E> {
+    fn define_any(&mut self, literals: &[Dimacs]) -> Result<Dimacs, E> {
         if let [only] = literals {
             return Ok(*only);
         }
@@ -199,13 +199,13 @@ impl<E, F: FnMut(&[Literal]) -> Result<(), E>> Encoder<F> {
         Ok(any)
     }
 
-    fn no_two(&mut self, literals: &[Literal]) -> Result<(), E> {
+    fn no_two(&mut self, literals: &[Dimacs]) -> Result<(), E> {
         let mut pairs = (0..literals.len()).flat_map(|high| (0..high).map(move |low| (low, high)));
         pairs.try_for_each(|(low, high)| self.any([-literals[low], -literals[high]]))
     }
 
     /// Bounds the number of true literals.
-    fn count_within(&mut self, mut literals: Vec<Literal>, bounds: Bounds) -> Result<(), E> {
+    fn count_within(&mut self, mut literals: Vec<Dimacs>, bounds: Bounds) -> Result<(), E> {
         if bounds.lower as usize > literals.len() {
             // An empty clause would say the same, but some checkers of proofs cannot take one.
             let never = self.fresh();
@@ -226,7 +226,7 @@ impl<E, F: FnMut(&[Literal]) -> Result<(), E>> Encoder<F> {
     /// Sinz's sequential counter, with each of its variables defined in both directions.
     pub(crate) fn count_in_sequence(
         &mut self,
-        literals: &[Literal],
+        literals: &[Dimacs],
         bounds: Bounds,
     ) -> Result<(), E> {
         let (lower, upper) = (bounds.lower as usize, bounds.upper as usize);

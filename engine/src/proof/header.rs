@@ -11,13 +11,13 @@ pub(super) const WITH_WEIGHTS: u32 = 2;
 
 /// The second line.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) struct Claim {
+pub(super) struct Statement {
     pub(super) solutions: u64,
     /// Whether there are no others, which takes a proof.
     pub(super) is_exact: bool,
 }
 
-impl Claim {
+impl Statement {
     pub(super) fn parse(line: &str) -> Option<Self> {
         let solutions = line.split_whitespace().last()?.parse().ok()?;
         let claims = [true, false].map(|is_exact| Self { solutions, is_exact });
@@ -25,7 +25,7 @@ impl Claim {
     }
 }
 
-impl fmt::Display for Claim {
+impl fmt::Display for Statement {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let bound = if self.is_exact { "exactly" } else { "at least" };
         write!(f, "c solutions: {bound} {}", self.solutions)

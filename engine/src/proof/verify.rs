@@ -14,7 +14,7 @@ use foldhash::HashMap;
 
 use super::blocking::Blocking;
 use super::checker::Checker;
-use super::header::{Claim, SIGNATURE, WITH_PROOF, WITH_WEIGHTS};
+use super::header::{SIGNATURE, Statement, WITH_PROOF, WITH_WEIGHTS};
 use super::reader::{Halt, NumberReader};
 use super::{CertificateError, FORMULA, PROOF, SOLUTIONS, weights};
 use crate::problem::{OptionId, Problem, Solution, Subproblem};
@@ -51,8 +51,8 @@ pub(crate) fn verify(
     }
     let mut audit = Audit { problem, subproblem, folder, budget, lines: 0 };
     let verification = match audit.run(check) {
-        Ok(Claim { solutions, is_exact: true }) => Verification::Exactly(solutions),
-        Ok(Claim { solutions, is_exact: false }) => Verification::AtLeast(solutions),
+        Ok(Statement { solutions, is_exact: true }) => Verification::Exactly(solutions),
+        Ok(Statement { solutions, is_exact: false }) => Verification::AtLeast(solutions),
         Err(Halt::Rejected(reason)) => Verification::Rejected(reason),
         Err(Halt::Stopped(stop)) => Verification::Stopped(stop),
         Err(Halt::Failed(error)) => return Err(error),
@@ -73,7 +73,7 @@ struct Audit<'a> {
 }
 
 impl Audit<'_> {
-    fn run(&mut self, check: SolutionCheck<'_>) -> Result<Claim, Halt> {
+    fn run(&mut self, check: SolutionCheck<'_>) -> Result<Statement, Halt> {
         let mut file = NumberReader::open(self.folder, FORMULA)?;
         let (version, claim) = read_claim(&mut file)?;
         let formula = Formula::new(self.problem.matrix(), self.subproblem);
@@ -213,7 +213,7 @@ impl Audit<'_> {
 }
 
 /// The version and the claim.
-fn read_claim(file: &mut NumberReader) -> Result<(u32, Claim), Halt> {
+fn read_claim(file: &mut NumberReader) -> Result<(u32, Statement), Halt> {
     file.advance(str::is_empty)?;
     let version = match file.text().strip_prefix(SIGNATURE).and_then(|it| it.parse::<u32>().ok()) {
         Some(version @ (WITH_PROOF | WITH_WEIGHTS)) => version,
@@ -225,6 +225,6 @@ fn read_claim(file: &mut NumberReader) -> Result<(u32, Claim), Halt> {
         _ => return Err(file.reject(format_args!("this is not `{SIGNATURE}{WITH_PROOF}`"))),
     };
     file.advance(str::is_empty)?;
-    let claim = Claim::parse(file.text()).map(|claim| (version, claim));
+    let claim = Statement::parse(file.text()).map(|claim| (version, claim));
     claim.ok_or_else(|| file.reject("this does not say how many solutions there are"))
 }

@@ -18,7 +18,7 @@ use std::sync::Arc;
 use tempfile::NamedTempFile;
 
 use super::blocking::Blocking;
-use super::header::{Claim, SIGNATURE, WITH_PROOF, WITH_WEIGHTS};
+use super::header::{SIGNATURE, Statement, WITH_PROOF, WITH_WEIGHTS};
 use super::weights;
 use super::{CertificateError, FORMULA, LockedFolder, MAX_CERTIFIED_SOLUTIONS, PROOF, SOLUTIONS};
 use crate::argument::Weights;
@@ -200,7 +200,7 @@ impl Writer {
     fn publish(mut self, is_exact: bool, weights: Option<&Weights>) -> io::Result<()> {
         weights.into_iter().try_for_each(|it| weights::write(it, &mut self.formula))?;
         let version = if weights.is_some() { WITH_WEIGHTS } else { WITH_PROOF };
-        let claim = Claim { solutions: self.listed, is_exact };
+        let claim = Statement { solutions: self.listed, is_exact };
         let FormulaSize { variables, clauses } = self.size;
         let comments = format!("{SIGNATURE}{version}\n{claim}");
         let sizes = format!("\np cnf {variables} {}\n", clauses + self.listed);

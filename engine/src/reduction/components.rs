@@ -1,6 +1,7 @@
 //! What is left of a subproblem after its forced moves, in components that share no item.
 //!
-//! A solution is the forced options with one solution of each component, so the components' counts multiply.
+//! A solution is the forced options with one solution of each component, so the components' counts
+//! multiply.
 
 use std::sync::Arc;
 

@@ -18,7 +18,7 @@ pub(crate) fn degree(len: u32, need: u32) -> Degree {
 }
 
 #[derive(Clone, Copy, Debug)]
-struct Account {
+struct ItemCovers {
     bounds: Bounds,
     covers: u32,
     primary: bool,
@@ -27,19 +27,19 @@ struct Account {
 /// The covers of every item by the options chosen so far. All representations read this one copy.
 #[derive(Clone, Debug)]
 pub(crate) struct CoverCounts {
-    accounts: Vec<Account>,
+    items: Vec<ItemCovers>,
     capacity: u64,
 }
 
 impl CoverCounts {
     pub(crate) fn new(matrix: &Matrix) -> Self {
-        let account = |item| Account {
+        let own = |item| ItemCovers {
             bounds: matrix.bounds(item),
             covers: 0,
             primary: matrix.is_primary(item),
         };
         Self {
-            accounts: matrix.items().map(account).collect(),
+            items: matrix.items().map(own).collect(),
             capacity: matrix.primary_items().map(|item| u64::from(matrix.bounds(item).upper)).sum(),
         }
     }
@@ -48,31 +48,31 @@ impl CoverCounts {
     /// secondary item, to further colours).
     #[inline(always)]
     pub(crate) fn cover(&mut self, item: ItemId) -> bool {
-        let account = &mut self.accounts[item.index()];
-        account.covers += 1;
-        self.capacity -= u64::from(account.primary);
-        account.covers == account.bounds.upper
+        let own = &mut self.items[item.index()];
+        own.covers += 1;
+        self.capacity -= u64::from(own.primary);
+        own.covers == own.bounds.upper
     }
 
     #[inline(always)]
     pub(crate) fn uncover(&mut self, item: ItemId) {
-        let account = &mut self.accounts[item.index()];
-        account.covers -= 1;
-        self.capacity += u64::from(account.primary);
+        let own = &mut self.items[item.index()];
+        own.covers -= 1;
+        self.capacity += u64::from(own.primary);
     }
 
     /// How many more covers an item must have.
     #[inline(always)]
     pub(crate) fn need(&self, item: ItemId) -> u32 {
-        let account = &self.accounts[item.index()];
-        account.bounds.lower.saturating_sub(account.covers)
+        let own = &self.items[item.index()];
+        own.bounds.lower.saturating_sub(own.covers)
     }
 
     /// How many more covers an item may have.
     #[inline(always)]
     pub(crate) fn room(&self, item: ItemId) -> u32 {
-        let account = &self.accounts[item.index()];
-        account.bounds.upper.saturating_sub(account.covers)
+        let own = &self.items[item.index()];
+        own.bounds.upper.saturating_sub(own.covers)
     }
 
     /// The room of all primary items together. It bounds the open items and the depth still to go.
@@ -83,7 +83,7 @@ impl CoverCounts {
     /// The degree of any item that has `len` live options.
     #[inline(always)]
     pub(crate) fn degree(&self, item: ItemId, len: u32) -> Degree {
-        if self.accounts[item.index()].primary { degree(len, self.need(item)) } else { SETTLED }
+        if self.items[item.index()].primary { degree(len, self.need(item)) } else { SETTLED }
     }
 }
 

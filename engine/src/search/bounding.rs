@@ -104,8 +104,8 @@ impl Pruner {
             .min_by_key(|&option| self.pricing.reduced(&position.matrix, option))
     }
 
-    /// What the last bound leaves to a bit-sliced search of the listed options. Each option that is taken raises
-    /// the bound by its reduced loss, if that is positive.
+    /// What the last bound leaves to a bit-sliced search of the listed options. Each option that is
+    /// taken raises the bound by its reduced loss, if that is positive.
     pub(super) fn cost_limit(&mut self, position: &Position) -> Option<CostLimit<'_>> {
         let slack = self.priced?.slack.unsigned_abs();
         let excess = |&option| self.pricing.reduced(&position.matrix, option).max(0).unsigned_abs();

@@ -3,10 +3,10 @@
 use super::{Level, Phase, Search, SubtreeRoot};
 use crate::problem::Subproblem;
 
-/// The most options that the cubes of a list of open cubes may name in all. They take room in proportion to
+/// The most options that the open cubes may name in all. They take room in proportion to
 /// their depth, so a search that is thousands of levels down must come up before it is written down.
 const MAX_OPEN_OPTIONS: usize = 1 << 23;
-/// A list of open cubes leaves a bit-sliced search to be done again if that is at most one part in so many of the search.
+/// A bit-sliced search is noted as not begun if it is at most one part in so many of the whole.
 const REDONE_SHARE: u64 = 16;
 
 /// A subproblem that is yet to be searched.
@@ -44,7 +44,7 @@ impl Search {
             search.take_oldest_branches().or_else(|| search.restarts.agenda.pop())
         };
         let cube = match self.phase {
-            // The probing is about to narrow the agenda.
+            // Probing is about to narrow the agenda.
             Phase::Probing => None,
             Phase::Choose | Phase::Backtrack => from_levels(self),
             Phase::Sliced(root) => from_levels(self).or_else(|| self.take_from_sliced(root)),

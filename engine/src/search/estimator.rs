@@ -1,9 +1,11 @@
-//! Knuth's estimator: a random path down the tree stands for all paths, each node of it for as many
-//! as the degrees above it multiply to.
+//! The tree-size estimator (Knuth, 1975): a random path down the tree stands for all paths, each node
+//! of it for as many as the degrees above it multiply to.
 //!
-//! Once few options are live, a probe searches the rest of its subtree. That costs little, lowers
-//! the variance, and measures the lower levels as a real search does them. If the subtree takes too
-//! long, the path goes on instead; either way the expected count is the true one.
+//! Once few options are live, a probe searches the rest of its subtree. That costs little, lowers the
+//! variance, and measures the lower levels as a real search does them. If the subtree takes too long,
+//! the path goes on instead.
+//!
+//! Invariant: either way, a probe's expected count is the true one.
 
 use std::sync::Arc;
 

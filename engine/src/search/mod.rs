@@ -1,8 +1,12 @@
-//! Algorithm X: pick the item with the fewest options, try each of them, undo.
+//! Algorithm X (Knuth, "Dancing links", 2000): pick the item with the fewest options, try each of
+//! them, undo.
 //!
-//! The recursion is a stack of [`Level`]s, so a search has no limit of depth, can pause at any
-//! node, and can give its untried branches away. [`Search::advance`] is the whole algorithm; the
-//! other modules here only make it faster.
+//! The recursion is a stack of [`Level`]s, so a search has no limit of depth, can pause at any node,
+//! and can give its untried branches away. [`Search::advance`] is the whole algorithm. The other
+//! modules here only make it faster.
+//!
+//! Invariant: each solution that has not been reported lies in exactly one place. That is below the
+//! current node, in an untried branch of a level, or in a cube on the agenda of the restarts.
 
 mod bounding;
 mod cubes;

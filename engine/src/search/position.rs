@@ -1,7 +1,7 @@
 //! Where a search stands: the options taken and given up, and those still live.
 //!
-//! Invariant: the innermost sets (or the links, without one) holds exactly the live options.
-//! Outer dense and the links stay as they were when the search left them.
+//! Invariant: the innermost dense sets (or the links, without any) hold exactly the live options.
+//! Outer sets and the links stay as they were when the search left them.
 
 use std::sync::Arc;
 
@@ -108,7 +108,7 @@ impl Position {
         self.held.inner()
     }
 
-    /// The number of options that the innermost sets was packed with; none on links.
+    /// The number of options that the innermost sets were packed with; none on links.
     pub(crate) fn dense_size(&self) -> Option<usize> {
         self.held.dense[..self.held.depth].last().map(DenseSets::size)
     }
@@ -256,7 +256,7 @@ impl Position {
         self.held.inner().list(&self.matrix, &mut self.options, &mut self.items);
     }
 
-    /// Goes on in a new sets that holds what was last listed.
+    /// Goes on in new dense sets that hold what was last listed.
     pub(crate) fn pack_listed(&mut self) {
         let held = &mut self.held;
         if held.depth == held.dense.len() {

@@ -62,7 +62,9 @@ pub(super) fn list_or_plan(
         visit(solution);
         Some(ControlFlow::Continue(()))
     };
-    let task = Task::new(matrix, &Subproblem::new(), Sink::visiting(None, &mut visitor));
+    // With the usual margin, the learner added a quarter to the time for 16x16 dominoes.
+    let sink = Sink::visiting(None, &mut visitor).with_margin(1);
+    let task = Task::new(matrix, &Subproblem::new(), sink);
     let mut portfolio = Portfolio::default();
     portfolio.memo = MemoStrategy::for_plan(matrix, budget);
     portfolio.run(&mut ParallelSearch::new(matrix, budget.settings()), &task, budget);

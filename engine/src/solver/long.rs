@@ -14,8 +14,8 @@ use rand_chacha::ChaCha8Rng;
 use super::count::Counting;
 use super::{Solver, classes};
 use crate::checkpoint::{
-    self, Big, CheckpointError, Checkpointer, Choices, Fingerprint, Identity, LongRun, Record,
-    RootedCube, SPLITTER_VERSION, Scope, StoredTerm, Subtotal,
+    self, Big, CheckpointError, Checkpointer, Choices, Fingerprint, Identity, LongRun, RootedCube,
+    SPLITTER_VERSION, SavedCount, Scope, StoredTerm, Subtotal,
 };
 use crate::parallel::ParallelSearch;
 use crate::portfolio::{self, SymmetrySource};
@@ -142,7 +142,7 @@ fn count_terms(
         if !budget.goes_on() {
             break;
         }
-        let Record { finished, terms, sum, .. } = &checkpointer.record;
+        let SavedCount { finished, terms, sum, .. } = &checkpointer.record;
         let place = *finished as usize;
         let span = Span::default().term(place, place.saturating_add(terms.len()), &sum.0, &weight);
         budget.reporter().enter(span);
@@ -179,7 +179,7 @@ fn stored(factor: &BigUint, Term { weight, subproblem }: &Term) -> StoredTerm {
 fn cut_shard(
     (matrix, base): (&Arc<Matrix>, &Subproblem),
     source: &mut Option<SymmetrySource<'_>>,
-    record: &mut Record,
+    record: &mut SavedCount,
     budget: &Budget,
 ) {
     let (shard, one) = (record.shard, BigUint::from(1_u8));

@@ -52,7 +52,7 @@ impl Reservoir {
 }
 
 /// What one component's solutions are drawn from.
-struct Urn {
+struct Population {
     total: BigUint,
     draws: Draws,
 }
@@ -105,27 +105,28 @@ fn draw(
     }
     let length = forced.len() + components.iter().map(length).sum::<usize>();
     let room = wanted.min(room_for(length, budget));
-    let mut urns = Vec::new();
+    let mut populations = Vec::new();
     for component in components {
         match fill(component, rng.random(), room, budget)? {
-            urn if urn.total == BigUint::ZERO => return Ok(()),
-            urn => urns.push(urn),
+            population if population.total == BigUint::ZERO => return Ok(()),
+            population => populations.push(population),
         }
     }
-    let passes =
-        urns.iter().map(|urn| if let Draws::Ranks(_, ticks) = urn.draws { ticks } else { 0 });
+    let passes = populations
+        .iter()
+        .map(|population| if let Draws::Ranks(_, ticks) = population.draws { ticks } else { 0 });
     let batch =
         (passes.sum::<u64>() / STEP_TICKS / (length as u64 + 1)).max(LEAST_BATCH).min(room).max(1);
     for start in (0..wanted).step_by(batch as usize) {
         budget.check()?;
         let mut solutions = vec![forced.clone(); (wanted - start).min(batch) as usize];
-        for (component, urn) in components.iter().zip(&mut urns) {
+        for (component, population) in components.iter().zip(&mut populations) {
             budget.check()?;
-            if urn.may_run_out(solutions.len()) {
-                urn.draws = Draws::Listed(Vec::new(), 0);
-                *urn = fill(component, rng.random(), room, budget)?;
+            if population.may_run_out(solutions.len()) {
+                population.draws = Draws::Listed(Vec::new(), 0);
+                *population = fill(component, rng.random(), room, budget)?;
             }
-            let drawn = urn.take(solutions.len(), rng, budget)?;
+            let drawn = population.take(solutions.len(), rng, budget)?;
             for (solution, options) in solutions.iter_mut().zip(drawn) {
                 solution.extend(options.iter().map(|option| component.origins[option.index()]));
             }
@@ -137,8 +138,13 @@ fn draw(
     Ok(())
 }
 
-/// A component's urn, good for at least `wanted` draws.
-fn fill(component: &Component, seed: u64, wanted: u64, budget: &Budget) -> Result<Urn, Stop> {
+/// A component's population, good for at least `wanted` draws.
+fn fill(
+    component: &Component,
+    seed: u64,
+    wanted: u64,
+    budget: &Budget,
+) -> Result<Population, Stop> {
     let mut reservoir = Reservoir { seed, wanted, kept: BinaryHeap::new() };
     let (total, mut memo) = list::list_or_plan(component, budget, &mut |it| reservoir.offer(it));
     let worth = u64::try_from(&total * TICKS_PER_SOLUTION).unwrap_or(u64::MAX);
@@ -147,7 +153,7 @@ fn fill(component: &Component, seed: u64, wanted: u64, budget: &Budget) -> Resul
 
     if let Some((plan, spent)) = memo.finished_plan() {
         if spent <= worth || budget.settings().method.memo == Memo::On {
-            return Ok(Urn { total, draws: Draws::Ranks(Arc::clone(plan), spent) });
+            return Ok(Population { total, draws: Draws::Ranks(Arc::clone(plan), spent) });
         }
         reservoir.kept.clear();
         let (all, batch) =
@@ -158,10 +164,10 @@ fn fill(component: &Component, seed: u64, wanted: u64, budget: &Budget) -> Resul
             solutions.into_iter().for_each(|options| reservoir.offer(Solution::new(options)));
         }
     }
-    Ok(Urn { total, draws: Draws::Listed(reservoir.kept.into_sorted_vec(), 0) })
+    Ok(Population { total, draws: Draws::Listed(reservoir.kept.into_sorted_vec(), 0) })
 }
 
-impl Urn {
+impl Population {
     fn may_run_out(&self, wanted: usize) -> bool {
         let Draws::Listed(solutions, drawn) = &self.draws else { return false };
         drawn + wanted > solutions.len() && self.total > solutions.len().into()

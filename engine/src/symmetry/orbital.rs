@@ -1,4 +1,5 @@
-//! Branches that are alike by symmetry are counted once.
+//! Orbital branching (Ostrowski, Linderoth, Rossi and Smriglio, 2011), for counting: branches that
+//! are alike by symmetry are counted once.
 //!
 //! Take an item that needs exactly one more option. If a symmetry keeps the item and maps one of its
 //! options to another, both have the same number of solutions. So one option of each orbit stands for

@@ -183,11 +183,11 @@ fn a_checkpoint_in_use_is_refused_and_a_failed_save_is_told() {
     let (inner, moved) = (folder.path().join("inner"), folder.path().join("moved"));
     fs::create_dir(&inner).unwrap();
     let run = LongRun::new().checkpoint(inner.join("file")).every(Duration::from_millis(20));
-    let (rival, away) = (run.clone(), moved.clone());
+    let (second, away) = (run.clone(), moved.clone());
     // By the second report the file has been replaced several times.
     let settings = Settings::new().cancel(&switch).progress(move |progress| {
         if progress.stats.nodes > 0 && inner.exists() {
-            let error = count(&queens(30), Settings::new().node_limit(1), &rival).unwrap_err();
+            let error = count(&queens(30), Settings::new().node_limit(1), &second).unwrap_err();
             assert!(error.contains("another run is using"), "{error}");
             fs::rename(&inner, &away).unwrap();
         }

@@ -2,7 +2,8 @@
 
 use quadrille_engine::{Backend, Instructions, Learning, Memo, Settings};
 
-/// Every representation and instruction set, on one thread; a random policy brings bit slicing and restarts.
+/// Every representation and instruction set, on one thread; a random policy brings bit slicing and
+/// restarts.
 pub fn methods() -> Vec<Settings> {
     let one = Settings::new().threads(1).memo(Memo::Off);
     let mut methods = vec![one.clone().backend(Backend::Links), one.clone().seed(7)];
@@ -23,8 +24,8 @@ pub fn random_policies(seed: u64) -> [Settings; 3] {
     ]
 }
 
-/// The learner alone: as it is; and under a random policy, which may leave it a store of a few clauses, a restart
-/// after every conflict, or counters in place of partial sums.
+/// The learner alone: as it is; and under a random policy, which may leave it a store of a few
+/// clauses, a restart after every conflict, or counters in place of partial sums.
 pub fn learners(seed: u64) -> [Settings; 3] {
     let on = Settings::new().threads(1).memo(Memo::Off).learning(Learning::On);
     [on.clone(), on.clone().random_policy(seed).seed(seed), on.random_policy(!seed)]

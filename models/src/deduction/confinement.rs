@@ -1,7 +1,7 @@
 //! Subsets and fish. If k items that share no option have all their options in k other items, they use
 //! those up.
 
-use super::{Cover, Position, sorted};
+use super::{Candidates, Cover, sorted};
 use crate::bits::members;
 
 /// Two families of at most 64 items each. No option has two items of one family, and each option of a
@@ -32,7 +32,7 @@ impl Pairing {
     }
 }
 
-impl Position<'_> {
+impl Candidates<'_> {
     /// So many bases that strike something.
     pub(crate) fn confinement(&self, pairing: &Pairing, size: usize) -> Option<Confinement> {
         let narrow = pairing

@@ -7,7 +7,7 @@
 
 use microlp::{ComparisonOp, OptimizationDirection, Problem};
 
-use super::{Position, sorted};
+use super::{Candidates, sorted};
 
 /// The most that the program's weights are multiplied by, to make them whole.
 const MAX_SCALE: u32 = 360;
@@ -25,13 +25,13 @@ pub(crate) struct Combination {
 }
 
 /// Some open items and their live options, each option as places among the items.
-struct System {
+struct Equations {
     items: Vec<usize>,
     options: Vec<usize>,
     places: Vec<Vec<usize>>,
 }
 
-impl Position<'_> {
+impl Candidates<'_> {
     /// A combination of some items that strikes an option.
     pub(crate) fn combination(&self, items: &[usize]) -> Option<Combination> {
         let items: Vec<usize> =
@@ -40,7 +40,7 @@ impl Position<'_> {
         let place = |item: &usize| items.iter().position(|own| own == item);
         let places =
             options.iter().map(|&it| self.cover.items_of[it].iter().filter_map(place).collect());
-        let system = System { places: places.collect(), items, options };
+        let system = Equations { places: places.collect(), items, options };
 
         let mut is_possible = vec![false; system.options.len()];
         (0..system.options.len()).find_map(|option| {
@@ -54,7 +54,7 @@ impl Position<'_> {
     }
 }
 
-impl System {
+impl Equations {
     /// Adds options until each item is covered once, if so many nodes can.
     fn complete(&self, chosen: &mut Vec<usize>, nodes: &mut u32) -> bool {
         let mut is_covered = vec![false; self.items.len()];

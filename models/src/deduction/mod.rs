@@ -31,7 +31,7 @@ pub(crate) struct Single {
 
 /// What is known so far. A taken option is no longer live.
 #[derive(Clone, Debug)]
-pub(crate) struct Position<'a> {
+pub(crate) struct Candidates<'a> {
     cover: &'a Cover,
     live: FixedBitSet,
     /// The primary items that are not covered.
@@ -52,8 +52,8 @@ impl Cover {
         Self { items_of, options_of, primary: primary.map(|item| item.index()).collect() }
     }
 
-    pub(crate) fn start(&self) -> Position<'_> {
-        Position {
+    pub(crate) fn start(&self) -> Candidates<'_> {
+        Candidates {
             cover: self,
             live: (0..self.items_of.len()).collect(),
             open: self.primary.iter().copied().collect(),
@@ -67,7 +67,7 @@ impl Cover {
     }
 }
 
-impl Position<'_> {
+impl Candidates<'_> {
     pub(crate) fn is_live(&self, option: usize) -> bool {
         self.live.contains(option)
     }
@@ -99,10 +99,10 @@ impl Position<'_> {
             if self.open.contains(item) {
                 self.open.remove(item);
             }
-            for &rival in &self.cover.options_of[item] {
-                if self.is_live(rival) {
-                    self.strike(rival);
-                    note(rival);
+            for &other in &self.cover.options_of[item] {
+                if self.is_live(other) {
+                    self.strike(other);
+                    note(other);
                 }
             }
         }
@@ -122,11 +122,11 @@ impl Position<'_> {
     pub(crate) fn lock(&self) -> Option<(usize, Vec<usize>)> {
         self.open.ones().find_map(|item| {
             let others = self.cover.items_of[self.options(item).next()?].iter();
-            let rivals =
+            let others =
                 others.filter(|&&other| other != item).flat_map(|&other| self.options(other));
             let is_struck =
-                |&rival: &usize| self.options(item).all(|own| self.cover.clash(own, rival));
-            Some((item, sorted(rivals.filter(is_struck)))).filter(|(_, struck)| !struck.is_empty())
+                |&other: &usize| self.options(item).all(|own| self.cover.clash(own, other));
+            Some((item, sorted(others.filter(is_struck)))).filter(|(_, struck)| !struck.is_empty())
         })
     }
 }

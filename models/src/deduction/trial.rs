@@ -2,7 +2,7 @@
 
 use std::collections::VecDeque;
 
-use super::{Position, Single};
+use super::{Candidates, Single};
 
 #[derive(Debug)]
 pub(crate) struct Trial {
@@ -12,7 +12,7 @@ pub(crate) struct Trial {
     pub(crate) dead_end: usize,
 }
 
-impl Position<'_> {
+impl Candidates<'_> {
     /// The trial of each live option that fails.
     pub(crate) fn failing_trials(&self) -> impl Iterator<Item = Trial> {
         self.live.ones().filter_map(|option| self.trial(option))
@@ -24,8 +24,8 @@ impl Position<'_> {
         let (mut chain, mut struck, mut next) = (Vec::new(), Vec::new(), option);
         loop {
             let before = struck.len();
-            position.take_noting(next, |rival| struck.push((rival, chain.len())));
-            for &item in struck[before..].iter().flat_map(|&(rival, _)| &self.cover.items_of[rival])
+            position.take_noting(next, |other| struck.push((other, chain.len())));
+            for &item in struck[before..].iter().flat_map(|&(other, _)| &self.cover.items_of[other])
             {
                 match position.lens[item] {
                     0 if position.open.contains(item) => {
@@ -55,7 +55,7 @@ impl Position<'_> {
         let mut is_needed = vec![false; chain.len() + 1];
         let note = |item: usize, is_needed: &mut [bool]| {
             let own =
-                struck.iter().filter(|&&(rival, _)| self.cover.items_of[rival].contains(&item));
+                struck.iter().filter(|&&(other, _)| self.cover.items_of[other].contains(&item));
             own.for_each(|&(_, step)| is_needed[step] = true);
         };
         note(dead_end, &mut is_needed);

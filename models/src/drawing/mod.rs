@@ -28,7 +28,7 @@ pub struct Drawing {
 #[derive(Clone, Debug, PartialEq, Eq)]
 enum Body {
     Options(Vec<Listed>),
-    Grids(Box<Grids>),
+    Grids(Box<GridLayers>),
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -40,7 +40,7 @@ struct Listed {
 
 /// One grid, or the layers of a solid.
 #[derive(Clone, Debug, PartialEq, Eq)]
-struct Grids {
+struct GridLayers {
     layers: Vec<Table<Square>>,
     boxes: Option<BoxShape>,
     decor: Option<Box<Decor>>,
@@ -48,7 +48,7 @@ struct Grids {
     sums: Option<(Vec<u32>, Vec<u32>)>,
 }
 
-impl Grids {
+impl GridLayers {
     fn regions(&self) -> Option<&Table<char>> {
         self.decor.as_ref()?.regions.as_ref()
     }
@@ -63,7 +63,12 @@ impl Drawing {
     /// A solid, a layer at a time.
     pub fn layers(layers: Vec<Table<Square>>) -> Self {
         Self {
-            body: Body::Grids(Box::new(Grids { layers, boxes: None, decor: None, sums: None })),
+            body: Body::Grids(Box::new(GridLayers {
+                layers,
+                boxes: None,
+                decor: None,
+                sums: None,
+            })),
             line: None,
         }
     }

@@ -7,7 +7,7 @@ use unicode_width::UnicodeWidthStr;
 
 use super::square::Content;
 use super::text::option_lines;
-use super::{Body, Drawing, Grids, Square, printable};
+use super::{Body, Drawing, GridLayers, Square, printable};
 use crate::{Cell, Table};
 
 /// The side of a square, in pixels; a margin is half of it.
@@ -20,7 +20,7 @@ const CHARACTER: usize = 10;
 const PAGE_WIDTH: usize = 1000;
 
 /// A part of a picture, with its corner at the origin.
-struct Figure {
+struct SvgFigure {
     group: Group,
     width: usize,
     height: usize,
@@ -33,7 +33,7 @@ pub fn svg_sheet<'a>(entries: impl IntoIterator<Item = (&'a str, Option<&'a Draw
             (!caption.is_empty()).then(|| lines_of_text(&[printable(caption).into_owned()]));
         flow(caption.into_iter().chain(drawing.map(figure)), 0, 0)
     };
-    let Figure { group, width, height } =
+    let SvgFigure { group, width, height } =
         flow(entries.into_iter().map(captioned), PAGE_WIDTH, SIDE);
     let (width, height) = (width + 2 * MARGIN, height + 2 * MARGIN);
     let document = Document::new()
@@ -47,8 +47,8 @@ pub fn svg_sheet<'a>(entries: impl IntoIterator<Item = (&'a str, Option<&'a Draw
 }
 
 /// Lays figures out from left to right, in rows that are at most `page_width` wide if they can be.
-fn flow(figures: impl Iterator<Item = Figure>, page_width: usize, gap: usize) -> Figure {
-    let mut whole = Figure { group: Group::new(), width: 0, height: 0 };
+fn flow(figures: impl Iterator<Item = SvgFigure>, page_width: usize, gap: usize) -> SvgFigure {
+    let mut whole = SvgFigure { group: Group::new(), width: 0, height: 0 };
     let (mut x, mut y) = (0, 0);
     for figure in figures {
         if x > 0 && x + figure.width > page_width {
@@ -62,7 +62,7 @@ fn flow(figures: impl Iterator<Item = Figure>, page_width: usize, gap: usize) ->
     whole
 }
 
-fn figure(drawing: &Drawing) -> Figure {
+fn figure(drawing: &Drawing) -> SvgFigure {
     match &drawing.body {
         Body::Options(options) => lines_of_text(&option_lines(options)),
         Body::Grids(grids) => {
@@ -71,16 +71,16 @@ fn figure(drawing: &Drawing) -> Figure {
     }
 }
 
-fn lines_of_text(lines: &[String]) -> Figure {
+fn lines_of_text(lines: &[String]) -> SvgFigure {
     let mut group = Group::new().set("font-family", "monospace").set("font-size", 16);
     for (place, line) in lines.iter().enumerate() {
         group.append(Text::new(line).set("y", place * LINE + 16));
     }
     let width = lines.iter().map(|line| line.width() * CHARACTER).fold(0, usize::max);
-    Figure { group, width, height: lines.len() * LINE }
+    SvgFigure { group, width, height: lines.len() * LINE }
 }
 
-fn grid(grids: &Grids, layer: &Table<Square>) -> Figure {
+fn grid(grids: &GridLayers, layer: &Table<Square>) -> SvgFigure {
     let (mut group, mut labels) = (Group::new().set("text-anchor", "middle"), Vec::new());
     for (cell, square) in layer.iter().filter(|(_, square)| square.content != Content::Hole) {
         let fill = match square.paint() {
@@ -121,7 +121,7 @@ fn grid(grids: &Grids, layer: &Table<Square>) -> Figure {
         (rows, columns) = (rows + 1, columns + 1);
     }
     let notes = grids.decor.iter().filter(|it| !it.notes.is_empty()).map(|it| it.notes.join(", "));
-    let whole = Figure { group, width: columns * SIDE, height: rows * SIDE };
+    let whole = SvgFigure { group, width: columns * SIDE, height: rows * SIDE };
     match notes.map(|note| lines_of_text(&[note])).next() {
         Some(note) => flow([whole, note].into_iter(), 0, 4),
         None => whole,
@@ -138,7 +138,7 @@ fn label(cell: Cell, text: &str) -> Text {
 }
 
 /// The thick lines: around the board, its boxes and its pieces.
-fn walls(grids: &Grids, layer: &Table<Square>) -> Data {
+fn walls(grids: &GridLayers, layer: &Table<Square>) -> Data {
     // A square's region, where row and column count from 1 so that 0 is off the board.
     let region = |row: usize, column: usize| {
         let cell = Cell { row: row.checked_sub(1)?, column: column.checked_sub(1)? };

@@ -6,7 +6,7 @@ use anstyle::{Ansi256Color, AnsiColor, Style};
 use unicode_width::UnicodeWidthStr;
 
 use super::square::Content;
-use super::{Body, Drawing, Grids, Listed, Square};
+use super::{Body, Drawing, GridLayers, Listed, Square};
 use crate::{Cell, Table};
 
 /// Whether a terminal or a picture would obey a character, and not show it.
@@ -33,7 +33,7 @@ impl Drawing {
         let lines: Vec<String> = match &self.body {
             Body::Options(options) => option_lines(options),
             Body::Grids(grids) => {
-                let layout = Layout::new(grids, colour);
+                let layout = TextLayout::new(grids, colour);
                 grids
                     .layers
                     .iter()
@@ -58,15 +58,15 @@ pub(super) fn option_lines(options: &[Listed]) -> Vec<String> {
     }
 }
 
-struct Layout<'a> {
-    grids: &'a Grids,
+struct TextLayout<'a> {
+    grids: &'a GridLayers,
     /// The widest content. Each square has one more column, for its mark.
     width: usize,
     colour: bool,
 }
 
-impl<'a> Layout<'a> {
-    fn new(grids: &'a Grids, colour: bool) -> Self {
+impl<'a> TextLayout<'a> {
+    fn new(grids: &'a GridLayers, colour: bool) -> Self {
         let squares =
             grids.layers.iter().flat_map(Table::values).map(|square| label(square).width());
         let sums =

@@ -19,7 +19,7 @@ use crate::{Cell, Error, Model, Table};
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Pair([Table<u32>; 2]);
 
-type Outcome = Result<Result<Option<Pair>, Stop>, Error>;
+type PairResult = Result<Result<Option<Pair>, Stop>, Error>;
 
 impl Pair {
     /// A pair of this order or a proof that there is none, and what the search took.
@@ -102,7 +102,7 @@ fn constructed(order: usize) -> Result<Pair, Error> {
 
 /// Tries each square whose first row and column are in order. Permuting rows and columns puts any
 /// square in that form, and a mate goes along with it.
-fn among_reduced_squares(order: usize, budget: &Budget) -> Outcome {
+fn among_reduced_squares(order: usize, budget: &Budget) -> PairResult {
     let edge =
         |Cell { row, column }| if row.min(column) == 0 { (row + column + 1) as u32 } else { 0 };
     let reduced = Latin::new(Table::from_fn(order, order, edge))?;
@@ -125,7 +125,7 @@ type Run = [Option<usize>; 4];
 /// A pair is a set of runs in which any two places show each two symbols once. Take the symbols
 /// to be the integers modulo m, and u others that make a small pair among themselves. A few base
 /// runs, rotated and shifted in every way, supply the rest if their differences cover the group.
-fn from_differences(order: usize, budget: &Budget) -> Outcome {
+fn from_differences(order: usize, budget: &Budget) -> PairResult {
     // Counting differences gives order = 3u + 4f + 1, with f base runs that lie within the group.
     let outside = (3..order)
         .step_by(4)

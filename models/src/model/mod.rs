@@ -100,7 +100,8 @@ pub trait Model: Clone + Send + Sync {
         None
     }
 
-    /// The model's own search for its best solutions. It is not public: nothing outside this crate can name what it returns.
+    /// The model's own search for its best solutions. It is not public: nothing outside this crate
+    /// can name what it returns.
     #[doc(hidden)]
     fn optimiser(&self) -> Option<Optimiser<Self::Solution>> {
         None

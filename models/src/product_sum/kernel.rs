@@ -21,7 +21,7 @@ type Set = u32;
 const BATCH: u64 = 1024;
 
 #[derive(Debug)]
-pub(super) struct Kernel {
+pub(super) struct ProductSumKernel {
     grid: ProductSum,
     neighbours: Vec<Set>,
     /// The grid's rotations and reflections, each as the images of the cells.
@@ -31,7 +31,7 @@ pub(super) struct Kernel {
     ahead: Vec<i16>,
 }
 
-impl Kernel {
+impl ProductSumKernel {
     pub(super) fn new(grid: ProductSum) -> Self {
         let mut neighbours = vec![0; grid.rows * grid.columns];
         for (one, other) in grid.edges() {
@@ -90,7 +90,7 @@ impl Kernel {
     }
 }
 
-impl Maximiser<Table<u32>> for Kernel {
+impl Maximiser<Table<u32>> for ProductSumKernel {
     fn ceiling(&self) -> i64 {
         let cells = self.neighbours.len() as i64;
         self.ahead
@@ -108,7 +108,7 @@ impl Maximiser<Table<u32>> for Kernel {
         self.tabulate(budget)?;
         let numbers = vec![0; self.neighbours.len()];
         let mut search =
-            Search { kernel: self, budget, offer, floor, optima_only, numbers, nodes: 0 };
+            KernelSearch { kernel: self, budget, offer, floor, optima_only, numbers, nodes: 0 };
         let outcome = search.extend(0, 0, (1 << self.symmetries.len()) - 1);
         // A search that has finished stands, even if it has just passed a limit.
         let _ = search.budget.spend(search.nodes);
@@ -116,8 +116,8 @@ impl Maximiser<Table<u32>> for Kernel {
     }
 }
 
-struct Search<'a, 'o> {
-    kernel: &'a Kernel,
+struct KernelSearch<'a, 'o> {
+    kernel: &'a ProductSumKernel,
     budget: &'a Budget,
     offer: Offer<'o, Table<u32>>,
     /// The least product-sum that is wanted.
@@ -128,7 +128,7 @@ struct Search<'a, 'o> {
     nodes: u64,
 }
 
-impl Search<'_, '_> {
+impl KernelSearch<'_, '_> {
     /// Goes on from a set of filled cells, with the score of the steps that filled them. Of the
     /// cells that the symmetries `fixing` all those make alike, only the first is tried.
     fn extend(&mut self, filled: Set, score: i32, fixing: Set) -> Result<(), Stop> {

@@ -105,7 +105,7 @@ impl Model for ProductSum {
     }
 
     fn optimiser(&self) -> Option<Optimiser<Table<u32>>> {
-        Some(Optimiser(Box::new(kernel::Kernel::new(*self))))
+        Some(Optimiser(Box::new(kernel::ProductSumKernel::new(*self))))
     }
 
     fn symmetries(&self) -> Result<Vec<Symmetry<'_, Self::Move>>, Error> {

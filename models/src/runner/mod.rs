@@ -30,7 +30,8 @@ pub struct Runner<M: Model> {
     pub(crate) settings: Settings,
     pub(crate) restriction: Subproblem,
     loaded: Option<Loaded<M>>,
-    /// For the first turn of a model's own search. Copying the settings for each puzzle would slow a batch down.
+    /// For the first turn of a model's own search. Copying the settings for each puzzle would slow a
+    /// batch down.
     budget: Budget,
     pub(crate) stats: Stats,
     /// What a model's own questions keep from one puzzle for the next.

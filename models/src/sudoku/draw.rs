@@ -1,6 +1,6 @@
 //! Grids as drawings, with the marks of their variant.
 
-use super::variant::Kind;
+use super::variant::HouseKind;
 use super::{Model, Sudoku};
 use crate::Table;
 use crate::drawing::{Decor, Drawing, Square};
@@ -22,7 +22,7 @@ impl Sudoku {
         let drawing = drawing.in_boxes(self.shape);
         let Some(variant) = &self.variant else { return drawing };
         let rules = &variant.rules;
-        let windows = variant.houses.iter().filter(|house| house.kind == Kind::Window);
+        let windows = variant.houses.iter().filter(|house| house.kind == HouseKind::Window);
         let notes = [(rules.anti_knight, "anti-knight"), (rules.anti_king, "anti-king")];
         drawing.with_decor(Decor {
             regions: rules.regions.clone(),

@@ -206,7 +206,7 @@ impl Model for Sudoku {
         wanted: usize,
         budget: &Budget,
     ) -> Option<KernelSolutions<Table<u32>>> {
-        kernel::Board::of(self).as_ref().map(|board| kernel::few(board, wanted, budget))
+        kernel::Bitboard::of(self).as_ref().map(|board| kernel::few(board, wanted, budget))
     }
 
     fn symmetries(&self) -> Result<Vec<Symmetry<'_, Move>>, Error> {

@@ -118,9 +118,11 @@ pub(super) struct Equivalence {
     pub(super) symbols: [Vec<String>; 2],
 }
 
+type RowsAndColumns = [Vec<usize>; 2];
+
 impl Equivalence {
     /// Whether the map transposes, its rows and columns from 1, and the symbol that each digit becomes.
-    fn parts(&self) -> Option<(bool, [Vec<usize>; 2], Vec<&str>)> {
+    fn parts(&self) -> Option<(bool, RowsAndColumns, Vec<&str>)> {
         let Mapping { transposes, rows, columns, numbers, .. } = self.mapping.as_ref()?;
         let lines = [rows, columns].map(|lines| lines.iter().map(|line| line + 1).collect());
         let digits = numbers.iter().map(|&number| &*self.symbols[1][number as usize - 1]);

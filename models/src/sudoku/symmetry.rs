@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use super::variant::Kind;
+use super::variant::HouseKind;
 use super::{Cage, Move, Sudoku};
 use crate::symmetry::{LineGraph, LineRules};
 use crate::{Cell, Error, Symmetry};
@@ -20,7 +20,7 @@ impl Sudoku {
             LineGraph::new(&self.givens, LineRules { bands, transposes: bands[0] == bands[1] });
         self.struck().for_each(|struck| graph.forbid(struck));
         for house in self.variant.iter().flat_map(|variant| &variant.houses) {
-            if !matches!(house.kind, Kind::Row | Kind::Column | Kind::Box) {
+            if !matches!(house.kind, HouseKind::Row | HouseKind::Column | HouseKind::Box) {
                 graph.group(HOUSE, &house.cells);
             }
         }

@@ -11,14 +11,14 @@ use crate::{BoxShape, Cell, Error, Table};
 /// Cells that have each number once.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(super) struct House {
-    pub(super) kind: Kind,
+    pub(super) kind: HouseKind,
     /// Among those of its kind, from 1.
     pub(super) number: usize,
     pub(super) cells: Vec<Cell>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(super) enum Kind {
+pub(super) enum HouseKind {
     Row,
     Column,
     Box,
@@ -105,26 +105,26 @@ fn houses(shape: BoxShape, rules: &Rules) -> Vec<House> {
         let cells = shape.cells().filter(|&cell| has(cell)).collect();
         houses.push(House { kind, number: place + 1, cells });
     };
-    (0..side).for_each(|row| add(Kind::Row, row, &|cell| cell.row == row));
-    (0..side).for_each(|column| add(Kind::Column, column, &|cell| cell.column == column));
+    (0..side).for_each(|row| add(HouseKind::Row, row, &|cell| cell.row == row));
+    (0..side).for_each(|column| add(HouseKind::Column, column, &|cell| cell.column == column));
     if let Some(letters) = &rules.regions {
         let mut sorted = letters.values().to_vec();
         sorted.sort_unstable();
         for (place, &letter) in sorted.iter().step_by(side).enumerate() {
-            add(Kind::Region(letter), place, &|cell| letters[cell] == letter);
+            add(HouseKind::Region(letter), place, &|cell| letters[cell] == letter);
         }
     } else {
-        (0..side).for_each(|place| add(Kind::Box, place, &|cell| shape.box_of(cell) == place));
+        (0..side).for_each(|place| add(HouseKind::Box, place, &|cell| shape.box_of(cell) == place));
     }
     if rules.diagonal {
-        add(Kind::Diagonal, 0, &|cell| cell.row == cell.column);
-        add(Kind::Diagonal, 1, &|cell| cell.row + cell.column == side - 1);
+        add(HouseKind::Diagonal, 0, &|cell| cell.row == cell.column);
+        add(HouseKind::Diagonal, 1, &|cell| cell.row + cell.column == side - 1);
     }
     let across = if rules.windoku { shape.rows() - 1 } else { 0 };
     let stripe = |line: usize| (!line.is_multiple_of(across + 2)).then_some(line / (across + 2));
     for (place, window) in Cell::all(across, across).enumerate() {
         let own = (Some(window.row), Some(window.column));
-        add(Kind::Window, place, &|cell| (stripe(cell.row), stripe(cell.column)) == own);
+        add(HouseKind::Window, place, &|cell| (stripe(cell.row), stripe(cell.column)) == own);
     }
     houses
 }
@@ -164,12 +164,12 @@ impl House {
     /// How the names of its items start, as in `r1#5`.
     pub(super) fn prefix(&self) -> String {
         let letter = match self.kind {
-            Kind::Row => 'r',
-            Kind::Column => 'c',
-            Kind::Box => 'b',
-            Kind::Region(_) => 'j',
-            Kind::Diagonal => 'd',
-            Kind::Window => 'w',
+            HouseKind::Row => 'r',
+            HouseKind::Column => 'c',
+            HouseKind::Box => 'b',
+            HouseKind::Region(_) => 'j',
+            HouseKind::Diagonal => 'd',
+            HouseKind::Window => 'w',
         };
         format!("{letter}{}", self.number)
     }
@@ -178,13 +178,13 @@ impl House {
 impl fmt::Display for House {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match (self.kind, self.number) {
-            (Kind::Row, number) => write!(f, "row {number}"),
-            (Kind::Column, number) => write!(f, "column {number}"),
-            (Kind::Box, number) => write!(f, "box {number}"),
-            (Kind::Region(letter), _) => write!(f, "region {letter}"),
-            (Kind::Diagonal, 1) => f.write_str("the falling diagonal"),
-            (Kind::Diagonal, _) => f.write_str("the rising diagonal"),
-            (Kind::Window, number) => write!(f, "window {number}"),
+            (HouseKind::Row, number) => write!(f, "row {number}"),
+            (HouseKind::Column, number) => write!(f, "column {number}"),
+            (HouseKind::Box, number) => write!(f, "box {number}"),
+            (HouseKind::Region(letter), _) => write!(f, "region {letter}"),
+            (HouseKind::Diagonal, 1) => f.write_str("the falling diagonal"),
+            (HouseKind::Diagonal, _) => f.write_str("the rising diagonal"),
+            (HouseKind::Window, number) => write!(f, "window {number}"),
         }
     }
 }

@@ -21,32 +21,32 @@ const MAX_BOUNDED: usize = 100;
 /// The greatest weight, once they are whole.
 const SCALE: f64 = 1e12;
 
-pub(super) type Bounds = RangeInclusive<u16>;
+pub(super) type CellBounds = RangeInclusive<u16>;
 
 impl Survo {
     /// The bounds of each empty cell. If there is no solution, they may be empty. There are none for
     /// a puzzle that is too large, or has a plain contradiction.
-    pub(super) fn bounds(&self) -> Option<Vec<(Cell, Bounds)>> {
+    pub(super) fn bounds(&self) -> Option<Vec<(Cell, CellBounds)>> {
         let (cells, numbers) = (Vec::from_iter(self.free_cells()), self.free_numbers());
         (cells.len() <= MAX_BOUNDED && self.contradiction().is_none()).then_some(())?;
         let lines = |cell: &Cell| [cell.row, self.row_sums.len() + cell.column];
         let lacks = self.errors(&self.givens).map(|error| -error).collect();
         let rest = Remainder { cells: cells.iter().map(lines).collect(), numbers, lacks };
         let open = cells.into_iter().map(|cell| (cell, 1..=self.cells() as u16)).collect();
-        let mut probing = Probing { rest, open, settled: Vec::new() };
+        let mut probing = BoundsProbing { rest, open, settled: Vec::new() };
         probing.run();
         Some([probing.settled, probing.open].concat())
     }
 }
 
-struct Probing {
+struct BoundsProbing {
     rest: Remainder,
     /// The remainder's cells, in its order; and those that have only one number.
-    open: Vec<(Cell, Bounds)>,
-    settled: Vec<(Cell, Bounds)>,
+    open: Vec<(Cell, CellBounds)>,
+    settled: Vec<(Cell, CellBounds)>,
 }
 
-impl Probing {
+impl BoundsProbing {
     /// Tries the numbers at both ends of each cell's bounds, until none of those is ruled out.
     fn run(&mut self) {
         let (mut cell, mut unchanged) = (0, 0);
@@ -115,7 +115,7 @@ impl Probing {
                 }
                 numbers[last]
             };
-            let bounds: &mut Bounds = &mut self.open[cell].1;
+            let bounds: &mut CellBounds = &mut self.open[cell].1;
             let start = reach(&mut (0..own).rev()).max(*bounds.start());
             let end = if spare < 0 { 0 } else { reach(&mut (own + 1..order.len())) };
             *bounds = start..=end.min(*bounds.end());

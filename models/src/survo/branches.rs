@@ -20,7 +20,7 @@ const LOOKS: u32 = 100;
 /// The nodes that bounding is counted as, for each pair of empty cells.
 const PAIR_NODES: u64 = 100;
 
-enum Node {
+enum Bounding {
     Solved(Vec<Table<u32>>),
     /// A cell, and the numbers that it may have.
     Open(Cell, Vec<u16>),
@@ -30,8 +30,8 @@ impl Survo {
     /// Up to `wanted` solutions. The puzzle must suit the kernel. Its first branches get a thread each.
     pub(super) fn few(&self, wanted: usize, budget: &Budget) -> KernelSolutions<Table<u32>> {
         let (cell, numbers) = match self.node(wanted, &mut |nodes| budget.spend(nodes)) {
-            Ok(Node::Open(cell, numbers)) => (cell, numbers),
-            Ok(Node::Solved(solutions)) => return KernelSolutions { solutions, stop: None },
+            Ok(Bounding::Open(cell, numbers)) => (cell, numbers),
+            Ok(Bounding::Solved(solutions)) => return KernelSolutions { solutions, stop: None },
             Err(stop) => return KernelSolutions { solutions: Vec::new(), stop: Some(stop) },
         };
         let job = Branches { puzzle: self, cell, numbers, wanted, found: Mutex::default() };
@@ -43,17 +43,17 @@ impl Survo {
         KernelSolutions { solutions, stop: total.count.stop() }
     }
 
-    fn node(&self, wanted: usize, spend: Spend<'_>) -> Result<Node, Stop> {
+    fn node(&self, wanted: usize, spend: Spend<'_>) -> Result<Bounding, Stop> {
         spend(0)?;
         let all = Sets::all(self);
         let Some(bounds) = (all.count() > MANY_SETS).then(|| self.bounds()).flatten() else {
             let mut found = Vec::new();
             Kernel::new(self, &all).search(wanted, &mut found, spend)?;
-            return Ok(Node::Solved(found));
+            return Ok(Bounding::Solved(found));
         };
         spend(PAIR_NODES * bounds.len().pow(2) as u64)?;
         if bounds.iter().any(|(_, bounds)| bounds.is_empty()) {
-            return Ok(Node::Solved(Vec::new()));
+            return Ok(Bounding::Solved(Vec::new()));
         }
         let (sets, numbers) = (Sets::within(self, &bounds), self.free_numbers());
         let open = bounds.into_iter().filter(|(_, bounds)| bounds.len() > 1);
@@ -62,13 +62,13 @@ impl Survo {
         if sets.count() <= TOO_MANY_SETS
             && let Some(found) = Kernel::new(self, &sets).briefly(wanted, looks, spend)?
         {
-            return Ok(Node::Solved(found));
+            return Ok(Bounding::Solved(found));
         }
         let (cell, bounds) = narrowest.expect("without a choice, a line has one set at most");
         let mut numbers = Vec::from_iter(numbers.into_iter().filter(|it| bounds.contains(it)));
         // Most solutions lie near the middle.
         numbers.sort_by_key(|&number| (2 * number).abs_diff(bounds.start() + bounds.end()));
-        Ok(Node::Open(cell, numbers))
+        Ok(Bounding::Open(cell, numbers))
     }
 
     /// Adds the solutions that have a number in a cell to `found`, until it has so many.
@@ -83,8 +83,8 @@ impl Survo {
         puzzle.givens[cell] = number.into();
         if found.len() < wanted && puzzle.contradiction().is_none() {
             match puzzle.node(wanted - found.len(), spend)? {
-                Node::Solved(solutions) => found.extend(solutions),
-                Node::Open(cell, numbers) => {
+                Bounding::Solved(solutions) => found.extend(solutions),
+                Bounding::Open(cell, numbers) => {
                     for number in numbers {
                         puzzle.branch((cell, number), wanted, found, spend)?;
                     }

@@ -11,19 +11,19 @@ use super::Survo;
 use crate::{Cell, Table};
 
 const LANES: usize = 16;
-type Lanes = [i16; LANES];
+type CellLanes = [i16; LANES];
 /// The pairs of cells that are weighed between two looks at the limits.
 const BATCH: usize = 1 << 20;
 
 /// Some free cells, one in each lane.
 #[derive(Clone, Debug, Default)]
 struct Cells {
-    numbers: Lanes,
+    numbers: CellLanes,
     /// For the rows and for the columns: the line's place among all lines, and its error.
-    lines: [Lanes; 2],
-    errors: [Lanes; 2],
+    lines: [CellLanes; 2],
+    errors: [CellLanes; 2],
     /// More than any swap gains, in the lanes that have no cell.
-    bars: Lanes,
+    bars: CellLanes,
 }
 
 /// A filled table on its way to a solution. The puzzle must have no contradiction, so that its sums
@@ -44,7 +44,7 @@ impl<'a> Climber<'a> {
     /// Starts from a table that has the puzzle's givens.
     pub(super) fn new(puzzle: &'a Survo, table: &Table<u32>) -> Self {
         let free: Vec<Cell> = puzzle.free_cells().collect();
-        let lanes = |chunk: &[Cell], of: &dyn Fn(Cell) -> usize| -> Lanes {
+        let lanes = |chunk: &[Cell], of: &dyn Fn(Cell) -> usize| -> CellLanes {
             from_fn(|lane| chunk.get(lane).map_or(0, |&cell| of(cell) as i16))
         };
         let cells = free.chunks(LANES).map(|chunk| Cells {

@@ -10,7 +10,7 @@ use crate::{Cell, Table};
 
 /// A row or a column, from 0. It prints counted from 1, as `row 2`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub(super) enum Line {
+pub(super) enum RowOrColumn {
     Row(usize),
     Column(usize),
 }
@@ -18,7 +18,7 @@ pub(super) enum Line {
 /// What a line has and lacks.
 #[derive(Debug)]
 pub(super) struct Gap {
-    pub(super) line: Line,
+    pub(super) line: RowOrColumn,
     pub(super) givens: SmallVec<[u16; 8]>,
     pub(super) blanks: usize,
     /// What the blanks must add up to; none if the givens are already too much.
@@ -50,16 +50,21 @@ impl Gap {
 
 impl Survo {
     /// Each line, with its sum and its numbers in `table`.
-    pub(super) fn lines(&self, table: &Table<u32>) -> impl Iterator<Item = (Line, u32, Vec<u32>)> {
+    pub(super) fn lines(
+        &self,
+        table: &Table<u32>,
+    ) -> impl Iterator<Item = (RowOrColumn, u32, Vec<u32>)> {
         let rows = self.row_sums.iter().enumerate();
         let columns = self.column_sums.iter().enumerate();
-        rows.map(|(row, &sum)| (Line::Row(row), sum, table.row(row).to_vec())).chain(columns.map(
-            |(column, &sum)| (Line::Column(column), sum, table.column(column).copied().collect()),
-        ))
+        rows.map(|(row, &sum)| (RowOrColumn::Row(row), sum, table.row(row).to_vec())).chain(
+            columns.map(|(column, &sum)| {
+                (RowOrColumn::Column(column), sum, table.column(column).copied().collect())
+            }),
+        )
     }
 
     pub(super) fn gaps(&self) -> Vec<Gap> {
-        let gap = |(line, sum, numbers): (Line, u32, Vec<u32>)| {
+        let gap = |(line, sum, numbers): (RowOrColumn, u32, Vec<u32>)| {
             let givens: SmallVec<_> = numbers
                 .iter()
                 .filter(|&&number| number != 0)
@@ -89,7 +94,7 @@ impl Survo {
     }
 }
 
-impl fmt::Display for Line {
+impl fmt::Display for RowOrColumn {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Row(row) => write!(f, "row {}", row + 1),

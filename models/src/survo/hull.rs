@@ -19,7 +19,7 @@ pub(super) struct Remainder {
     pub(super) lacks: Vec<i64>,
 }
 
-type Point = Vec<f64>;
+type HullPoint = Vec<f64>;
 
 impl Remainder {
     /// What is left when the cell and the number at some places go together.
@@ -31,7 +31,7 @@ impl Remainder {
     }
 
     /// Weights under which every table has too much, if there seem to be any.
-    pub(super) fn separating_weights(&self) -> Option<Point> {
+    pub(super) fn separating_weights(&self) -> Option<HullPoint> {
         let mut order = Vec::from_iter(self.cells.iter().map(|&lines| (0.0, lines)));
         let start = Vec::from_iter(self.lacks.iter().map(|&lack| -lack as f64));
         let mut nearest = self.lightest_corner(&start, &mut order);
@@ -51,7 +51,7 @@ impl Remainder {
     }
 
     /// What each line has too much in the table whose numbers fall as the cells' weights rise.
-    fn lightest_corner(&self, weights: &[f64], order: &mut [(f64, [usize; 2])]) -> Point {
+    fn lightest_corner(&self, weights: &[f64], order: &mut [(f64, [usize; 2])]) -> HullPoint {
         order.iter_mut().for_each(|(own, [row, column])| *own = weights[*row] + weights[*column]);
         order.sort_by(|one, other| other.0.total_cmp(&one.0));
         let mut corner = Vec::from_iter(self.lacks.iter().map(|&lack| -lack as f64));
@@ -65,16 +65,16 @@ impl Remainder {
 /// Some corners, with the mixture of them that is nearest to the origin.
 #[derive(Default)]
 struct Corral {
-    corners: Vec<Point>,
+    corners: Vec<HullPoint>,
     shares: Vec<f64>,
     /// The Cholesky factor of the corners' products with each other, each plus 1, by rows.
-    factor: Vec<Point>,
+    factor: Vec<HullPoint>,
 }
 
 impl Corral {
     /// Takes in a corner, drops those that it makes needless, and gives the new nearest point. None if
     /// rounding has made the corners dependent.
-    fn add(&mut self, corner: Point) -> Option<Point> {
+    fn add(&mut self, corner: HullPoint) -> Option<HullPoint> {
         self.corners.push(corner);
         self.shares.push(0.0);
         loop {

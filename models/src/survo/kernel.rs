@@ -32,7 +32,7 @@ struct Open {
     all: u64,
 }
 
-type Lines = SmallVec<[Open; 12]>;
+type LineSets = SmallVec<[Open; 12]>;
 
 #[derive(Clone, Debug)]
 pub(super) struct Kernel {
@@ -41,7 +41,7 @@ pub(super) struct Kernel {
     numbers: Vec<u16>,
     /// The open lines' sets at each level, one level after another.
     sets: Vec<u64>,
-    lines: Lines,
+    lines: LineSets,
     /// The set of each row, and of each column.
     chosen: [Vec<u64>; 2],
     /// The sets that have been made or sifted since the last look at the limits.
@@ -54,7 +54,7 @@ impl Kernel {
         let numbers = puzzle.free_numbers();
         let mut bits = vec![0; puzzle.cells() + 1];
         numbers.iter().enumerate().for_each(|(bit, &number)| bits[usize::from(number)] = 1 << bit);
-        let (mut sets, mut lines, rows) = (Vec::new(), Lines::new(), puzzle.row_sums.len());
+        let (mut sets, mut lines, rows) = (Vec::new(), LineSets::new(), puzzle.row_sums.len());
         for (line, (gap, partitions)) in all.lines().enumerate() {
             let start = sets.len();
             let Ok(()) = gap.try_for_each(partitions, &mut |numbers| {
@@ -80,7 +80,8 @@ impl Kernel {
         let (lines, end) = (std::mem::take(&mut self.lines), self.sets.len());
         let numbers = (0..self.numbers.len()).map(|bit| 1 << bit).sum();
         spend(0)?;
-        let outcome = self.descend(&lines, end, [numbers; 2], &mut Quest { wanted, found, spend });
+        let outcome =
+            self.descend(&lines, end, [numbers; 2], &mut KernelRun { wanted, found, spend });
         // An answer stands, whatever the limits say now.
         let _ = spend(self.take_nodes());
         outcome
@@ -93,7 +94,7 @@ impl Kernel {
         lines: &[Open],
         end: usize,
         unplaced: [u64; 2],
-        quest: &mut Quest<'_>,
+        quest: &mut KernelRun<'_>,
     ) -> Result<(), Stop> {
         let Some((shortest, others)) = lines.split_first() else {
             quest.found.push(self.table());
@@ -128,8 +129,8 @@ impl Kernel {
         mut end: usize,
         chosen: &Open,
         set: u64,
-    ) -> Option<(Lines, usize)> {
-        let mut narrowed = Lines::new();
+    ) -> Option<(LineSets, usize)> {
+        let mut narrowed = LineSets::new();
         for open in lines {
             let (row, column) =
                 if open.way == 0 { (open.place, chosen.place) } else { (chosen.place, open.place) };
@@ -202,7 +203,7 @@ impl Kernel {
     }
 }
 
-struct Quest<'a> {
+struct KernelRun<'a> {
     wanted: usize,
     found: &'a mut Vec<Table<u32>>,
     spend: Spend<'a>,

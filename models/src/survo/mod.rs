@@ -33,7 +33,7 @@ use crate::{Cell, CellClues, Error, Model, Symmetry, Table};
 pub use census::Census;
 #[doc(hidden)]
 pub use game::{Game, Reply};
-use gaps::{Gap, Line};
+use gaps::{Gap, RowOrColumn};
 pub use generate::Generator;
 use kernel::MAX_BLANKS;
 pub use partitions::partitions;
@@ -57,7 +57,7 @@ pub struct Survo {
 /// A line with the set of numbers in it.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Filling {
-    line: Line,
+    line: RowOrColumn,
     numbers: SmallVec<[u16; 8]>,
 }
 
@@ -178,7 +178,7 @@ impl Model for Survo {
         let mut pairs: Table<Option<ItemId>> = Table::from_fn(self.cells(), self.cells(), |_| None);
 
         for ((gap, partitions), line_item) in sets.lines().zip(lines) {
-            let placed = if matches!(gap.line, Line::Row(_)) { &in_row } else { &in_column };
+            let placed = if matches!(gap.line, RowOrColumn::Row(_)) { &in_row } else { &in_column };
             gap.try_for_each(partitions, &mut |chosen| {
                 let numbers = gap.filled_with(chosen);
                 let mut items: SmallVec<[ItemId; 32]> = SmallVec::from_slice(&[line_item]);
@@ -238,7 +238,7 @@ impl Model for Survo {
             with_givens: |own, givens| Self { givens, ..own.clone() },
             numbers: |table| table,
             witness: |Filling { line, numbers }, (cell, number)| {
-                let lines = [Line::Row(cell.row), Line::Column(cell.column)];
+                let lines = [RowOrColumn::Row(cell.row), RowOrColumn::Column(cell.column)];
                 lines
                     .iter()
                     .position(|own| own == line)
@@ -262,8 +262,8 @@ impl Model for Survo {
             for number in numbers {
                 let place = &mut places[usize::from(number) - 1];
                 match line {
-                    Line::Row(row) => place.row = row,
-                    Line::Column(column) => place.column = column,
+                    RowOrColumn::Row(row) => place.row = row,
+                    RowOrColumn::Column(column) => place.column = column,
                 }
             }
         }

@@ -4,7 +4,7 @@ use std::ops::ControlFlow;
 
 use fixedbitset::FixedBitSet;
 
-use super::bounds::Bounds;
+use super::bounds::CellBounds;
 use super::{MAX_CELLS, MAX_SIDE};
 use crate::Error;
 use crate::error::refuse;
@@ -59,7 +59,7 @@ pub(super) struct Partitions {
     /// listing take no step that leads nowhere.
     possible: Vec<FixedBitSet>,
     /// The bounds of a subset's greatest number, of its next greatest, and so on.
-    bounds: Vec<Bounds>,
+    bounds: Vec<CellBounds>,
 }
 
 impl Partitions {
@@ -69,7 +69,7 @@ impl Partitions {
     }
 
     /// For the subsets whose numbers, from the greatest down, keep some bounds.
-    pub(super) fn within(mut numbers: Vec<u16>, bounds: Vec<Bounds>) -> Self {
+    pub(super) fn within(mut numbers: Vec<u16>, bounds: Vec<CellBounds>) -> Self {
         let size = bounds.len();
         numbers.reverse();
         let sums = 1 + numbers.iter().take(size).map(|&number| usize::from(number)).sum::<usize>();

@@ -3,8 +3,8 @@
 use std::cmp::Reverse;
 
 use super::Survo;
-use super::bounds::Bounds;
-use super::gaps::{Gap, Line};
+use super::bounds::CellBounds;
+use super::gaps::{Gap, RowOrColumn};
 use super::partitions::Partitions;
 use crate::error::refuse;
 use crate::{Cell, Error};
@@ -29,11 +29,12 @@ impl Sets {
     }
 
     /// Those that the [bounds](super::bounds) of their line's cells allow.
-    pub(super) fn within(puzzle: &Survo, bounds: &[(Cell, Bounds)]) -> Self {
+    pub(super) fn within(puzzle: &Survo, bounds: &[(Cell, CellBounds)]) -> Self {
         let gaps = puzzle.gaps();
         let partitions = |gap: &Gap| {
-            let is_on =
-                |cell: &Cell| [Line::Row(cell.row), Line::Column(cell.column)].contains(&gap.line);
+            let is_on = |cell: &Cell| {
+                [RowOrColumn::Row(cell.row), RowOrColumn::Column(cell.column)].contains(&gap.line)
+            };
             let own = bounds.iter().filter(|(cell, _)| is_on(cell));
             let (mut starts, mut ends): (Vec<u16>, Vec<u16>) =
                 own.map(|(_, bounds)| (*bounds.start(), *bounds.end())).unzip();

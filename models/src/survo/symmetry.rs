@@ -1,7 +1,7 @@
 //! Lines with the same sum and givens can change places. So can all rows with all columns, if those
 //! match in pairs.
 
-use super::{Filling, Gap, Line, Survo};
+use super::{Filling, Gap, RowOrColumn, Survo};
 use crate::Symmetry;
 
 impl Survo {
@@ -15,12 +15,12 @@ impl Survo {
         rows.sort();
         columns.sort();
         let alike = rows.windows(2).chain(columns.windows(2)).filter(|pair| pair[0].0 == pair[1].0);
-        let mut swaps: Vec<Vec<[Line; 2]>> =
+        let mut swaps: Vec<Vec<[RowOrColumn; 2]>> =
             alike.map(|pair| vec![[pair[0].1, pair[1].1]]).collect();
         if rows.iter().map(|row| &row.0).eq(columns.iter().map(|column| &column.0)) {
             swaps.push(rows.iter().zip(&*columns).map(|(row, column)| [row.1, column.1]).collect());
         }
-        let symmetry = |pairs: Vec<[Line; 2]>| -> Symmetry<'_, Filling> {
+        let symmetry = |pairs: Vec<[RowOrColumn; 2]>| -> Symmetry<'_, Filling> {
             Box::new(move |Filling { line, numbers }| {
                 let pair = pairs.iter().find(|pair| pair.contains(line));
                 let line = pair.map_or(*line, |pair| pair[usize::from(pair[0] == *line)]);

@@ -27,7 +27,7 @@ pub(super) struct Graph {
 }
 
 /// The colours on the first path, with the vertex that is singled out next unless all differ.
-struct Level {
+struct Refinement {
     colours: Colours,
     vertex: Option<usize>,
 }
@@ -49,12 +49,12 @@ impl Graph {
     /// Generators of the group, as each vertex's image, and its order. They move as few vertices as
     /// come easily.
     pub(super) fn automorphisms(&self) -> Result<(Vec<Vec<usize>>, BigUint), Error> {
-        let mut path = vec![Level::new(self.refined(self.colours.clone())?)];
-        while let Some(Level { colours, vertex: Some(vertex) }) = path.last() {
-            path.push(Level::new(self.singled(colours, *vertex)?));
+        let mut path = vec![Refinement::new(self.refined(self.colours.clone())?)];
+        while let Some(Refinement { colours, vertex: Some(vertex) }) = path.last() {
+            path.push(Refinement::new(self.singled(colours, *vertex)?));
         }
         let (mut generators, mut order): (Vec<Vec<usize>>, BigUint) = (Vec::new(), 1_u8.into());
-        for (depth, Level { colours, vertex }) in path.iter().enumerate().rev() {
+        for (depth, Refinement { colours, vertex }) in path.iter().enumerate().rev() {
             let Some(vertex) = *vertex else { continue };
             let mut tried = FixedBitSet::with_capacity(colours.len());
             let mut orbit = tried.clone();
@@ -73,8 +73,8 @@ impl Graph {
     }
 
     /// An automorphism that takes the colours at the start of a path to other colours.
-    fn matching(&self, path: &[Level], others: &Colours) -> Result<Option<Vec<usize>>, Error> {
-        let Level { colours, vertex } = &path[0];
+    fn matching(&self, path: &[Refinement], others: &Colours) -> Result<Option<Vec<usize>>, Error> {
+        let Refinement { colours, vertex } = &path[0];
         let digest =
             |colours: &Colours| colours.iter().fold(0_u64, |sum, &colour| sum.wrapping_add(colour));
         if digest(colours) != digest(others) {
@@ -135,7 +135,7 @@ impl Graph {
     }
 }
 
-impl Level {
+impl Refinement {
     fn new(colours: Colours) -> Self {
         let mut sizes: HashMap<u64, usize> = HashMap::new();
         colours.iter().for_each(|&colour| *sizes.entry(colour).or_default() += 1);

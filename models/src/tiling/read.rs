@@ -16,7 +16,7 @@ impl Board {
     /// Reads a drawing in which `#` (or any one letter) is a cell, `?` a cell that may stay empty
     /// and `.` a hole. An empty line or a `/` parts the layers of a solid.
     pub fn read(input: impl Read) -> Result<Self, ReadError> {
-        let mut figure = Figure::default();
+        let mut figure = DrawnShape::default();
         for line in content(input) {
             figure.add(&line?)?;
         }
@@ -39,14 +39,14 @@ impl Piece {
     /// or its number in the file.
     pub fn read(input: impl Read) -> Result<Vec<Self>, ReadError> {
         let lines: Vec<Line> = content(input).collect::<Result<_, _>>()?;
-        let mut drafts: Vec<(&Line, _, Figure)> = Vec::new();
+        let mut drafts: Vec<(&Line, _, DrawnShape)> = Vec::new();
         let mut open = false;
         for (place, line) in lines.iter().enumerate() {
             let is_empty = marks(line).next().is_none();
             let name = lines.get(place + 1).filter(|below| !open && is_name(line, below));
             let heading = line.text().split_once(':').or(name.map(|_| (line.text(), "")));
             if heading.is_some() || !(open || is_empty) {
-                drafts.push((line, heading, Figure::default()));
+                drafts.push((line, heading, DrawnShape::default()));
             }
             let Some((.., figure)) = drafts.last_mut() else { continue };
             if !is_empty && heading.is_none() {
@@ -100,7 +100,11 @@ fn is_name(line: &Line, below: &Line) -> bool {
     is_word && !below.text().contains(':') && ink.is_some_and(|it| is_other(it.1))
 }
 
-fn piece(first: &Line, (name, copies): (&str, &str), figure: &Figure) -> Result<Piece, ReadError> {
+fn piece(
+    first: &Line,
+    (name, copies): (&str, &str),
+    figure: &DrawnShape,
+) -> Result<Piece, ReadError> {
     first.check_encoding(name)?;
     figure.check_layers()?;
     let cause = "this is not a number of copies; write a number, a range such as `0:1`, or `any`";
@@ -123,7 +127,7 @@ fn read_copies(text: &str) -> Option<RangeInclusive<u32>> {
 
 /// A drawing, as it is read line by line.
 #[derive(Debug, Default)]
-struct Figure {
+struct DrawnShape {
     /// Every character but white space, at its place in the text.
     marks: Vec<(Point, Site)>,
     /// The character that cells are drawn with. Allowing one only keeps prose from being a shape.
@@ -134,7 +138,7 @@ struct Figure {
     spaced: Option<Line>,
 }
 
-impl Figure {
+impl DrawnShape {
     fn add(&mut self, line: &Line) -> Result<(), ReadError> {
         let text = line.text().trim_end();
         if matches!(text.trim(), "" | "/") {

@@ -1,6 +1,6 @@
 //! A matrix of zeros and ones reads the same however it was saved.
 
-use quadrille_models::engine::{MAX_ITEMS, Problem, Solver, Subproblem, formats};
+use quadrille_models::engine::{MAX_ITEMS, Problem, Subproblem, formats};
 use quadrille_models::raw::read_matrix;
 
 fn written(problem: &Problem) -> String {

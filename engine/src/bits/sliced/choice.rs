@@ -121,7 +121,7 @@ impl Chooser {
         let mut undecided = present & !dead & !forced;
         while let Some(OpenItem { leads, forces, place }) = self.candidates.pop() {
             let (branching, forcing) = (simd.load(&leads) & undecided, simd.load(&forces) & forced);
-            undecided = undecided & !branching;
+            undecided &= !branching;
             let item = &layout.items[place];
             match item.need {
                 Need::Plain(_) => self.want(simd, layout.fours_of(item), branching | forcing),
@@ -166,7 +166,7 @@ impl Chooser {
         for record in records.chunks_exact(1 + count) {
             let mut blocked = simd.splat(0);
             for &row in &record[1..] {
-                blocked = blocked | simd.load(&rows[usize::from(row)]);
+                blocked |= simd.load(&rows[usize::from(row)]);
             }
             live[usize::from(record[0])] = (!blocked).store();
         }
@@ -205,7 +205,7 @@ impl Chooser {
             }
             degree = degree.saturate(overflow);
             let (leads, forces) = (least.lower_to(degree, needy), degree.zero_and_one().1 & needy);
-            has_choice = has_choice | needy & !forces;
+            has_choice |= needy & !forces;
             self.candidates.push(OpenItem { leads: leads.store(), forces: forces.store(), place });
         }
         let (dead, forced) = least.zero_and_one();
@@ -266,7 +266,7 @@ impl Chooser {
             #[inline(always)]
             |place| {
                 let takers = simd.load(&self.live[usize::from(options[place])]) & nodes;
-                nodes = nodes & !takers;
+                nodes &= !takers;
                 (options[place], takers)
             },
         );

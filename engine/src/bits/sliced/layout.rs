@@ -6,7 +6,7 @@
 
 use std::ops::Range;
 
-use super::rows::{Counter, RowMap};
+use super::rows::{PackedCounter, RowMap};
 use super::{CostLimit, Subtree};
 use crate::bits::simd::*;
 use crate::problem::{ColourId, Entry, OptionId};
@@ -18,7 +18,7 @@ const EXCESS_DIGITS: u32 = 20;
 
 /// A move is numbered as its option, or to drop the option, that plus the number of options.
 #[derive(Clone, Copy, Debug)]
-pub(super) enum Move {
+pub(super) enum SlicedMove {
     Take(OptionId),
     Drop(OptionId),
 }
@@ -29,7 +29,7 @@ pub(super) enum Need {
     /// It needs one until this flag is set.
     Plain(usize),
     /// It needs some until the counter has got to this number.
-    Counted(Counter, u32),
+    Counted(PackedCounter, u32),
 }
 
 /// An item that needs covers at the root.
@@ -191,7 +191,7 @@ impl NodeLayout {
     fn add_excess(
         &mut self,
         option: usize,
-        counter: Counter,
+        counter: PackedCounter,
         CostLimit { excesses, slack }: CostLimit<'_>,
     ) {
         let share = (u128::from(excesses[option]) << EXCESS_DIGITS) / (u128::from(slack) + 1);
@@ -213,7 +213,7 @@ impl NodeLayout {
     }
 
     #[inline(always)]
-    fn add_to(&mut self, option: usize, counter: Counter, amount: u64) {
+    fn add_to(&mut self, option: usize, counter: PackedCounter, amount: u64) {
         self.require(option, counter.top());
         self.changes[counter.row / 64 * self.moves + option] |= amount << (counter.row % 64);
     }
@@ -246,10 +246,10 @@ impl NodeLayout {
         (&self.needs[span.clone()], &self.changes[span])
     }
 
-    pub(super) fn meaning(&self, number: u16) -> Move {
+    pub(super) fn meaning(&self, number: u16) -> SlicedMove {
         match usize::from(number).checked_sub(self.options.len()) {
-            None => Move::Take(self.options[usize::from(number)]),
-            Some(option) => Move::Drop(self.options[option]),
+            None => SlicedMove::Take(self.options[usize::from(number)]),
+            Some(option) => SlicedMove::Drop(self.options[option]),
         }
     }
 

@@ -1,13 +1,33 @@
-//! The lower levels of the tree, where nearly all nodes are, 256 nodes at a time.
+//! The bit-sliced search: the lower levels of the tree, where nearly all nodes are, 256 nodes at a
+//! time. Bit slicing is from Biham's implementation of DES (FSE 1997).
 //!
 //! A node is a few words, with a bit for each *row*: something that an option needs and that other
-//! options block, such as an item or a colour (see [`layout`]). A bit-sliced search takes a block of nodes off a
-//! stack and [transposes](transpose) it, so that a vector holds one row of every node. Each bitwise
-//! operation then works on all 256: an option is live where none of its rows is blocked, and
+//! options block, such as an item or a colour (see [`layout`]). The search takes a block of nodes off a
+//! [stack] and [transposes](transpose) it, so that a vector holds one row of every node. Each bitwise
+//! operation then works on all 256. An option is live where none of its rows is blocked, and
 //! [adders](number) count each item's options and find the least count ([`choice`]). The children go
-//! back on the [stack]. Nothing is undone, and hardly a jump depends on a node.
+//! back on the stack. Nothing is undone, and hardly a jump depends on a node.
 //!
-//! This is still Algorithm X, except that a node takes all its forced options at once.
+//! For example, take the items `a b c` and the options `a b`, `a c`, `b` and `c`. The root branches on
+//! `a`, so the next block has two nodes. Each is a column here, and each line is one vector:
+//!
+//! ```text
+//!                     took `a b`   took `a c`
+//! row a                   1            1
+//! row b                   1            0
+//! row c                   0            1
+//! `a b` is live           0            0        not (a or b)
+//! `a c` is live           0            0        not (a or c)
+//! `b` is live             0            1        not b
+//! `c` is live             1            0        not c
+//! ```
+//!
+//! The first node needs only `c`, which has one live option there, and the second likewise `b`. Both
+//! moves are forced, and both children are solutions. This is still Algorithm X, except that a node
+//! takes all its forced options at once.
+//!
+//! Invariant: a waiting node's words are the root's with its moves made, and none of those moves was
+//! blocked by an earlier one. [`Stack::check_invariants`] checks that in the tests.
 
 mod choice;
 mod history;
@@ -23,7 +43,7 @@ use crate::problem::{ItemId, Matrix, OptionId, Subproblem};
 use crate::representation::CoverCounts;
 use crate::run::{Counters, Method, Policy};
 use choice::Chooser;
-use layout::{Move, NodeLayout};
+use layout::{NodeLayout, SlicedMove};
 use moves::MoveList;
 use stack::Stack;
 
@@ -37,7 +57,8 @@ pub(crate) struct Subtree<'a> {
     pub(crate) cost_limit: Option<CostLimit<'a>>,
 }
 
-/// Lets a bit-sliced search skip the solutions whose options have excesses that add up to more than `slack`.
+/// Lets a bit-sliced search skip the solutions whose options have excesses that add up to more than
+/// `slack`.
 #[derive(Clone, Copy)]
 pub(crate) struct CostLimit<'a> {
     /// One for each option of the subtree.
@@ -45,7 +66,7 @@ pub(crate) struct CostLimit<'a> {
     pub(crate) slack: u64,
 }
 
-/// Slicing one subtree at a time.
+/// Searches one subtree at a time.
 #[derive(Debug)]
 pub(crate) struct SlicedSearch {
     level: Level,
@@ -106,8 +127,8 @@ impl SlicedSearch {
     pub(crate) fn parts(&self) -> impl Iterator<Item = Subproblem> {
         self.stack.paths().map(|path| {
             path.fold(Subproblem::new(), |part, number| match self.layout.meaning(number) {
-                Move::Take(option) => part.force([option]),
-                Move::Drop(option) => part.forbid([option]),
+                SlicedMove::Take(option) => part.force([option]),
+                SlicedMove::Drop(option) => part.forbid([option]),
             })
         })
     }
@@ -131,8 +152,8 @@ impl SlicedSearch {
             for node in transpose::nodes_in(kinds.solved) {
                 let taken =
                     stack.moves_to(node).filter_map(|number| match layout.meaning(number) {
-                        Move::Take(option) => Some(option),
-                        Move::Drop(_) => None,
+                        SlicedMove::Take(option) => Some(option),
+                        SlicedMove::Drop(_) => None,
                     });
                 counters.solution(path.iter().copied().chain(taken));
             }

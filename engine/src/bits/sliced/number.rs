@@ -43,7 +43,7 @@ impl<S: Simd> SlicedNumbers<S> {
             for digit in &mut digits[2..] {
                 (*digit, carry) = (*digit ^ carry, *digit & carry);
             }
-            overflow = overflow | carry;
+            overflow |= carry;
         }
         (Self(digits), overflow)
     }
@@ -72,7 +72,7 @@ impl<S: Simd> SlicedNumbers<S> {
             (*digit, borrow) = subtract(*digit, other, borrow);
         }
         for digit in &mut self.0 {
-            *digit = *digit & !borrow;
+            *digit &= !borrow;
         }
         self
     }
@@ -81,7 +81,7 @@ impl<S: Simd> SlicedNumbers<S> {
     #[inline(always)]
     pub(super) fn saturate(mut self, nodes: Vector<S>) -> Self {
         for digit in &mut self.0 {
-            *digit = *digit | nodes;
+            *digit |= nodes;
         }
         self
     }
@@ -94,7 +94,7 @@ impl<S: Simd> SlicedNumbers<S> {
             // The highest digit that differs decides.
             lowered = lowered ^ ((own ^ other) & (lowered ^ own));
         }
-        lowered = lowered & among;
+        lowered &= among;
         for (own, other) in self.0.iter_mut().zip(other.0) {
             *own = *own ^ ((*own ^ other) & lowered);
         }
@@ -106,7 +106,7 @@ impl<S: Simd> SlicedNumbers<S> {
     pub(super) fn zero_and_one(self) -> (Vector<S>, Vector<S>) {
         let mut more = self.0[1];
         for &digit in &self.0[2..] {
-            more = more | digit;
+            more |= digit;
         }
         (!more & !self.0[0], !more & self.0[0])
     }

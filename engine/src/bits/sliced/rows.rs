@@ -14,12 +14,12 @@ const MAX_WORDS: usize = 64;
 
 /// A number within one word: `digits` bits from `row` on, and then the top bit.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Counter {
+pub(super) struct PackedCounter {
     pub(super) row: usize,
     pub(super) digits: usize,
 }
 
-impl Counter {
+impl PackedCounter {
     pub(super) fn top(self) -> usize {
         self.row + self.digits
     }
@@ -38,7 +38,7 @@ pub(super) struct ItemRows {
     /// Its flags, of which that for uncoloured uses is the last.
     pub(super) first_flag: u32,
     pub(super) flags: u32,
-    pub(super) counter: Option<Counter>,
+    pub(super) counter: Option<PackedCounter>,
     /// Its place among the items that need covers.
     pub(super) place: Option<u32>,
 }
@@ -130,13 +130,13 @@ impl RowMap {
     }
 
     /// A counter that can count up to `room`.
-    pub(super) fn new_field(&mut self, room: u32) -> Counter {
+    pub(super) fn new_field(&mut self, room: u32) -> PackedCounter {
         let digits = room.next_power_of_two().ilog2() as usize;
         if self.next % 64 + digits >= 64 {
             self.end_word();
         }
         self.next += digits + 1;
-        Counter { row: self.next - digits - 1, digits }
+        PackedCounter { row: self.next - digits - 1, digits }
     }
 
     #[inline(always)]

@@ -1,9 +1,9 @@
-//! Dropping options that are in no solution: those that lead to a dead end by forced moves alone.
+//! Failed-literal probing: an option that leads to a dead end by forced moves alone is in no solution.
 
 use crate::problem::OptionId;
 use crate::search::{Choice, Position};
 
-/// A dropped option pays for this many more tries, so the look goes on while one in so many fails.
+/// A dropped option pays for this many more tries, so probing goes on while one in so many fails.
 const TRIES_EARNED: u64 = 25;
 
 /// Tries the live options of a position in turn, a step at a time.

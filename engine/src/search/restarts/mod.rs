@@ -1,10 +1,14 @@
-//! What a search does when it turns out to be long. A short search pays for none of this.
+//! Restarts (Gomes, Selman and Kautz, AAAI 1998), for a search that turns out to be long. A short
+//! search pays for none of this.
 //!
-//! At intervals that double, it cuts what is left of its subproblem into cubes and goes on with
-//! the cube nearest the root. So early choices get made again, and nothing is searched twice.
-//! Each time, it drops the options that a [`Probing`] finds hopeless, and gives the rule of
-//! branching that is not in use a short trial. The weighted rule is kept only while it promises a
-//! far smaller tree, since it costs up to a factor of two where it does not help.
+//! At intervals that double, the search cuts what is left of its subproblem into cubes, and goes on with
+//! the cube nearest the root. So early choices get made again. Each time, it drops the options that
+//! [failed-literal probing](failed_literals) refutes, and gives the rule of branching that is not in use
+//! a short trial. The weighted rule is kept only while it promises a far smaller tree, since it costs up
+//! to a factor of two where it does not help.
+//!
+//! Invariant: the current cube and those on the agenda are disjoint, and are all that is left. So
+//! nothing is searched twice.
 
 mod comparison;
 mod failed_literals;
@@ -17,7 +21,7 @@ const FIRST_TICKS: u64 = 3_000_000;
 const FIRST_TICKS_PER_ENTRY: u64 = 30;
 /// A count must see the whole tree anyway, and its early lookaheads cost more than they save.
 const FIRST_TICKS_OF_COUNT: u64 = 20_000_000;
-/// A probing starts with, and a trial lasts, the ticks so far divided by these.
+/// Probing starts with, and a trial lasts, the ticks so far divided by these.
 const LOOKAHEAD_SHARE: u64 = 64;
 const TRIAL_SHARE: u64 = 16;
 /// How many times sooner the weighted rule must promise to finish.
@@ -55,7 +59,7 @@ pub(super) struct Restarts {
     pub(super) agenda: Vec<Cube>,
     /// Where the cubes of the last cut start in the agenda.
     cut: usize,
-    /// How many options were excluded before the probing began.
+    /// How many options were excluded before probing began.
     given_up: usize,
     probing: Probing,
 }

@@ -11,15 +11,16 @@ use crate::problem::Matrix;
 use crate::representation::CoverCounts;
 use crate::run::Backend;
 
-/// The most bits that the masks of one sets may take, if every row spans the sets.
+/// The most bits that dense sets may take, if every mask has its full width.
 const MAX_DENSE_BITS: f32 = (256_u32 << 20) as f32 * 8.0;
-/// The ticks for packing one entry into a sets.
+/// The ticks for packing one entry into dense sets.
 const DENSE_ENTRY_TICKS: f32 = 16.0;
 /// The ticks for a bit-sliced search's block, and the further ones for each entry and each primary entry.
 const BLOCK_TICKS: f32 = 1000.0;
 const BLOCK_ENTRY_TICKS: f32 = 1.0;
 const BLOCK_PRIMARY_TICKS: f32 = 3.0;
-/// Packing a bit-sliced search, and the half-empty blocks at its start and end, cost as much as so many blocks.
+/// Packing a bit-sliced search, and the half-empty blocks at its start and end, cost as much as so
+/// many blocks.
 const OVERHEAD_BLOCKS: f32 = 15.0;
 /// With more nodes than this under each branch, the branches are bit-sliced apart, with fewer options.
 const MAX_BRANCH_NODES: f32 = 16_000.0;
@@ -32,11 +33,11 @@ pub(in crate::search) enum Switch {
     Stay,
     Repack,
     Slice,
-    /// SlicedSearch, but give up after this many ticks.
+    /// Slice, but give up after this many ticks.
     Attempt(u64),
 }
 
-/// When a run bit-sliced searches.
+/// When a run uses the bit-sliced search.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(in crate::search) enum Slicing {
     Never,
@@ -117,7 +118,7 @@ impl Advisor {
         self.suits_bits(options, CoverCounts::new(matrix).capacity())
     }
 
-    /// Whether a sets would beat links, and fit in memory.
+    /// Whether dense sets would beat links, and fit in memory.
     fn suits_bits(&self, live: usize, capacity: u64) -> bool {
         let (live, per_option) = (live as f32, self.entries_per_option);
         let open = (capacity as f32).min(live * per_option);
@@ -126,7 +127,7 @@ impl Advisor {
         match self.backend {
             Backend::Links => false,
             Backend::Bits => rows * live <= MAX_DENSE_BITS,
-            // With n options of k items each on p open items, a node of a sets scans p·n bits and
+            // With n options of k items each on p open items, a node on dense sets scans p·n bits and
             // a node on links updates k³·n/p entries, so bits win up to p = c·k^1.5 for any n.
             Backend::Auto => {
                 let dense =

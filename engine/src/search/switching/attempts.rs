@@ -1,8 +1,9 @@
-//! Whether to sliced a subtree while the best solutions are sought.
+//! Whether to hand a subtree to the bit-sliced search while the best solutions are sought.
 //!
-//! A bit-sliced search's nodes are a thousand times cheaper than a bound, but it prunes only by the prices of its
-//! root, so it may need far more of them. Which wins depends on the problem and the depth. So a bit-sliced search
-//! is only attempted, within a limit of ticks, and the search learns from how both ways fare.
+//! A bit-sliced search's nodes are a thousand times cheaper than a bound, but it prunes only by the
+//! prices of its root, so it may need far more of them. Which wins depends on the problem and the
+//! depth. So a bit-sliced search is only attempted, within a limit of ticks, and the search learns
+//! from how both ways fare.
 
 use super::forecast::{ByClass, Mean};
 
@@ -14,7 +15,7 @@ const MAX_TICKS: f32 = 1e8;
 
 /// The ticks for a subtree, each way.
 #[derive(Clone, Copy, Debug, Default)]
-struct Costs {
+struct TicksEachWay {
     branched: Mean,
     sliced: Mean,
     decisions: u32,
@@ -22,7 +23,7 @@ struct Costs {
 
 #[derive(Debug, Default)]
 pub(super) struct Attempts {
-    records: ByClass<Costs>,
+    records: ByClass<TicksEachWay>,
 }
 
 impl Attempts {

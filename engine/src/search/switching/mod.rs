@@ -13,14 +13,17 @@ pub(super) use advisor::{Slicing, SubtreeSize};
 
 /// The ticks for listing and packing one option.
 const PACK_TICKS: u64 = 100;
-/// A bit-sliced search that holds up a restart is given up once it has taken one part in so many of the search.
+/// A bit-sliced search that holds up a restart is given up once it has taken one part in so many of
+/// the search.
 const DELAYING_SHARE: u64 = 30;
-/// A bit-sliced search branches by the plain rule, so it is kept smaller where the weighted one is far better. On
-/// Knuth's snakes in three orders, that took 150 to 180 million nodes in place of 320 to 580.
+/// A bit-sliced search branches by the plain rule, so it is kept smaller where the weighted one is
+/// far better. On Knuth's snakes in three orders, that took 150 to 180 million nodes in place of 320
+/// to 580.
 const WEIGHTED_SLICE_SHARE: f32 = 0.125;
 
 impl Search {
-    /// Narrows the representation where that pays. Returns the next phase if a bit-sliced search takes over.
+    /// Narrows the representation where that pays. Returns the next phase if a bit-sliced search
+    /// takes over.
     pub(super) fn switch(&mut self, root: SubtreeRoot) -> Option<Phase> {
         let SubtreeRoot { live, degree, .. } = root;
         let (capacity, dense_size) = (self.position.counts.capacity(), self.position.dense_size());
@@ -65,8 +68,8 @@ impl Search {
         None
     }
 
-    /// Goes on with a bit-sliced search. One that has outgrown all forecasts is cut into cubes at the next
-    /// restart, since it may be lost in a part of the tree that other choices would avoid.
+    /// Goes on with a bit-sliced search. One that has outgrown all forecasts is cut into cubes at the
+    /// next restart, since it may be lost in a part of the tree that other choices would avoid.
     pub(super) fn sliced(&mut self, root: SubtreeRoot) -> Phase {
         if self.sliced.advance(&mut self.counters, &self.position.chosen) {
             return self.finish(root);
@@ -89,14 +92,15 @@ impl Search {
 
     /// Whether the search must learn from its dead ends, which a bit-sliced search does not.
     ///
-    /// Where options are tuples of colours, the item with the fewest options is a poor choice: bit-sliced searches
-    /// took 20 times as long as the weighted rule on Sudokus with lines. Without colours, or once
-    /// solutions come, they are up to twice as quick.
+    /// Where options are tuples of colours, the item with the fewest options is a poor choice:
+    /// bit-sliced searches took 20 times as long as the weighted rule on Sudokus with lines. Without
+    /// colours, or once solutions come, they are up to twice as quick.
     fn needs_failures(&self) -> bool {
         self.position.matrix.has_colours() && self.counters.solutions < 2
     }
 
-    /// Restarts from within a bit-sliced search. One that has found nothing is done again in a better way.
+    /// Restarts from within a bit-sliced search. One that has found nothing is done again in a better
+    /// way.
     fn give_up_sliced(&mut self, root: SubtreeRoot) -> Phase {
         self.advisor.refuse(root.live);
         self.advisor.record(root.live, self.size().since(root.size));
@@ -114,7 +118,7 @@ impl Search {
         self.sliced.load(Subtree { matrix, counts, options, items, cost_limit })
     }
 
-    /// Bit-sliced searches the whole subtree within a limit of ticks, or else reports nothing of it.
+    /// Searches the whole subtree within a limit of ticks, or else reports nothing of it.
     fn attempt(&mut self, root: SubtreeRoot, limit: u64) -> bool {
         let mut counters: Counters = self.counters.aside(limit);
         let finished = self.sliced.advance(&mut counters, &self.position.chosen);

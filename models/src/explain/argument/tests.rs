@@ -10,7 +10,7 @@ use crate::explain::projection::projected;
 use crate::oracle;
 use crate::problems::{Features, Spec, dominoes, seeded};
 
-/// What a reader of an argument knows: the problem, and the options that are in every solution.
+/// What the reader of an argument knows: the problem, and the options that are in every solution.
 struct Reader<'a> {
     spec: &'a Spec,
     chosen: Vec<usize>,

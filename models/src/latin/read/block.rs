@@ -8,14 +8,14 @@ use crate::reading::{Kind, MAX_BLOCK_ROWS, Row, Source, is_gap};
 pub(super) const MAX_PACKED: usize = 9;
 
 #[derive(Debug)]
-pub(super) struct Block {
+pub(super) struct LatinBlock {
     pub(super) rows: Vec<Row>,
     /// The rows that a line above it states, and the rows of the source that it takes.
     pub(super) height: Option<usize>,
     pub(super) length: usize,
 }
 
-impl Block {
+impl LatinBlock {
     /// The rows up to an empty line or a title; or across single empty lines, until they are a square.
     pub(super) fn gather(source: &mut Source<'_>, crosses_gaps: bool) -> Self {
         let size = size_line(source, 0);

@@ -16,9 +16,9 @@ use crate::reading::margins::{Sheet, Window};
 use crate::reading::signs::{count_up, is_blank, is_open, is_word, rank};
 use crate::reading::{Layout, Row, Source};
 use crate::{Cell, Model, Record, Records, Symbols, Table};
-use block::Block;
+use block::LatinBlock;
 
-type Outcome = (usize, Result<Latin, ReadError>);
+type LatinResult = (usize, Result<Latin, ReadError>);
 
 impl Latin {
     /// Reads tables of numbers or letters and blanks, a line a row or with ` / ` between the rows. An
@@ -39,12 +39,12 @@ impl Latin {
 }
 
 /// Takes the rectangles of the next block, each after its first line.
-fn take(source: &mut Source<'_>) -> Result<Vec<Outcome>, ReadError> {
-    let block = Block::gather(source, false);
+fn take(source: &mut Source<'_>) -> Result<Vec<LatinResult>, ReadError> {
+    let block = LatinBlock::gather(source, false);
     let (own, first) = (rectangles(&block.rows), &block.rows[0]);
     let [(_, Ok(only))] = &own[..] else { return source.skip(block.length, Ok(own)) };
     let (rows, order) = (only.givens.rows(), only.order());
-    let joined = Block::gather(source, true);
+    let joined = LatinBlock::gather(source, true);
     let square = if rows < order { rectangles(&joined.rows) } else { Vec::new() };
     if let [(_, Ok(whole))] = &square[..]
         && whole.givens.rows() == order
@@ -62,7 +62,7 @@ fn take(source: &mut Source<'_>) -> Result<Vec<Outcome>, ReadError> {
     if stated == rows { Ok(own) } else { Err(first.blame(cause())) }
 }
 
-fn rectangles(rows: &[Row]) -> Vec<Outcome> {
+fn rectangles(rows: &[Row]) -> Vec<LatinResult> {
     let cut = Vec::from_iter(rows.iter().map(block::cut));
     let table = Vec::from_iter(cut.iter().map(|row| row.fields.clone()));
     let (height, last) = (table.len(), &table[table.len() - 1]);

@@ -20,7 +20,7 @@ use block::Block;
 pub(crate) use grid::{Expected, Grid};
 use prose::{SEPARATORS, has_one_blank, is_scrap, key, only_blank};
 use reading::Reading;
-use whole::Outcome;
+use whole::WholeRow;
 
 /// How the sections start that a saved game has after `[Puzzle]`.
 const OTHER_SECTIONS: [&str; 5] = ["[state", "[solution", "[colo", "[pencil", "[note"];
@@ -228,7 +228,7 @@ impl<M, F: FnMut(&Grid<'_>) -> Result<M, ReadError>> Grids<M, F> {
         self.accept(row, Err(row.blame(cause)));
     }
 
-    fn accept(&mut self, row: &Row, grid: Outcome<'_>) {
+    fn accept(&mut self, row: &Row, grid: WholeRow<'_>) {
         let rows = grid.as_ref().map_or(std::slice::from_ref(row), |grid| grid.rows);
         let (row, side) = (&rows[0], grid.as_ref().map(|grid| grid.shape.side()).ok());
         let side = side.or(self.seen.last.map(|it| it.1)).unwrap_or(9);

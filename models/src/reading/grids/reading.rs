@@ -8,7 +8,7 @@ use quadrille_engine::text::{ReadError, offset};
 use super::block::Block;
 use super::grid::{Expected, Grid, highest};
 use super::prose::{body, is_prose};
-use super::whole::Outcome;
+use super::whole::WholeRow;
 use crate::BoxShape;
 use crate::reading::is_bar;
 use crate::reading::margins::{Sheet, Window};
@@ -56,8 +56,9 @@ impl<'a> Reading<'a> {
     pub(super) fn merit(&self) -> usize {
         let Block { rows, width, .. } = self.block;
         let misfits = |cells: &[&str], side| self.expected.misfits(cells, side);
-        let is_sound =
-            |it: &Outcome<'_>| it.as_ref().is_ok_and(|it| misfits(&it.cells, it.shape.side()) == 0);
+        let is_sound = |it: &WholeRow<'_>| {
+            it.as_ref().is_ok_and(|it| misfits(&it.cells, it.shape.side()) == 0)
+        };
         let grids = if self.is_list() { Vec::new() } else { self.grids() };
         let even = self.sheet.table.iter().filter(|row| row.len() == *width);
         let merit: usize = even.clone().map(|row| 2 - misfits(row, *width).min(1)).sum();
@@ -76,7 +77,7 @@ impl<'a> Reading<'a> {
         }
     }
 
-    pub(super) fn grids(&self) -> Vec<Outcome<'a>> {
+    pub(super) fn grids(&self) -> Vec<WholeRow<'a>> {
         let (sheet, height, width) = (&self.sheet, self.sheet.table.len(), self.block.width);
         if height != width && sheet.table.concat().concat().is_empty() {
             return Vec::new();
@@ -124,7 +125,7 @@ impl<'a> Reading<'a> {
         rows[row].blame(format!("{cause}; a {side}x{side} grid has {side} rows of {side} cells"))
     }
 
-    fn grid(&self, window @ [range, _]: &Window) -> Outcome<'a> {
+    fn grid(&self, window @ [range, _]: &Window) -> WholeRow<'a> {
         let (sheet, side, rows) = (&self.sheet, range.len(), &self.block.rows[range.clone()]);
         if sheet.table[range.clone()].iter().any(|row| row.len() != self.block.width) {
             return Err(self.fault(range.clone(), side));

@@ -17,7 +17,7 @@ const SHORTEST_GRID: usize = 15;
 /// The length of a SHA-256 hash.
 const LONGEST_ID: usize = 64;
 
-pub(super) type Outcome<'a> = Result<Grid<'a>, ReadError>;
+pub(super) type WholeRow<'a> = Result<Grid<'a>, ReadError>;
 
 /// The grid of a word that is 81 digits and dots.
 #[inline]
@@ -38,7 +38,7 @@ fn bare(word: &str) -> &str {
 }
 
 /// The grids among a row's words. Unless it is a list, a row with a fault has only that.
-pub(super) fn words<'a>(row: &'a Row, expected: &Expected) -> Vec<Outcome<'a>> {
+pub(super) fn words<'a>(row: &'a Row, expected: &Expected) -> Vec<WholeRow<'a>> {
     let all = row.text().split(|c| !is_cell_character(c));
     let long = all.clone().filter(|word| (SHORTEST_GRID..=MAX_PUZZLE_BYTES).contains(&word.len()));
     let mut found =
@@ -60,7 +60,7 @@ pub(super) fn words<'a>(row: &'a Row, expected: &Expected) -> Vec<Outcome<'a>> {
 }
 
 /// The grid of a long word, unless that is more likely an id, a dotted line or a row of a large grid.
-fn word<'a>(row: &'a Row, word: &'a str, expected: &Expected) -> Option<Outcome<'a>> {
+fn word<'a>(row: &'a Row, word: &'a str, expected: &Expected) -> Option<WholeRow<'a>> {
     if let Some(grid) = plain(slice::from_ref(row), bare(word), expected) {
         return Some(Ok(grid));
     }
@@ -120,7 +120,7 @@ pub(super) fn spaced<'a>(
     row: &'a Row,
     cells: Vec<&'a str>,
     expected: &Expected,
-) -> Option<Outcome<'a>> {
+) -> Option<WholeRow<'a>> {
     let (text, side) = (row.text().trim(), expected.side.unwrap_or(nearest_side(cells.len())));
     let excess = cells.len().abs_diff(side * side);
     // Letters alone may be a sentence, and `words` has judged one word among others.
@@ -143,7 +143,7 @@ fn nearest_side(cells: usize) -> usize {
 }
 
 /// A grid of all these cells, or one that has so many characters in each: one for each candidate.
-pub(super) fn grid<'a>(row: &'a Row, mut cells: Vec<&'a str>, expected: &Expected) -> Outcome<'a> {
+pub(super) fn grid<'a>(row: &'a Row, mut cells: Vec<&'a str>, expected: &Expected) -> WholeRow<'a> {
     let (text, length) = (row.text(), cells.len());
     let span = |it: &[&str]| {
         text.get(offset(text, it.first()?)..offset(text, it.last()?).checked_add(it.last()?.len())?)

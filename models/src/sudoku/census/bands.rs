@@ -1,8 +1,9 @@
 //! The number of 9x9 grids, from the contents of their bands' columns.
 //!
 //! A band's *contents* are, for each stack, a partition of the numbers into three columns. Only those
-//! matter to the other bands, and up to relabelling and reordering there are 44 kinds. The engine counts
-//! the bands of each kind. A first band leaves 56 ways in each stack to share the rest between the others.
+//! matter to the other bands, and up to relabelling and reordering there are 44 kinds. The engine
+//! counts the bands of each kind. A first band leaves 56 ways in each stack to share the rest between
+//! the others.
 
 use std::collections::HashMap;
 
@@ -15,14 +16,14 @@ const ALL: u16 = 0x1ff;
 const COLUMN_ORDERS: u64 = 6 * 6 * 6;
 
 /// Three sets of three numbers.
-type Columns = [u16; 3];
+type BandColumns = [u16; 3];
 type Relabelling = [u32; 9];
 
 #[derive(Debug)]
 pub(super) struct Bands {
     /// The 280 partitions, with their sets in order. The first is the standard one, 123 456 789.
-    partitions: Vec<Columns>,
-    index: HashMap<Columns, usize>,
+    partitions: Vec<BandColumns>,
+    index: HashMap<BandColumns, usize>,
     /// The bands with the standard partition in the first stack, by those in the second and the third.
     counts: Vec<Vec<u32>>,
     /// For each kind, such a pair, and how many pairs are of the kind.
@@ -31,19 +32,20 @@ pub(super) struct Bands {
 
 impl Bands {
     pub(super) fn new() -> Self {
-        let partitions: Vec<Columns> = ordered_partitions().filter(|it| it.is_sorted()).collect();
+        let partitions: Vec<BandColumns> =
+            ordered_partitions().filter(|it| it.is_sorted()).collect();
         let index = partitions.iter().copied().zip(0..).collect();
         let counts = vec![vec![0; partitions.len()]; partitions.len()];
         let mut bands = Self { partitions, index, counts, kinds: Vec::new() };
 
         // These generate the relabellings that keep the standard partition.
-        let keepers = [
+        let stabiliser = [
             [1, 0, 2, 3, 4, 5, 6, 7, 8],
             [1, 2, 0, 3, 4, 5, 6, 7, 8],
             [3, 4, 5, 0, 1, 2, 6, 7, 8],
             [3, 4, 5, 6, 7, 8, 0, 1, 2],
         ];
-        let keepers = keepers.map(|keeper| bands.images(&keeper));
+        let stabiliser = stabiliser.map(|element| bands.images(&element));
         let standardisers: Vec<Vec<usize>> =
             (0..bands.partitions.len()).map(|it| bands.standardiser(it)).collect();
         for first in (0..standardisers.len())
@@ -57,7 +59,7 @@ impl Bands {
             while let Some([one, other]) = open.pop() {
                 if std::mem::replace(&mut bands.counts[one][other], count) == 0 {
                     size += 1;
-                    open.extend(keepers.iter().map(|images| [images[one], images[other]]));
+                    open.extend(stabiliser.iter().map(|images| [images[one], images[other]]));
                     open.extend([[other, one], [standardisers[one][0], standardisers[one][other]]]);
                 }
             }
@@ -66,7 +68,7 @@ impl Bands {
         bands
     }
 
-    fn find(&self, mut columns: Columns) -> usize {
+    fn find(&self, mut columns: BandColumns) -> usize {
         columns.sort_unstable();
         self.index[&columns]
     }
@@ -121,14 +123,14 @@ impl Bands {
 }
 
 /// The 1,680 ways to deal the numbers to three columns, the standard one first.
-fn ordered_partitions() -> impl Iterator<Item = Columns> {
+fn ordered_partitions() -> impl Iterator<Item = BandColumns> {
     let triples = || (0..=ALL).filter(|set| set.count_ones() == 3);
     triples()
         .flat_map(move |a| triples().filter(move |b| a & b == 0).map(move |b| [a, b, ALL ^ a ^ b]))
 }
 
 /// The bands whose columns have some contents. There is always one, by König's theorem.
-fn count_bands(stacks: [Columns; 3]) -> u32 {
+fn count_bands(stacks: [BandColumns; 3]) -> u32 {
     let places = || {
         let numbers = (0..)
             .zip(stacks.concat())

@@ -8,28 +8,28 @@ use crate::BoxShape;
 use crate::sudoku::maps::factorial;
 
 /// Each point's image.
-pub(super) type Permutation = Vec<usize>;
+pub(super) type Images = Vec<usize>;
 
 #[derive(Clone, Debug)]
 pub(super) struct Class {
-    pub(super) member: Permutation,
+    pub(super) member: Images,
     pub(super) size: BigUint,
     /// Generators of maps that commute with the member.
-    pub(super) commuting: Vec<Permutation>,
+    pub(super) commuting: Vec<Images>,
 }
 
-fn then(first: &[usize], second: &[usize]) -> Permutation {
+fn then(first: &[usize], second: &[usize]) -> Images {
     first.iter().map(|&point| second[point]).collect()
 }
 
 /// The permutation that moves a run of points on by a step, the last ones to its start.
-fn rotation(points: usize, run: std::ops::Range<usize>, step: usize) -> Permutation {
+fn rotation(points: usize, run: std::ops::Range<usize>, step: usize) -> Images {
     let mut images = Vec::from_iter(0..points);
     images[run].rotate_left(step);
     images
 }
 
-fn closure(points: usize, generators: &[Permutation]) -> BTreeSet<Permutation> {
+fn closure(points: usize, generators: &[Images]) -> BTreeSet<Images> {
     let (mut all, mut open) = (BTreeSet::new(), vec![Vec::from_iter(0..points)]);
     while let Some(element) = open.pop() {
         if all.insert(element.clone()) {
@@ -74,7 +74,7 @@ fn line_classes(side: usize, size: usize) -> Vec<Class> {
 pub(super) fn cell_classes(shape: BoxShape) -> Vec<Class> {
     let (side, is_square) = (shape.side(), shape.rows() == shape.columns());
     let (rows, columns) = (line_classes(side, shape.rows()), line_classes(side, shape.columns()));
-    let map = |rows: &[usize], columns: &[usize]| -> Permutation {
+    let map = |rows: &[usize], columns: &[usize]| -> Images {
         shape.cells().map(|cell| rows[cell.row] * side + columns[cell.column]).collect()
     };
     let (still, mut classes) = (&rows[0].member, Vec::new());
@@ -90,7 +90,7 @@ pub(super) fn cell_classes(shape: BoxShape) -> Vec<Class> {
             });
         }
     }
-    let transpose: Permutation = shape.cells().map(|cell| cell.column * side + cell.row).collect();
+    let transpose: Images = shape.cells().map(|cell| cell.column * side + cell.row).collect();
     let orders: BigUint = rows.iter().map(|class| &class.size).sum();
     classes.extend(rows.iter().filter(|_| is_square).map(|class| Class {
         member: then(&transpose, &map(&class.member, still)),

@@ -2,30 +2,30 @@
 
 use fearless_simd::{mask8x16, prelude::*, u8x16};
 
-pub(super) type Lanes<S> = u8x16<S>;
+pub(super) type RowVector<S> = u8x16<S>;
 
 /// Each lane's own number.
 pub(super) const IN_ORDER: [u8; 16] = [0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15];
 
 /// A value for each lane. Unlike `array::map`, this folds to a constant in a large function.
 #[inline(always)]
-fn tabulate<S: Simd>(simd: S, value: impl Fn(usize) -> usize) -> Lanes<S> {
+fn tabulate<S: Simd>(simd: S, value: impl Fn(usize) -> usize) -> RowVector<S> {
     let mut values = [0; 16];
     for (lane, own) in values.iter_mut().enumerate() {
         *own = value(lane) as u8;
     }
-    Lanes::load_array(simd, values)
+    RowVector::load_array(simd, values)
 }
 
 /// Looks each lane up in a table.
 #[inline(always)]
-pub(super) fn look_up<S: Simd>(table: &[u8; 16], places: Lanes<S>) -> Lanes<S> {
-    Lanes::load_array(places.simd, *table).swizzle_dyn_within_blocks(places)
+pub(super) fn look_up<S: Simd>(table: &[u8; 16], places: RowVector<S>) -> RowVector<S> {
+    RowVector::load_array(places.simd, *table).swizzle_dyn_within_blocks(places)
 }
 
 /// The high halves of the lanes as one number, which compares as the row does.
 #[inline(always)]
-pub(super) fn key<S: Simd>(entries: Lanes<S>) -> u128 {
+pub(super) fn key<S: Simd>(entries: RowVector<S>) -> u128 {
     u128::from_be_bytes((entries & 0xf0).to_array())
 }
 
@@ -33,7 +33,7 @@ pub(super) fn key<S: Simd>(entries: Lanes<S>) -> u128 {
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Network<S: Simd> {
     /// For either turn, each lane's neighbour or itself, and whether it gets the greater value.
-    turns: [(Lanes<S>, mask8x16<S>); 2],
+    turns: [(RowVector<S>, mask8x16<S>); 2],
     width: usize,
 }
 
@@ -41,7 +41,7 @@ impl<S: Simd> Network<S> {
     /// For stacks of a width, and the number of lanes to be sorted in each.
     #[inline(always)]
     pub(super) fn new(simd: S, width: usize, sorted: &[u8; 16]) -> Self {
-        let (own, zero) = (Lanes::load_array(simd, IN_ORDER), Lanes::splat(simd, 0));
+        let (own, zero) = (RowVector::load_array(simd, IN_ORDER), RowVector::splat(simd, 0));
         let stacks = tabulate(simd, |lane| lane / width);
         let places = tabulate(simd, |lane| lane % width);
         let counts = look_up(sorted, stacks);
@@ -56,7 +56,7 @@ impl<S: Simd> Network<S> {
     }
 
     #[inline(always)]
-    pub(super) fn sort(&self, mut entries: Lanes<S>) -> Lanes<S> {
+    pub(super) fn sort(&self, mut entries: RowVector<S>) -> RowVector<S> {
         for turn in 0..self.width {
             let (neighbours, is_right) = self.turns[turn % 2];
             let others = entries.swizzle_dyn_within_blocks(neighbours);
@@ -69,10 +69,10 @@ impl<S: Simd> Network<S> {
 /// Puts the first `count` stacks in the order of their keys, and equal ones in that of their columns.
 #[inline(always)]
 pub(super) fn sort_stacks<S: Simd>(
-    entries: Lanes<S>,
+    entries: RowVector<S>,
     (height, width): (usize, usize),
     count: usize,
-) -> Lanes<S> {
+) -> RowVector<S> {
     let (whole, bits) = (key(entries), 8 * width);
     // The low half of a key's last byte is free for the stack's number.
     let mut stacks = [0_u64; 16];
@@ -93,5 +93,5 @@ pub(super) fn sort_stacks<S: Simd>(
     }
     let simd = entries.simd;
     let places = tabulate(simd, |lane| if lane < height * width { lane % width } else { lane });
-    entries.swizzle_dyn_within_blocks(Lanes::load_array(simd, sources.to_le_bytes()) + places)
+    entries.swizzle_dyn_within_blocks(RowVector::load_array(simd, sources.to_le_bytes()) + places)
 }

@@ -1,25 +1,25 @@
 //! The least string that a grid can be mapped to, a row at a time.
 //!
-//! A [`Frame`] is one way to get the least rows so far. Columns that have been blank in all of those
+//! A [`PartialMap`] is one way to get the least rows so far. Columns that have been blank in all of those
 //! are still *tied*: they stand first in their stack, in any order, and wholly blank stacks stand first
 //! likewise. The next row sorts them. Numbers that have no label yet sort last and alike, since they get
-//! theirs in order; where such numbers are tied, the frame is copied for each of their orders.
+//! theirs in order; where such numbers are tied, the map is copied for each of their orders.
 
 use fearless_simd::{Level, dispatch, prelude::*};
 
-use super::frame::{Faces, Frame, MAX_SIDE, NEW};
-use super::lanes::{Lanes, Network, key, look_up, sort_stacks};
+use super::lanes::{Network, RowVector, key, look_up, sort_stacks};
 use super::opening;
+use super::partial::{MAX_SIDE, NEW, Orientations, PartialMap};
 use crate::BoxShape;
 use crate::bits::members;
 
-pub(super) const MAX_FRAMES: usize = 4_000_000;
+pub(super) const MAX_MAPS: usize = 4_000_000;
 
-/// All frames of the least string so far, and what they have in common.
+/// All maps of the least string so far, and what they have in common.
 #[derive(Debug, Default)]
-pub(super) struct Search {
-    pub(super) frames: Vec<Frame>,
-    spare: Vec<Frame>,
+pub(super) struct MinlexSearch {
+    pub(super) maps: Vec<PartialMap>,
+    spare: Vec<PartialMap>,
     /// For each stack, its tied columns; and the tied stacks.
     pub(super) tied: [u8; 16],
     pub(super) tied_stacks: usize,
@@ -29,18 +29,18 @@ pub(super) struct Search {
     pub(super) least: [[u8; 16]; MAX_SIDE],
 }
 
-impl Search {
-    /// Finds the frames of a grid in which no line repeats a number. False if they are too many.
+impl MinlexSearch {
+    /// Finds the maps of a grid in which no line repeats a number. False if they are too many.
     pub(super) fn run(
         &mut self,
         level: Level,
         shape: BoxShape,
-        faces: &Faces,
+        orientations: &Orientations,
         is_full: bool,
     ) -> bool {
         dispatch!(level, simd => match (shape.rows(), shape.columns()) {
-            (3, 3) => self.all_rows(simd, (3, 3), faces, is_full),
-            sizes => self.all_rows(simd, sizes, faces, false),
+            (3, 3) => self.all_rows(simd, (3, 3), orientations, is_full),
+            sizes => self.all_rows(simd, sizes, orientations, false),
         })
     }
 
@@ -50,27 +50,27 @@ impl Search {
         &mut self,
         simd: S,
         sizes @ (height, width): (usize, usize),
-        faces: &Faces,
+        orientations: &Orientations,
         has_opening: bool,
     ) -> bool {
         if has_opening {
-            opening::two_rows(faces, &mut self.frames);
+            opening::two_rows(orientations, &mut self.maps);
             (self.tied, self.tied_stacks, self.labels) = ([0; 16], 0, 9);
         } else {
-            self.frames.clear();
-            self.frames.extend((0..=u8::from(height == width)).map(Frame::new));
+            self.maps.clear();
+            self.maps.extend((0..=u8::from(height == width)).map(PartialMap::new));
             (self.tied, self.tied_stacks, self.labels) = ([0; 16], height, 0);
             self.tied[..height].fill(width as u8);
         }
         for depth in 2 * usize::from(has_opening)..height * width {
-            if !self.advance(simd, sizes, faces, depth) {
+            if !self.advance(simd, sizes, orientations, depth) {
                 return false;
             }
         }
-        let frame = &self.frames[0];
+        let map = &self.maps[0];
         for (depth, least) in self.least[..height * width].iter_mut().enumerate() {
             *least =
-                look_up(&frame.labels, frame.numbers(simd, faces, frame.row(depth))).to_array();
+                look_up(&map.labels, map.numbers(simd, orientations, map.row(depth))).to_array();
         }
         true
     }
@@ -81,22 +81,22 @@ impl Search {
         &mut self,
         simd: S,
         sizes @ (height, width): (usize, usize),
-        faces: &Faces,
+        orientations: &Orientations,
         depth: usize,
     ) -> bool {
         let (mut least, mut next) = (u128::MAX, std::mem::take(&mut self.spare));
         let is_tied = self.tied[..height].iter().any(|&tied| tied > 1) || self.tied_stacks > 1;
         let network = is_tied.then_some(Network::new(simd, width, &self.tied));
         next.clear();
-        for frame in &self.frames {
+        for map in &self.maps {
             let allowed = match depth % height {
                 0 => (1 << (height * width)) - 1,
-                _ => ((1 << height) - 1) << (usize::from(frame.row(depth - 1)) / height * height),
+                _ => ((1 << height) - 1) << (usize::from(map.row(depth - 1)) / height * height),
             };
-            for row in members(allowed & !frame.used) {
+            for row in members(allowed & !map.used) {
                 // Each entry is a label, and below that its column.
-                let labels = look_up(&frame.labels, frame.numbers(simd, faces, row as u8));
-                let mut entries = labels << 4 | Lanes::load_array(simd, frame.columns);
+                let labels = look_up(&map.labels, map.numbers(simd, orientations, row as u8));
+                let mut entries = labels << 4 | RowVector::load_array(simd, map.columns);
                 if let Some(network) = &network {
                     entries = network.sort(entries);
                     if self.tied_stacks > 1 {
@@ -107,26 +107,27 @@ impl Search {
                 if own <= least {
                     next.truncate(if own < least { 0 } else { usize::MAX });
                     least = own;
-                    next.push(frame.extended(depth, row as u8, (entries & 15).to_array()));
+                    next.push(map.extended(depth, row as u8, (entries & 15).to_array()));
                 }
             }
         }
-        self.spare = std::mem::replace(&mut self.frames, next);
+        self.spare = std::mem::replace(&mut self.maps, next);
         let labels = (least >> 4).to_be_bytes();
         if is_tied && !self.untie(sizes, |place| labels[place]) {
             return false;
         }
-        let new = Lanes::load_array(simd, labels).simd_eq(Lanes::splat(simd, NEW)).to_bitmask();
+        let new =
+            RowVector::load_array(simd, labels).simd_eq(RowVector::splat(simd, NEW)).to_bitmask();
         for place in members(new) {
             self.labels += 1;
-            for frame in &mut self.frames {
-                frame.give_label(simd, faces, depth, place as u8, self.labels);
+            for map in &mut self.maps {
+                map.give_label(simd, orientations, depth, place as u8, self.labels);
             }
         }
-        self.frames.len() <= MAX_FRAMES
+        self.maps.len() <= MAX_MAPS
     }
 
-    /// Copies the frames for each order of the tied columns and stacks that only new numbers tell
+    /// Copies the maps for each order of the tied columns and stacks that only new numbers tell
     /// apart, and notes what stays tied.
     #[inline(always)]
     fn untie(&mut self, (height, width): (usize, usize), label: impl Fn(usize) -> u8) -> bool {
@@ -156,18 +157,18 @@ impl Search {
         true
     }
 
-    /// Adds copies of each frame in which a run of columns is swapped with each of so many runs before
+    /// Adds copies of each map in which a run of columns is swapped with each of so many runs before
     /// it. Doing this for one run after another gives every order of them.
     #[inline(always)]
     fn permute(&mut self, start: usize, length: usize, before: usize) -> bool {
-        let count = self.frames.len();
-        if count * (before + 1) > MAX_FRAMES {
+        let count = self.maps.len();
+        if count * (before + 1) > MAX_MAPS {
             return false;
         }
         for distance in (1..=before).map(|runs| runs * length) {
-            self.frames.extend_from_within(..count);
-            for frame in self.frames.iter_mut().rev().take(count) {
-                (start..start + length).for_each(|at| frame.columns.swap(at, at - distance));
+            self.maps.extend_from_within(..count);
+            for map in self.maps.iter_mut().rev().take(count) {
+                (start..start + length).for_each(|at| map.columns.swap(at, at - distance));
             }
         }
         true
@@ -185,15 +186,15 @@ mod tests {
         let mut rng = rand_chacha::ChaCha8Rng::seed_from_u64(1);
         for (height, width) in [(2, 2), (2, 3), (3, 2), (3, 3)].repeat(50) {
             let (shape, side) = (BoxShape::new(height, width).unwrap(), height * width);
-            let mut faces: Faces = Default::default();
+            let mut orientations: Orientations = Default::default();
             for crate::Cell { row, column } in shape.cells().filter(|_| rng.random_ratio(1, 3)) {
                 let number = ((row * width + row / height + column) % side + 1) as u8;
-                (faces[0][row][column], faces[1][column][row]) = (number, number);
+                (orientations[0][row][column], orientations[1][column][row]) = (number, number);
             }
             let [portable, best] = [Level::baseline(), Level::new()].map(|level| {
-                let mut search = Search::default();
-                assert!(search.run(level, shape, &faces, false));
-                (search.least, search.frames.len())
+                let mut search = MinlexSearch::default();
+                assert!(search.run(level, shape, &orientations, false));
+                (search.least, search.maps.len())
             });
             assert_eq!(portable, best);
         }

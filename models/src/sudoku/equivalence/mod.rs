@@ -1,10 +1,10 @@
 //! Puzzles that differ only by relabelling, by the order of bands, stacks and the lines in them, and
 //! with square boxes by transposing.
 
-mod frame;
 mod lanes;
 mod minlex;
 mod opening;
+mod partial;
 
 use std::cell::RefCell;
 
@@ -14,15 +14,15 @@ use super::Sudoku;
 use super::maps::{cell_maps, factorial, line_orders};
 use crate::error::refuse;
 use crate::{Error, Table};
-use frame::{Faces, Frame, MAX_SIDE, NEW};
-use minlex::{MAX_FRAMES, Search};
+use minlex::{MAX_MAPS, MinlexSearch};
+use partial::{MAX_SIDE, NEW, Orientations, PartialMap};
 
 /// The most orders of the rows, or of the columns, of a grid that has a canonical form.
 const MAX_ORDERS: u64 = 100_000;
 
 thread_local! {
     /// Its buffers serve one puzzle after another.
-    static SEARCH: RefCell<Search> = RefCell::default();
+    static SEARCH: RefCell<MinlexSearch> = RefCell::default();
 }
 
 /// A map of one puzzle onto another. Rows and columns count from 0.
@@ -72,8 +72,8 @@ impl Sudoku {
     /// The equivalent puzzle whose cells make the least string, where a blank sorts first. It
     /// keeps its symbols, so compare two by their [givens](Self::givens).
     pub fn canonical(&self) -> Result<Self, Error> {
-        let (side, faces) = (self.side(), self.faces()?);
-        let values = self.frames(&faces, |search| {
+        let (side, orientations) = (self.side(), self.orientations()?);
+        let values = self.with_maps(&orientations, |search| {
             // Copying whole padded rows over each other is quicker than copying parts of them.
             let mut values = vec![0; side * side + 16];
             for (place, row) in search.least[..side].iter().enumerate() {
@@ -91,15 +91,15 @@ impl Sudoku {
         if self.shape != other.shape || self.canonical()?.givens != other.canonical()?.givens {
             return Ok(None);
         }
-        let frame = |puzzle: &Self| {
-            puzzle.frames(&puzzle.faces()?, |search| {
-                let (mut frame, mut unused) = (search.frames[0], search.labels + 1..);
-                let new = frame.labels[1..=self.side()].iter_mut().filter(|label| **label == NEW);
+        let map = |puzzle: &Self| {
+            puzzle.with_maps(&puzzle.orientations()?, |search| {
+                let (mut map, mut unused) = (search.maps[0], search.labels + 1..);
+                let new = map.labels[1..=self.side()].iter_mut().filter(|label| **label == NEW);
                 new.zip(&mut unused).for_each(|(label, next)| *label = next);
-                frame
+                map
             })
         };
-        let (from, to): (Frame, Frame) = (frame(self)?, frame(other)?);
+        let (from, to): (PartialMap, PartialMap) = (map(self)?, map(other)?);
         let matched = |from: &[u8], to: &[u8]| -> Vec<usize> {
             let place = |line| {
                 to.iter().position(|&it| usize::from(it) == line).expect("it is a permutation")
@@ -107,23 +107,23 @@ impl Sudoku {
             (0..self.side()).map(|line| from[place(line)].into()).collect()
         };
         let mut lines = [matched(&from.rows(), &to.rows()), matched(&from.columns, &to.columns)];
-        lines.rotate_left(to.face.into());
+        lines.rotate_left(to.orientation.into());
         let [rows, columns] = lines;
         let number = |label: &u8| {
             to.labels[1..].iter().position(|it| it == label).expect("each has a label") as u32 + 1
         };
         let numbers = from.labels[1..=self.side()].iter().map(number).collect();
-        Ok(Some(Mapping { transposes: from.face != to.face, rows, columns, numbers }))
+        Ok(Some(Mapping { transposes: from.orientation != to.orientation, rows, columns, numbers }))
     }
 
     /// The maps that keep the puzzle, among those that keep its rules.
     pub fn automorphisms(&self) -> Result<Automorphisms, Error> {
         let (shape, side) = (self.shape, self.side());
-        let by_frames = self.faces().and_then(|faces| {
-            self.frames(&faces, |search| {
+        let by_frames = self.orientations().and_then(|orientations| {
+            self.with_maps(&orientations, |search| {
                 let ties = search.tied[..shape.rows()].iter().map(|&tied| tied.into());
                 let free = ties.chain([search.tied_stacks, side - usize::from(search.labels)]);
-                free.map(factorial).product::<BigUint>() * search.frames.len()
+                free.map(factorial).product::<BigUint>() * search.maps.len()
             })
         });
         let count =
@@ -152,7 +152,7 @@ impl Sudoku {
             .map_or(Ok(()), |clash| refuse!("this is not a Sudoku: {clash}"))
     }
 
-    fn faces(&self) -> Result<Faces, Error> {
+    fn orientations(&self) -> Result<Orientations, Error> {
         self.classic_and_sound()?;
         let (side, rows, columns) = (self.side(), self.shape.rows(), self.shape.columns());
         let is_small = |size, count| line_orders(size, count) <= MAX_ORDERS.into();
@@ -169,16 +169,20 @@ impl Sudoku {
         Ok(if side == 9 { faces_of(givens, 9) } else { faces_of(givens, side) })
     }
 
-    fn frames<T>(&self, faces: &Faces, read: impl FnOnce(&Search) -> T) -> Result<T, Error> {
+    fn with_maps<T>(
+        &self,
+        orientations: &Orientations,
+        read: impl FnOnce(&MinlexSearch) -> T,
+    ) -> Result<T, Error> {
         SEARCH.with_borrow_mut(|search| {
             if !search.run(
                 Instructions::Best.level(),
                 self.shape,
-                faces,
+                orientations,
                 !self.givens.values().contains(&0),
             ) {
                 refuse!(
-                    "the puzzle has more than {MAX_FRAMES} equally good starts, which is the limit"
+                    "the puzzle has more than {MAX_MAPS} equally good starts, which is the limit"
                 );
             }
             Ok(read(search))
@@ -187,13 +191,13 @@ impl Sudoku {
 }
 
 #[inline(always)]
-fn faces_of(givens: &[u32], side: usize) -> Faces {
-    let (mut faces, givens) = ([[[0; 16]; MAX_SIDE]; 2], &givens[..side * side]);
+fn faces_of(givens: &[u32], side: usize) -> Orientations {
+    let (mut orientations, givens) = ([[[0; 16]; MAX_SIDE]; 2], &givens[..side * side]);
     for row in 0..side {
         for column in 0..side {
             let given = givens[row * side + column] as u8;
-            (faces[0][row][column], faces[1][column][row]) = (given, given);
+            (orientations[0][row][column], orientations[1][column][row]) = (given, given);
         }
     }
-    faces
+    orientations
 }

@@ -5,17 +5,19 @@
 //! row. Two columns of a stack always have their partners in one other stack, so it starts with 45. That
 //! leaves at most 18 orders for each pair of rows.
 
-use super::frame::{Faces, Frame};
 use super::lanes::IN_ORDER;
+use super::partial::{Orientations, PartialMap};
 
 const ORDERS: [[u8; 3]; 6] = [[0, 1, 2], [0, 2, 1], [1, 0, 2], [1, 2, 0], [2, 0, 1], [2, 1, 0]];
 
-/// Replaces `frames` with those of the least two rows.
-pub(super) fn two_rows(faces: &Faces, frames: &mut Vec<Frame>) {
+/// Replaces `maps` with those of the least two rows.
+pub(super) fn two_rows(orientations: &Orientations, maps: &mut Vec<PartialMap>) {
     let mut least = u64::MAX;
-    frames.clear();
-    for (face, first) in (0..2).flat_map(|face| (0..9).map(move |row| (face, row))) {
-        let (rows, mut column_of) = (&faces[usize::from(face)], [0; 16]);
+    maps.clear();
+    for (orientation, first) in
+        (0..2).flat_map(|orientation| (0..9).map(move |row| (orientation, row)))
+    {
+        let (rows, mut column_of) = (&orientations[usize::from(orientation)], [0; 16]);
         (0..9).for_each(|column| {
             column_of[usize::from(rows[first][usize::from(column)] & 15)] = column
         });
@@ -31,16 +33,16 @@ pub(super) fn two_rows(faces: &Faces, frames: &mut Vec<Frame>) {
                     key << 4 | u64::from(places[usize::from(partner(it) & 15)])
                 });
                 if own <= least {
-                    frames.truncate(if own < least { 0 } else { usize::MAX });
+                    maps.truncate(if own < least { 0 } else { usize::MAX });
                     least = own;
                     let mut order = IN_ORDER;
                     order[..9].copy_from_slice(&columns);
-                    let top = Frame::new(face).extended(0, first as u8, order);
-                    let mut frame = top.extended(1, second as u8, order);
+                    let top = PartialMap::new(orientation).extended(0, first as u8, order);
+                    let mut map = top.extended(1, second as u8, order);
                     (1..=9).for_each(|number| {
-                        frame.labels[number] = places[usize::from(column_of[number] & 15)]
+                        map.labels[number] = places[usize::from(column_of[number] & 15)]
                     });
-                    frames.push(frame);
+                    maps.push(map);
                 }
             });
         }

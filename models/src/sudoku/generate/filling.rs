@@ -6,7 +6,7 @@ use rand::{Rng, RngExt};
 
 use crate::kings::Kings;
 use crate::search::nested;
-use crate::sudoku::kernel::{self, Board};
+use crate::sudoku::kernel::{self, Bitboard};
 use crate::sudoku::{Move, Sudoku};
 use crate::{Cell, Model, Table};
 
@@ -25,7 +25,7 @@ pub(super) fn any(
     rng: &mut impl Rng,
     budget: &Budget,
 ) -> Result<Option<Table<u32>>, Stop> {
-    let Some(mut board) = Board::of(blank).filter(|_| allows_kernel) else {
+    let Some(mut board) = Bitboard::of(blank).filter(|_| allows_kernel) else {
         let found = nested::random(budget, problem, &first_row(blank, rng), rng.next_u64(), None)?;
         return Ok(found.map(|found| blank.decode(problem.values(&found).copied().collect())));
     };

@@ -11,7 +11,7 @@ use quadrille_engine::{Budget, Count, Settings, Stats};
 use rand::seq::SliceRandom;
 use rand_chacha::ChaCha8Rng;
 
-use super::steps::Toolkit;
+use super::steps::Techniques;
 use super::{Level, Sudoku};
 use crate::error::refuse;
 use crate::search::attempts;
@@ -99,7 +99,7 @@ impl Generator {
             refuse!("layers of kings keep only the classic rules, so they cannot make a variant");
         }
         let (problem, orbits) = (blank.encode()?, self.pattern.orbits(blank.shape));
-        let toolkit = self.level.map(|_| Toolkit::new(blank)).transpose()?;
+        let techniques = self.level.map(|_| Techniques::new(blank)).transpose()?;
         // A method that is asked for applies to the proofs, or to the filling if there are none.
         let allows_kernel = !self.is_full || settings.allows_kernel();
         let is_impossible = AtomicBool::new(false);
@@ -119,8 +119,8 @@ impl Generator {
                 let mut order: Vec<&[Cell]> = orbits.iter().map(Vec::as_slice).collect();
                 order.shuffle(rng);
                 order.into_iter().try_for_each(|cells| prover.drop(&mut puzzle, cells, budget))?;
-                if let Some((toolkit, level)) = toolkit.as_ref().zip(self.level)
-                    && toolkit.level(&puzzle, level, budget)? != level
+                if let Some((techniques, level)) = techniques.as_ref().zip(self.level)
+                    && techniques.level(&puzzle, level, budget)? != level
                 {
                     return Ok(None);
                 }

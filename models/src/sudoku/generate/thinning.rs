@@ -6,13 +6,13 @@ use rand::seq::SliceRandom;
 use rand_chacha::ChaCha8Rng;
 
 use crate::search::nested;
-use crate::sudoku::kernel::{self, Board};
+use crate::sudoku::kernel::{self, Bitboard};
 use crate::sudoku::{Move, Sudoku};
 use crate::{Cell, Error, Model, Runner};
 
 /// Tells whether a puzzle's solution stays its only one without some givens.
 pub(super) enum Prover {
-    Kernel(Box<Board>),
+    Kernel(Box<Bitboard>),
     /// With the most nodes for one proof, if they are limited.
     Engine(Box<Solver>, Option<u64>),
 }
@@ -26,7 +26,7 @@ impl Prover {
         budget: &Budget,
     ) -> Result<Self, E> {
         let settings = budget.settings_left();
-        Ok(match Board::of(puzzle).filter(|_| settings.allows_kernel()) {
+        Ok(match Bitboard::of(puzzle).filter(|_| settings.allows_kernel()) {
             Some(board) => Self::Kernel(Box::new(board)),
             None => Self::Engine(Box::new(Solver::with_settings(&problem()?, settings)), nodes),
         })

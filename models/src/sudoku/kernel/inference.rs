@@ -7,12 +7,12 @@
 
 use fearless_simd::{prelude::*, u16x16};
 
-use super::{ALL, Board, for_each_cell};
+use super::{ALL, Bitboard, for_each_cell};
 
-type Vector<S> = u16x16<S>;
+type BandVector<S> = u16x16<S>;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Outcome {
+pub(super) enum Inferred {
     Dead,
     Solved,
     Open,
@@ -20,21 +20,21 @@ pub(super) enum Outcome {
 
 /// A board in registers.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Vectors<S: Simd>([Vector<S>; 9]);
+pub(super) struct Vectors<S: Simd>([BandVector<S>; 9]);
 
 impl<S: Simd> Vectors<S> {
     #[inline(always)]
-    pub(super) fn load(simd: S, board: &Board) -> Self {
-        let mut vectors = [Vector::splat(simd, 0); 9];
+    pub(super) fn load(simd: S, board: &Bitboard) -> Self {
+        let mut vectors = [BandVector::splat(simd, 0); 9];
         for (vector, &lanes) in vectors.iter_mut().zip(&board.0) {
-            *vector = Vector::load_array(simd, lanes);
+            *vector = BandVector::load_array(simd, lanes);
         }
         Self(vectors)
     }
 
     #[inline(always)]
-    pub(super) fn store(self) -> Board {
-        let mut board = Board([[0; 16]; 9]);
+    pub(super) fn store(self) -> Bitboard {
+        let mut board = Bitboard([[0; 16]; 9]);
         for (lanes, vector) in board.0.iter_mut().zip(self.0) {
             *lanes = vector.to_array();
         }
@@ -63,8 +63,8 @@ impl<S: Simd> Vectors<S> {
 
     /// Applies singles and locked candidates until nothing changes.
     #[inline(always)]
-    pub(super) fn propagate(&mut self) -> Outcome {
-        let zero = Vector::splat(self.0[0].simd, 0);
+    pub(super) fn propagate(&mut self) -> Inferred {
+        let zero = BandVector::splat(self.0[0].simd, 0);
         let mut before = zero;
         loop {
             let (mut taken, mut singles, mut is_single) = (zero, zero, self.0);
@@ -89,11 +89,11 @@ impl<S: Simd> Vectors<S> {
             }
             // The singles of a box add up to their union unless two are the same.
             if (least.simd_eq(0) | union.simd_ne(ALL) | singles.simd_ne(taken)).any_true() {
-                return Outcome::Dead;
+                return Inferred::Dead;
             }
             // Candidates only go, so equal sums mean an equal board.
             if sum.simd_eq(before).all_true() {
-                return if sum.simd_eq(ALL).all_true() { Outcome::Solved } else { Outcome::Open };
+                return if sum.simd_eq(ALL).all_true() { Inferred::Solved } else { Inferred::Open };
             }
             before = sum;
         }
@@ -102,7 +102,7 @@ impl<S: Simd> Vectors<S> {
     /// The vector and the lanes of a cell with two candidates whose peers are most open, counting
     /// those with two candidates half again; or without such a cell, of any open one.
     #[inline(always)]
-    pub(super) fn best_cell(self) -> (usize, Vector<S>) {
+    pub(super) fn best_cell(self) -> (usize, BandVector<S>) {
         let simd = self.0[0].simd;
         let (mut is_open, mut is_pair, mut weights) = (self.0, self.0, self.0);
         for (place, &cell) in self.0.iter().enumerate() {
@@ -120,8 +120,8 @@ impl<S: Simd> Vectors<S> {
                 *triad = next + last;
             }
         }
-        let lanes = Vector::load_array(simd, [0, 1, 2, 0, 4, 5, 6, 4, 8, 9, 10, 8, 0, 1, 2, 0]);
-        let mut best = Vector::splat(simd, 0);
+        let lanes = BandVector::load_array(simd, [0, 1, 2, 0, 4, 5, 6, 4, 8, 9, 10, 8, 0, 1, 2, 0]);
+        let mut best = BandVector::splat(simd, 0);
         for place in 0..9 {
             let score = (boxes + rows[place / 3] + columns[place % 3]) & is_pair[place]
                 | is_open[place] & 1;
@@ -141,7 +141,7 @@ enum Along {
 impl Along {
     /// For each box, the values of the next box and of the one after it.
     #[inline(always)]
-    fn others<S: Simd>(self, values: Vector<S>) -> [Vector<S>; 2] {
+    fn others<S: Simd>(self, values: BandVector<S>) -> [BandVector<S>; 2] {
         match self {
             Self::Band => [
                 values.swizzle_dyn_within_blocks(const { shift_in_halves(1) }),
@@ -177,23 +177,23 @@ const fn shift_in_halves(stacks: usize) -> [u8; 32] {
 
 /// Each box's three triads, with only the numbers that the other two boxes can complete.
 #[inline(always)]
-fn completable<S: Simd>([a, b, c]: [Vector<S>; 3], along: Along) -> [Vector<S>; 3] {
+fn completable<S: Simd>([a, b, c]: [BandVector<S>; 3], along: Along) -> [BandVector<S>; 3] {
     let ([a1, a2], [b1, b2], [c1, c2]) = (along.others(a), along.others(b), along.others(c));
     [a & (b1 & c2 | b2 & c1), b & (a1 & c2 | a2 & c1), c & (a1 & b2 | a2 & b1)]
 }
 
 #[inline(always)]
-fn in_several<S: Simd>([a, b, c]: [Vector<S>; 3]) -> Vector<S> {
+fn in_several<S: Simd>([a, b, c]: [BandVector<S>; 3]) -> BandVector<S> {
     a & b | c & (a | b)
 }
 
 #[inline(always)]
-fn without_lowest<S: Simd>(sets: Vector<S>) -> Vector<S> {
+fn without_lowest<S: Simd>(sets: BandVector<S>) -> BandVector<S> {
     sets & (sets - 1)
 }
 
 /// All ones in each lane that is zero.
 #[inline(always)]
-fn is_zero<S: Simd>(sets: Vector<S>) -> Vector<S> {
+fn is_zero<S: Simd>(sets: BandVector<S>) -> BandVector<S> {
     sets.simd_eq(0).to_vector().bitcast()
 }

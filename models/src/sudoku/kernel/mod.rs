@@ -14,7 +14,7 @@ use quadrille_engine::{Budget, Stop};
 use super::Sudoku;
 use crate::model::KernelSolutions;
 use crate::{Cell, Table};
-use inference::{Outcome, Vectors};
+use inference::{Inferred, Vectors};
 
 /// The nodes between two looks at the limits.
 const BATCH: u64 = 1 << 12;
@@ -25,7 +25,7 @@ const SETS: [u16; 16] = [ALL, 1, 2, 4, 8, 16, 32, 64, 128, 256, 0, 0, 0, 0, 0, 0
 /// The lane of the box in band `b` and stack `s` is `4 * b + s`. The fourth of each four repeats the
 /// first, and so do the last four.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Board([[u16; 16]; 9]);
+pub(super) struct Bitboard([[u16; 16]; 9]);
 
 /// Visits each cell's place in reading order, with its vector and its lane. The loops are short
 /// enough to be unrolled, which makes all three constants.
@@ -46,7 +46,7 @@ fn for_each_cell(mut visit: impl FnMut(usize, usize, usize)) {
     }
 }
 
-impl Board {
+impl Bitboard {
     /// None unless the puzzle is a classic 9x9.
     #[inline(always)]
     pub(super) fn of(puzzle: &Sudoku) -> Option<Self> {
@@ -88,14 +88,14 @@ impl Board {
                 return (0, Some(stop));
             }
             match board.propagate() {
-                Outcome::Open => {
+                Inferred::Open => {
                     let [first, rest] = split(simd, board);
                     saved.push(rest);
                     board = Vectors::load(simd, &first);
                     continue;
                 }
-                Outcome::Solved if visit(&board.numbers()).is_break() => return (nodes, None),
-                Outcome::Solved | Outcome::Dead => {}
+                Inferred::Solved if visit(&board.numbers()).is_break() => return (nodes, None),
+                Inferred::Solved | Inferred::Dead => {}
             }
             let Some(next) = saved.pop() else { return (nodes, None) };
             board = Vectors::load(simd, &next);
@@ -105,7 +105,7 @@ impl Board {
 
 /// The board with the lowest candidate of the best cell to branch on, and the board without it.
 #[inline(always)]
-fn split<S: Simd>(simd: S, board: Vectors<S>) -> [Board; 2] {
+fn split<S: Simd>(simd: S, board: Vectors<S>) -> [Bitboard; 2] {
     let ((vector, lanes), mut boards) = (board.best_cell(), [board.store(); 2]);
     let own = u16x16::load_array(simd, boards[0].0[vector]);
     let higher = own & (own - 1) & lanes;
@@ -115,7 +115,7 @@ fn split<S: Simd>(simd: S, board: Vectors<S>) -> [Board; 2] {
 }
 
 /// Up to `wanted` solutions.
-pub(super) fn few(board: &Board, wanted: usize, budget: &Budget) -> KernelSolutions<Table<u32>> {
+pub(super) fn few(board: &Bitboard, wanted: usize, budget: &Budget) -> KernelSolutions<Table<u32>> {
     let mut solutions = Vec::with_capacity(2);
     let mut stop = budget.refusal();
     if stop.is_none() && wanted > 0 {
@@ -132,7 +132,7 @@ pub(super) fn few(board: &Board, wanted: usize, budget: &Budget) -> KernelSoluti
 }
 
 /// Whether there is a solution.
-pub(super) fn is_solvable(board: &Board, budget: &Budget) -> Result<bool, Stop> {
+pub(super) fn is_solvable(board: &Bitboard, budget: &Budget) -> Result<bool, Stop> {
     let mut is_solvable = false;
     let stop = visit_all(board, budget, &mut |_| {
         is_solvable = true;
@@ -142,7 +142,7 @@ pub(super) fn is_solvable(board: &Board, budget: &Budget) -> Result<bool, Stop> 
 }
 
 fn visit_all(
-    board: &Board,
+    board: &Bitboard,
     budget: &Budget,
     visit: &mut dyn FnMut(&[u32; 81]) -> ControlFlow<()>,
 ) -> Option<Stop> {

@@ -14,7 +14,7 @@ use crate::reading::grids::{Expected, Grid, Grids};
 use crate::reading::signs::{has_letters, is_open, is_zero};
 use crate::reading::{Cut, Layout};
 use crate::{BoxShape, Cell, Records, Symbols, Table};
-use solutions::Solutions;
+use solutions::SolutionSkipper;
 
 /// Reads Sudokus in any usual layout, with what is known of them beforehand.
 ///
@@ -67,22 +67,22 @@ impl Reader {
         let side = self.symbols.as_ref().map(Symbols::count).or(self.rules.side());
         let side = side.filter(|side| (1..=BoxShape::MAX_SIDE).contains(side));
         let (shape, symbols) = (self.shape, self.symbols.clone());
-        let mut reading = Reading { reader: self.clone(), symbols: None, variant: None };
+        let mut reading = SudokuReading { reader: self.clone(), symbols: None, variant: None };
         let expected = Expected { shape, side, symbols, ..Expected::default() };
         let mut grids = Grids::new(expected, move |grid: &Grid<'_>| reading.puzzle(grid));
-        let mut solutions = Solutions::default();
+        let mut solutions = SolutionSkipper::default();
         Records::new(input, Layout::Grids, move |source| solutions.next_puzzle(&mut grids, source))
     }
 }
 
 /// A reader, with what it keeps from one puzzle for the next.
-struct Reading {
+struct SudokuReading {
     reader: Reader,
     symbols: Option<Symbols>,
     variant: Option<(BoxShape, Option<Arc<Variant>>)>,
 }
 
-impl Reading {
+impl SudokuReading {
     #[inline(always)]
     fn puzzle(&mut self, grid: &Grid<'_>) -> Result<Sudoku, ReadError> {
         if self.variant.as_ref().is_none_or(|&(shape, _)| shape != grid.shape) {

@@ -15,7 +15,7 @@ const JIGSAW: &str = "the second grid of this record looks like a jigsaw's regio
     put it in a file of its own, and give that as --regions";
 
 #[derive(Debug, Default)]
-pub(super) struct Solutions {
+pub(super) struct SolutionSkipper {
     /// The givens of the latest puzzles, with 0 for a blank. An error has none.
     recent: VecDeque<Vec<u32>>,
     last: Context,
@@ -23,7 +23,7 @@ pub(super) struct Solutions {
     unsolved: usize,
 }
 
-impl Solutions {
+impl SolutionSkipper {
     pub(super) fn next_puzzle(
         &mut self,
         grids: &mut Grids<Sudoku, impl FnMut(&Grid<'_>) -> Result<Sudoku, ReadError>>,

@@ -2,18 +2,18 @@
 
 mod level;
 mod reasons;
-mod toolkit;
+mod techniques;
 
 use std::ops::ControlFlow;
 
 use quadrille_engine::{Budget, Settings, Stats, Stop, Verdict};
 
 use super::{Move, Sudoku};
-use crate::deduction::Position;
+use crate::deduction::Candidates;
 use crate::{Error, Model, Runner, Table};
 pub use level::Level;
 use reasons::Narrator;
-pub(super) use toolkit::Toolkit;
+pub(super) use techniques::Techniques;
 
 /// One step of a solution path.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -59,7 +59,7 @@ pub enum Ending {
 pub struct Analyst {
     runner: Runner<Sudoku>,
     budget: Budget,
-    toolkit: Option<Toolkit>,
+    techniques: Option<Techniques>,
     up_to: Level,
     depth: usize,
 }
@@ -68,7 +68,7 @@ impl Analyst {
     /// An analyst with every technique, whose work on each puzzle has the limits of the settings.
     pub fn new(settings: Settings) -> Self {
         let (budget, runner) = (Budget::new(&settings), Runner::new(settings));
-        Self { runner, budget, toolkit: None, up_to: Level::Guesses, depth: usize::MAX }
+        Self { runner, budget, techniques: None, up_to: Level::Guesses, depth: usize::MAX }
     }
 
     /// Keeps solution paths to the techniques up to a level.
@@ -88,9 +88,12 @@ impl Analyst {
         self.budget.stats()
     }
 
-    fn prepare(&mut self, puzzle: &Sudoku) -> Result<(&Toolkit, &Budget), Error> {
-        let known = self.toolkit.take().filter(|it| it.sample.shares_problem_with(puzzle));
-        Ok((self.toolkit.insert(known.map_or_else(|| Toolkit::new(puzzle), Ok)?), &self.budget))
+    fn prepare(&mut self, puzzle: &Sudoku) -> Result<(&Techniques, &Budget), Error> {
+        let known = self.techniques.take().filter(|it| it.sample.shares_problem_with(puzzle));
+        Ok((
+            self.techniques.insert(known.map_or_else(|| Techniques::new(puzzle), Ok)?),
+            &self.budget,
+        ))
     }
 
     /// The level of a puzzle that has one solution. Equivalent puzzles have the same. With several
@@ -102,8 +105,8 @@ impl Analyst {
         if !matches!(verdict, Verdict::Unique(_)) {
             return Ok(verdict);
         }
-        let (toolkit, budget) = self.prepare(puzzle)?;
-        Ok(toolkit
+        let (techniques, budget) = self.prepare(puzzle)?;
+        Ok(techniques
             .level(puzzle, Level::Trials, budget)
             .map_or_else(Verdict::Unknown, Verdict::Unique))
     }
@@ -120,8 +123,8 @@ impl Analyst {
         }
         let (up_to, depth) =
             (self.up_to, if self.up_to == Level::Guesses { self.depth } else { 0 });
-        let (toolkit, budget) = self.prepare(puzzle)?;
-        let ending = toolkit
+        let (techniques, budget) = self.prepare(puzzle)?;
+        let ending = techniques
             .path(puzzle, (up_to, depth), budget, &mut visit)
             .unwrap_or_else(Ending::Stopped);
         if let Ending::Solved(grid) = &ending {
@@ -131,7 +134,7 @@ impl Analyst {
     }
 }
 
-impl Toolkit {
+impl Techniques {
     /// The level of a puzzle with one solution; or [`Level::Guesses`] if it is above `up_to`.
     pub(super) fn level(
         &self,
@@ -160,8 +163,8 @@ impl Toolkit {
     ) -> Result<Ending, Stop> {
         let (narrator, mut position) = (Narrator::new(self, puzzle), self.start(puzzle));
         let grid =
-            |at: &Position<'_>| puzzle.decode(at.taken.iter().map(|&it| self.step(it)).collect());
-        let mut guesses: Vec<(Position<'_>, usize)> = Vec::new();
+            |at: &Candidates<'_>| puzzle.decode(at.taken.iter().map(|&it| self.step(it)).collect());
+        let mut guesses: Vec<(Candidates<'_>, usize)> = Vec::new();
         while !position.is_solved() {
             budget.spend(1)?;
             let (level, (made, struck), text) = if let Some(item) = position.dead_end() {

@@ -1,25 +1,25 @@
 //! Deductions in plain words.
 
-use super::toolkit::{Deduction, Toolkit};
-use crate::deduction::{Combination, Confinement, Position, Single, Trial};
+use super::techniques::{Deduction, Techniques};
+use crate::deduction::{Candidates, Combination, Confinement, Single, Trial};
 use crate::phrases::list;
 use crate::sudoku::{Move, Sudoku};
 
 pub(super) struct Narrator<'a> {
-    toolkit: &'a Toolkit,
+    techniques: &'a Techniques,
     puzzle: &'a Sudoku,
     /// Each item's name in the problem.
     names: Vec<&'a str>,
 }
 
 impl<'a> Narrator<'a> {
-    pub(super) fn new(toolkit: &'a Toolkit, puzzle: &'a Sudoku) -> Self {
-        let names = toolkit.problem.items().map(|item| toolkit.problem.name(item)).collect();
-        Self { toolkit, puzzle, names }
+    pub(super) fn new(techniques: &'a Techniques, puzzle: &'a Sudoku) -> Self {
+        let names = techniques.problem.items().map(|item| techniques.problem.name(item)).collect();
+        Self { techniques, puzzle, names }
     }
 
     pub(super) fn option(&self, option: usize) -> String {
-        self.puzzle.move_in_words(self.toolkit.step(option))
+        self.puzzle.move_in_words(self.techniques.step(option))
     }
 
     fn item(&self, item: usize) -> String {
@@ -43,7 +43,7 @@ impl<'a> Narrator<'a> {
         }
     }
 
-    pub(super) fn reason(&self, deduction: &Deduction, position: &Position<'_>) -> String {
+    pub(super) fn reason(&self, deduction: &Deduction, position: &Candidates<'_>) -> String {
         let struck = deduction.effect().1;
         let them = if struck.len() > 1 { "them" } else { "it" };
         let cause = match deduction {
@@ -61,7 +61,7 @@ impl<'a> Narrator<'a> {
     }
 
     fn single(&self, Single { item, option }: Single) -> String {
-        let cause = match (self.parts(item), self.toolkit.step(option)) {
+        let cause = match (self.parts(item), self.techniques.step(option)) {
             ((digit, _), Move::Place(..)) if digit.is_empty() => {
                 "the cell has no other candidate".into()
             }
@@ -109,7 +109,7 @@ impl<'a> Narrator<'a> {
             own.map(|&(item, weight)| times((self.parts(item).1, weight)))
         };
         let houses = [side(1).collect::<Vec<_>>().join(" + ")].into_iter().chain(side(-1));
-        let cell = |option| self.toolkit.step(option).placed().map(|(cell, _)| cell.to_string());
+        let cell = |option| self.techniques.step(option).placed().map(|(cell, _)| cell.to_string());
         let cells: Vec<String> =
             terms.iter().filter_map(|&(it, own)| Some(times((cell(it)?, own)))).collect();
         format!(

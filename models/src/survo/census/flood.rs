@@ -15,7 +15,7 @@ use crate::bits::members;
 pub(super) const NUMBERS: usize = 33;
 
 /// Each number's cell, from that of 1 on, as `MAX_LINES * row + column`.
-pub(super) type Placement = [u8; NUMBERS];
+pub(super) type CellsOfNumbers = [u8; NUMBERS];
 
 /// What is known of a point. Any greater mark is a hash of its only known table.
 const SETTLED: u8 = 0;
@@ -33,7 +33,7 @@ const KEPT: usize = 512;
 
 #[derive(Clone, Copy, Debug)]
 struct Wave {
-    placement: Placement,
+    placement: CellsOfNumbers,
     column: u16,
     hash: u32,
 }
@@ -106,7 +106,7 @@ impl Flood {
     pub(super) fn pour(
         &mut self,
         (row, column): (usize, usize),
-        solutions: &[Placement],
+        solutions: &[CellsOfNumbers],
         spend: Spend<'_>,
     ) -> Result<(), Stop> {
         self.row(row)[column] = SETTLED;

@@ -7,8 +7,8 @@
 mod flood;
 mod inequalities;
 mod placing;
+mod scan;
 mod sums;
-mod sweep;
 mod tiles;
 mod two_rows;
 
@@ -20,8 +20,8 @@ use quadrille_engine::{BigUint, Job, LongRun, Settings, Stats, Stop, Subtotal, V
 use super::Survo;
 use crate::error::refuse;
 use crate::{Error, Runner};
+use scan::Scan;
 use sums::Side;
-use sweep::Sweep;
 use two_rows::TwoRows;
 
 /// It changes whenever the pieces do.
@@ -40,7 +40,7 @@ struct Point<'a> {
 }
 
 /// A way to cut the points into pieces, and to find the unique ones in each.
-trait Method: Sync {
+trait CensusMethod: Sync {
     fn pieces(&self) -> usize;
 
     /// Visits every point of a piece that might be unique.
@@ -120,14 +120,14 @@ impl Census {
         Ok(run.list(&job, settings, list, |line| visit(self.puzzle(line)))?)
     }
 
-    fn job<'a>(&'a self, settings: &'a Settings, is_listed: bool) -> Run<'a> {
-        let method: Box<dyn Method> = match self.side {
+    fn job<'a>(&'a self, settings: &'a Settings, is_listed: bool) -> CensusJob<'a> {
+        let method: Box<dyn CensusMethod> = match self.side {
             Side { lines: 2, length: length @ 3.. } => Box::new(TwoRows::new(length)),
-            side => Box::new(Sweep::new(side, tiles::TILE, self.seed)),
+            side => Box::new(Scan::new(side, tiles::TILE, self.seed)),
         };
         let pieces = method.pieces() as u64;
         let stride = (pieces * 618 / 1000..).find(|stride| stride.gcd(&pieces) == 1).unwrap_or(1);
-        Run { census: self, method, stride, settings, is_listed }
+        CensusJob { census: self, method, stride, settings, is_listed }
     }
 
     /// A point and its twin as a listing stores them: the sums of the lines that are fewer, and then
@@ -161,16 +161,16 @@ fn open_puzzle(
         .expect("the table is small")
 }
 
-struct Run<'a> {
+struct CensusJob<'a> {
     census: &'a Census,
-    method: Box<dyn Method>,
+    method: Box<dyn CensusMethod>,
     /// Pieces are taken this far apart, so that each shard and each hour gets all kinds.
     stride: u64,
     settings: &'a Settings,
     is_listed: bool,
 }
 
-impl Run<'_> {
+impl CensusJob<'_> {
     /// Visits the unique points of a piece.
     fn unique(
         &self,
@@ -208,7 +208,7 @@ impl Run<'_> {
     }
 }
 
-impl Job for Run<'_> {
+impl Job for CensusJob<'_> {
     fn name(&self) -> String {
         let Side { lines, length } = self.census.side;
         let listed = if self.is_listed { " with --list" } else { "" };

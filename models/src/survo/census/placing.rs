@@ -9,7 +9,7 @@ use std::array::from_fn;
 use fearless_simd::{dispatch, i16x16, prelude::*};
 use quadrille_engine::Instructions;
 
-use super::flood::{NUMBERS, Placement};
+use super::flood::{CellsOfNumbers, NUMBERS};
 use super::inequalities::{Bundle, Lanes};
 use super::sums::Side;
 use super::tiles::MAX_LINES;
@@ -20,11 +20,11 @@ const CELLS: usize = MAX_LINES * MAX_LINES;
 const TRIES: [u64; 8] = [400, 300, 300, 600, 600, 1500, 1500, 8000];
 
 /// What each free cell would cost with the least number, and with the greatest.
-type Costs = [[Lanes; 2]; CELLS];
+type EndCosts = [[Lanes; 2]; CELLS];
 
 /// A table that is partly filled.
 #[derive(Clone, Copy)]
-struct Node<S: Simd> {
+struct PartialTable<S: Simd> {
     free: u64,
     /// The least and the greatest number that is left.
     ends: [i16; 2],
@@ -44,9 +44,9 @@ pub(super) struct Placing {
     lines: [Lanes; CELLS],
     weights: [Lanes; CELLS],
     /// A buffer for each depth.
-    levels: Vec<Costs>,
-    placement: Placement,
-    solutions: Vec<Placement>,
+    levels: Vec<EndCosts>,
+    placement: CellsOfNumbers,
+    solutions: Vec<CellsOfNumbers>,
     nodes: u64,
     /// Where this try ends, and what makes it differ from the others.
     limit: u64,
@@ -85,7 +85,7 @@ impl Placing {
         rows: &[u8],
         columns: &[u8],
         bundle: &Bundle,
-    ) -> (Option<Vec<Placement>>, u64) {
+    ) -> (Option<Vec<CellsOfNumbers>>, u64) {
         dispatch!(Instructions::Best.level(), simd => self.search_in(simd, rows, columns, bundle))
     }
 
@@ -96,7 +96,7 @@ impl Placing {
         rows: &[u8],
         columns: &[u8],
         bundle: &Bundle,
-    ) -> (Option<Vec<Placement>>, u64) {
+    ) -> (Option<Vec<CellsOfNumbers>>, u64) {
         let (free, mut rests) = (self.meetings[self.meetings.len() - 1].0, [0; 16]);
         rests
             .iter_mut()
@@ -105,7 +105,7 @@ impl Placing {
         let (zero, mut levels) = (i16x16::splat(simd, 0), std::mem::take(&mut self.levels));
         let (rests, slack) = (load(simd, rests), load(simd, bundle.bound));
         let mut root =
-            Node { free, ends: [1, self.side.cells() as i16], blanks: zero, rests, slack };
+            PartialTable { free, ends: [1, self.side.cells() as i16], blanks: zero, rests, slack };
         for cell in cells(free) {
             root.blanks += load(simd, self.lines[cell]);
             let lines = [cell / MAX_LINES, rows.len() + cell % MAX_LINES];
@@ -133,7 +133,7 @@ impl Placing {
     }
 
     /// Searches below a node, in which the ends may go to some cells.
-    fn place<S: Simd>(&mut self, node: &Node<S>, open: [u64; 2], levels: &mut [Costs]) {
+    fn place<S: Simd>(&mut self, node: &PartialTable<S>, open: [u64; 2], levels: &mut [EndCosts]) {
         node.slack.simd.vectorize(
             #[inline(always)]
             || self.place_vectorised(node, open, levels),
@@ -141,7 +141,12 @@ impl Placing {
     }
 
     #[inline(always)]
-    fn place_vectorised<S: Simd>(&mut self, node: &Node<S>, open: [u64; 2], levels: &mut [Costs]) {
+    fn place_vectorised<S: Simd>(
+        &mut self,
+        node: &PartialTable<S>,
+        open: [u64; 2],
+        levels: &mut [EndCosts],
+    ) {
         let (costs, deeper) = levels.split_first_mut().expect("each number has a level");
         let (simd, mut choices) = (node.slack.simd, [0_u64; 2]);
         for end in 0..2 {
@@ -158,7 +163,7 @@ impl Placing {
             untried ^= 1 << cell;
             self.nodes += 1;
             self.placement[number as usize - 1] = cell as u8;
-            let child = Node {
+            let child = PartialTable {
                 free: node.free ^ 1 << cell,
                 ends,
                 blanks: node.blanks - load(simd, self.lines[cell]),
@@ -193,7 +198,7 @@ impl Placing {
     #[inline(always)]
     fn open_cells<S: Simd>(
         &self,
-        &Node { free, ends: [low, high], blanks, rests, .. }: &Node<S>,
+        &PartialTable { free, ends: [low, high], blanks, rests, .. }: &PartialTable<S>,
     ) -> [u64; 2] {
         let spread = (blanks * (blanks - 1)) >> 1;
         let (above_least, below_most) =
@@ -212,7 +217,7 @@ impl Placing {
     /// The cell whose lines most need low numbers, or high ones. Trying it first keeps the sums that
     /// are left even, which soon leads to a solution where there are many.
     #[inline(always)]
-    fn neediest<S: Simd>(&self, node: &Node<S>, choices: u64, end: usize) -> usize {
+    fn neediest<S: Simd>(&self, node: &PartialTable<S>, choices: u64, end: usize) -> usize {
         if choices.is_power_of_two() {
             return choices.trailing_zeros() as usize;
         }

@@ -8,7 +8,7 @@ use foldhash::HashMap;
 use quadrille_engine::Stop;
 
 use super::sums::{Side, Sums};
-use super::{Method, Point, Spend};
+use super::{CensusMethod, Point, Spend};
 use crate::bits::members;
 
 pub(super) const MAX_COLUMNS: usize = 14;
@@ -31,7 +31,7 @@ struct Gaps {
 }
 
 /// The gaps for each set of unused numbers, in which bit v stands for v.
-type Node = HashMap<u32, Gaps>;
+type PartialRows = HashMap<u32, Gaps>;
 
 impl Gaps {
     fn just_once(self) -> u128 {
@@ -82,7 +82,7 @@ impl TwoRows {
     }
 }
 
-impl Method for TwoRows {
+impl CensusMethod for TwoRows {
     fn pieces(&self) -> usize {
         self.starts.len()
     }
@@ -103,7 +103,7 @@ impl Method for TwoRows {
         spend: Spend<'_>,
         visit: &mut dyn FnMut(Point<'_>),
     ) -> Result<(), Stop> {
-        let mut nodes = vec![Node::default(); self.columns.lines + 1];
+        let mut nodes = vec![PartialRows::default(); self.columns.lines + 1];
         nodes[0]
             .insert((2 << self.columns.cells()) - 2, Gaps { once_or_more: 1, twice_or_more: 0 });
         let start = &self.starts[piece];
@@ -124,7 +124,7 @@ struct Walk<'a> {
 
 impl Walk<'_> {
     /// Walks the tree below the first node. The others are buffers for the deeper levels.
-    fn descend(&mut self, nodes: &mut [Node]) -> Result<(), Stop> {
+    fn descend(&mut self, nodes: &mut [PartialRows]) -> Result<(), Stop> {
         let (node, deeper) = nodes.split_first_mut().expect("each level has a node");
         if deeper.is_empty() {
             for gap in members(node[&0].just_once()) {
@@ -155,7 +155,7 @@ fn total(sums: &[u16]) -> u32 {
     sums.iter().map(|&sum| u32::from(sum)).sum()
 }
 
-fn add_column(node: &Node, sum: u32, parity: u32, ceiling: u32, next: &mut Node) {
+fn add_column(node: &PartialRows, sum: u32, parity: u32, ceiling: u32, next: &mut PartialRows) {
     next.clear();
     for (&unused, gaps) in node.iter().filter(|_| sum <= ceiling) {
         let partners = u64::from(unused).reverse_bits() >> (63 - sum);

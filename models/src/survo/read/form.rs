@@ -12,7 +12,7 @@ const NO_SUMS: &str =
 
 /// What a table may have besides cells, sums and labels.
 #[derive(Clone, Copy, Debug, Default)]
-pub(super) struct Form {
+pub(super) struct TableForm {
     /// The last line starts with a number that is its label.
     pub(super) has_numbered_foot: bool,
     /// It ends with a grand total, or a blank in its place.
@@ -21,7 +21,7 @@ pub(super) struct Form {
     pub(super) has_spacer: bool,
 }
 
-impl Form {
+impl TableForm {
     pub(super) fn all() -> impl Iterator<Item = Self> {
         (0..8).map(|bits| {
             let [has_total, has_numbered_foot, has_spacer] = [1, 2, 4].map(|bit| bits & bit != 0);

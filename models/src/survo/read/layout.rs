@@ -2,7 +2,7 @@
 
 use quadrille_engine::text::ReadError;
 
-use super::form::Form;
+use super::form::TableForm;
 use super::{aligned, count_up, fields};
 use crate::reading::Row;
 use crate::reading::fields::{Fields, number};
@@ -34,7 +34,7 @@ pub(super) fn read_table(lines: &[Row]) -> Result<Survo, ReadError> {
         }
         _ => {
             let has_total = rows[0].fields.len() == rows[rows.len() - 1].fields.len();
-            let error = Form { has_total, ..Form::default() }.read(&rows).err();
+            let error = TableForm { has_total, ..TableForm::default() }.read(&rows).err();
             let error =
                 error.unwrap_or(rows[0].error("the rows start with numbers that have no sum"));
             let totals = unsound.first().and_then(|it| it.0.wrong_totals());
@@ -50,10 +50,11 @@ fn readings(all: &[Fields<'_>]) -> Vec<(Survo, bool)> {
     let mut readings = Vec::new();
     let headings = all[..all.len() - 1].iter().take(2).take_while(|row| may_be_heading(row));
     for rows in (0..=headings.count()).map(|skipped| &all[skipped..]) {
-        let (own, is_whole) = (Form::all().flat_map(|it| it.read(rows)), rows.len() == all.len());
+        let (own, is_whole) =
+            (TableForm::all().flat_map(|it| it.read(rows)), rows.len() == all.len());
         readings.extend(own.map(|(puzzle, is_plain)| (puzzle, is_plain && is_whole)));
         if let Some(rows) = aligned::realign(rows) {
-            let forms = Form::all().filter(|form| !form.has_spacer);
+            let forms = TableForm::all().filter(|form| !form.has_spacer);
             readings.extend(forms.flat_map(|form| form.read(&rows)).map(|it| (it.0, false)));
         }
     }

@@ -1,4 +1,4 @@
-//! The kernel, the sprint and dancing links give the same solutions.
+//! The kernel, the bitboard search and dancing links give the same solutions.
 
 use std::ops::ControlFlow;
 

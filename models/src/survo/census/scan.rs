@@ -1,4 +1,4 @@
-//! The census of tables with three rows or more: a sweep over all points, two tiles at a time.
+//! The census of tables with three rows or more: a scan over all points, two tiles at a time.
 //!
 //! Each point is shown to break an inequality, or is reached by two tables of a flood, or is searched.
 
@@ -9,18 +9,18 @@ use rand::seq::SliceRandom;
 use rand::{Rng, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
-use super::flood::{Flood, NUMBERS, OUTSIDE, Placement};
+use super::flood::{CellsOfNumbers, Flood, NUMBERS, OUTSIDE};
 use super::inequalities::{Inequality, Shortlist, facets};
 use super::placing::Placing;
 use super::sums::Side;
 use super::tiles::{MAX_LINES, Steps, Tile, Tiles, mirror, unpack};
-use super::{Method, Point, Spend, open_puzzle};
+use super::{CensusMethod, Point, Spend, open_puzzle};
 use crate::Table;
 use crate::survo::kernel::Kernel;
 use crate::survo::sets::Sets;
 
 #[derive(Debug)]
-pub(super) struct Sweep {
+pub(super) struct Scan {
     side: Side,
     rows: Tiles,
     /// None for a square, whose columns have the rows' tiles.
@@ -33,7 +33,7 @@ pub(super) struct Sweep {
 }
 
 /// The points of two tiles.
-struct Block {
+struct TilePair {
     rows: Tile,
     columns: Tile,
     is_mirrored: bool,
@@ -41,7 +41,7 @@ struct Block {
     is_diagonal: bool,
 }
 
-impl Block {
+impl TilePair {
     /// Visits a point, unless another stands for it: its mirror image, its transpose, or both.
     fn visit(&self, row: usize, column: usize, visit: impl FnOnce(Point<'_>)) {
         let (rows, columns) = (&self.rows.lists[row], &self.columns.lists[column]);
@@ -61,7 +61,7 @@ impl Block {
     }
 }
 
-impl Sweep {
+impl Scan {
     pub(super) fn new(side: Side, tile: usize, seed: u64) -> Self {
         let columns = (side != side.across()).then(|| Tiles::new(side.across(), tile));
         Self {
@@ -84,7 +84,7 @@ impl Sweep {
         Ok(Arc::clone(known.insert(found.into())))
     }
 
-    fn block(&self, piece: usize) -> Block {
+    fn block(&self, piece: usize) -> TilePair {
         let (pair, is_mirrored) = (piece / 2, piece % 2 == 1);
         let (row, column) = match &self.columns {
             Some(columns) => (pair / columns.len(), pair % columns.len()),
@@ -93,7 +93,7 @@ impl Sweep {
                 (pair - column * (column + 1) / 2, column)
             }
         };
-        Block {
+        TilePair {
             rows: self.rows.get(row, false),
             columns: self.columns.as_ref().unwrap_or(&self.rows).get(column, is_mirrored),
             is_mirrored,
@@ -101,14 +101,14 @@ impl Sweep {
         }
     }
 
-    fn sweep(
+    fn scan(
         &self,
-        block: &Block,
+        block: &TilePair,
         flood: &mut Flood,
         spend: Spend<'_>,
         visit: &mut dyn FnMut(Point<'_>),
     ) -> Result<(), Stop> {
-        let Block { rows, columns, .. } = block;
+        let TilePair { rows, columns, .. } = block;
         let shortlist = Shortlist::new(&self.inequalities(spend)?, rows, columns);
         let (mut placing, mut last_broken) = (Placing::new(self.side), None::<&Inequality>);
         flood.reset(rows, columns);
@@ -148,7 +148,7 @@ impl Sweep {
 }
 
 /// All solutions of a point, or the first two, from the model's kernel.
-fn by_lines(rows: &[u8], columns: &[u8], spend: Spend<'_>) -> Result<Vec<Placement>, Stop> {
+fn by_lines(rows: &[u8], columns: &[u8], spend: Spend<'_>) -> Result<Vec<CellsOfNumbers>, Stop> {
     let puzzle = open_puzzle(rows.iter().copied(), columns.iter().copied());
     let mut found = Vec::new();
     Kernel::new(&puzzle, &Sets::all(&puzzle)).search(2, &mut found, &mut |nodes| spend(nodes))?;
@@ -168,7 +168,7 @@ fn more_even(steps: Steps, side: Side) -> impl Iterator<Item = usize> {
     pairs.map(move |(more, less)| steps[MAX_LINES * more + less].into())
 }
 
-impl Method for Sweep {
+impl CensusMethod for Scan {
     fn pieces(&self) -> usize {
         let rows = self.rows.len();
         self.columns.as_ref().map_or(rows * (rows + 1), |columns| 2 * rows * columns.len())
@@ -190,7 +190,7 @@ impl Method for Sweep {
         let spare = || self.spare.lock().unwrap_or_else(PoisonError::into_inner);
         let mut rng = ChaCha8Rng::seed_from_u64(self.seed);
         let mut flood = spare().pop().unwrap_or_else(|| Flood::new(|| rng.next_u32()));
-        let outcome = self.sweep(&self.block(piece), &mut flood, spend, visit);
+        let outcome = self.scan(&self.block(piece), &mut flood, spend, visit);
         spare().push(flood);
         outcome
     }
@@ -206,13 +206,12 @@ mod tests {
         for (lines, length, tile, published) in
             [(3, 3, 1, 38), (3, 3, 7, 38), (3, 4, 9, 583), (4, 4, 150, 5327)]
         {
-            let (sweep, mut count) = (Sweep::new(Side { lines, length }, tile, 0), 0);
-            for piece in 0..sweep.pieces() {
-                sweep
-                    .unique(piece, &|_| Ok(()), &mut |it| count += 1 + u32::from(it.has_twin))
+            let (scan, mut count) = (Scan::new(Side { lines, length }, tile, 0), 0);
+            for piece in 0..scan.pieces() {
+                scan.unique(piece, &|_| Ok(()), &mut |it| count += 1 + u32::from(it.has_twin))
                     .unwrap();
             }
-            assert!(sweep.pieces() > 10 && count == published, "{lines}x{length}: {count}");
+            assert!(scan.pieces() > 10 && count == published, "{lines}x{length}: {count}");
         }
     }
 }

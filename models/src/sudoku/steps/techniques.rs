@@ -5,7 +5,7 @@ use std::ops::Range;
 use quadrille_engine::{Budget, OptionId, Problem, Stop};
 
 use super::Level;
-use crate::deduction::{Combination, Confinement, Cover, Pairing, Position, Single, Trial};
+use crate::deduction::{Candidates, Combination, Confinement, Cover, Pairing, Single, Trial};
 use crate::sudoku::{Move, Sudoku};
 use crate::{Cell, Error, Model, Table};
 
@@ -24,7 +24,7 @@ pub(super) enum Deduction {
 
 /// What all puzzles of one shape and variant share.
 #[derive(Debug)]
-pub(in crate::sudoku) struct Toolkit {
+pub(in crate::sudoku) struct Techniques {
     pub(super) sample: Sudoku,
     pub(super) problem: Problem<Move>,
     cover: Cover,
@@ -35,7 +35,7 @@ pub(in crate::sudoku) struct Toolkit {
     peers: Table<Vec<Cell>>,
 }
 
-impl Toolkit {
+impl Techniques {
     pub(in crate::sudoku) fn new(puzzle: &Sudoku) -> Result<Self, Error> {
         let (problem, houses, side) = (puzzle.encode()?, puzzle.houses(), puzzle.side());
         let cover = Cover::new(&problem);
@@ -65,7 +65,7 @@ impl Toolkit {
     }
 
     /// The position after a puzzle's givens and pencil marks, which must have no contradiction.
-    pub(super) fn start(&self, puzzle: &Sudoku) -> Position<'_> {
+    pub(super) fn start(&self, puzzle: &Sudoku) -> Candidates<'_> {
         let (mut position, clues) = (self.cover.start(), puzzle.clues());
         clues.forbidden().iter().for_each(|option| position.strike(option.index()));
         clues.forced().iter().for_each(|option| position.take(option.index()));
@@ -79,7 +79,7 @@ impl Toolkit {
     /// The easiest deduction up to a level. With `is_shown`, a trial is the shortest that there is.
     pub(super) fn easiest(
         &self,
-        position: &Position<'_>,
+        position: &Candidates<'_>,
         up_to: Level,
         is_shown: bool,
         budget: &Budget,
@@ -116,7 +116,7 @@ impl Toolkit {
     }
 
     /// The candidate with the lowest neighbour score, after that score.
-    pub(super) fn guess(&self, position: &Position<'_>) -> Option<(usize, usize)> {
+    pub(super) fn guess(&self, position: &Candidates<'_>) -> Option<(usize, usize)> {
         let option = |cell, number| self.sample.option((cell, number)).index();
         let candidates =
             self.peers.iter().flat_map(|it| self.sample.numbers().map(move |number| (it, number)));
@@ -154,7 +154,7 @@ impl Deduction {
         }
     }
 
-    pub(super) fn apply(&self, position: &mut Position<'_>) {
+    pub(super) fn apply(&self, position: &mut Candidates<'_>) {
         let (taken, struck) = self.effect();
         taken.into_iter().for_each(|option| position.take(option));
         struck.iter().for_each(|&option| position.strike(option));
