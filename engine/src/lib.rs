@@ -22,8 +22,8 @@
 //! # Ok::<(), quadrille_engine::BuildError>(())
 //! ```
 //!
-//! All that is documented here keeps working in later releases. Items that are hidden from the
-//! documentation serve Quadrille's other crates, and may change.
+//! The names that the manual shows keep working in later releases. Others may move or go, with a
+//! line in the changelog.
 
 mod argument;
 mod bits;

@@ -11,8 +11,8 @@
 //! # Ok::<(), quadrille_models::Error>(())
 //! ```
 //!
-//! All that is documented here keeps working in later releases. Items that are hidden from the
-//! documentation serve Quadrille's command line, and may change.
+//! The names that the manual shows keep working in later releases. Others may move or go, with a
+//! line in the changelog.
 
 pub mod ask;
 mod bits;

@@ -65,3 +65,25 @@ fn completions_and_man_pages_have_the_flags_of_every_verb() {
     assert!(page("quadrille-sudoku-count.1").contains("windoku"));
     assert_eq!(page("quadrille.1"), text(&output("man", "").stdout));
 }
+
+#[test]
+fn the_architecture_names_files_and_functions_that_exist() {
+    let page = fs::read_to_string(format!("{ROOT}/docs/architecture.md")).unwrap();
+    let (mut file, mut steps) = (PathBuf::new(), 0);
+    for line in page.lines() {
+        let names = Vec::from_iter(line.split('`').skip(1).step_by(2));
+        let is_path =
+            |name: &&&str| ["cli/", "engine/", "models/"].iter().any(|it| name.starts_with(it));
+        let paths = Vec::from_iter(names.iter().filter(is_path).map(|it| Path::new(ROOT).join(it)));
+        assert!(paths.iter().all(|path| path.exists()), "{line}");
+        if let [_, step, place, function, ..] = Vec::from_iter(line.split('|').map(str::trim))[..]
+            && step.parse::<u8>().is_ok()
+        {
+            file = if place == "the same" { file } else { paths[0].clone() };
+            let function = format!("fn {}", function.trim_matches('`'));
+            assert!(fs::read_to_string(&file).unwrap().contains(&function), "{line}");
+            steps += 1;
+        }
+    }
+    assert!(steps > 20);
+}

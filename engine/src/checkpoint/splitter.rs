@@ -1,4 +1,4 @@
-//! RootedCube a count into many small cubes, and dealing them out to shards.
+//! Cutting a count into many small cubes, and dealing them out to shards.
 //!
 //! A cube's size is its live options times the covers that its items have room for. The largest is
 //! cut, at the first item of least degree, until there are enough. The cubes are then dealt back and

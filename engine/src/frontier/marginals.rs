@@ -123,6 +123,6 @@ fn add_product(sum: &mut [u64], one: &[u64], other: &[u64]) {
         for (own, &limb) in sum[shift..].iter_mut().zip(other) {
             (*own, carry) = factor.carrying_mul_add(limb, carry, *own);
         }
-        debug_assert_eq!(carry, 0);
+        assert_eq!(carry, 0);
     }
 }

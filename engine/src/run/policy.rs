@@ -13,10 +13,14 @@ use rand_chacha::ChaCha8Rng;
 pub(crate) struct Policy(pub(super) Option<u64>);
 
 impl Policy {
-    /// Does something in the tests only, such as checking invariants.
+    pub(crate) fn is_random(self) -> bool {
+        self.0.is_some()
+    }
+
+    /// Checks invariants, in the tests only. That is slow, so it is done for one seed in five.
     #[inline(always)]
     pub(crate) fn audit(self, check: impl FnOnce()) {
-        if cfg!(feature = "random-policy") && self.0.is_some() {
+        if cfg!(feature = "random-policy") && self.0.is_some_and(|seed| seed % 5 == 1) {
             check();
         }
     }

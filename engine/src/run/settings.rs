@@ -196,7 +196,9 @@ impl Settings {
     pub(crate) fn allowance(&self) -> Allowance {
         let mut allowance = Allowance::new(self.memory, self.thread_count());
         // The small layers of the tests must get threads too.
-        self.method.policy.audit(|| _ = allowance.measure());
+        if self.method.policy.is_random() {
+            _ = allowance.measure();
+        }
         allowance
     }
 }

@@ -20,7 +20,7 @@ use crate::union_find::UnionFind;
 
 /// An item is branched on if it has at least so many options for each orbit.
 const LEAST_GAIN: f64 = 1.4;
-/// OrbitalBranching ends at so many terms, or ticks.
+/// Branching ends at so many terms, or ticks.
 const MAX_TERMS: usize = 512;
 const MAX_TICKS: u64 = 1_000_000_000;
 /// The most orbits of an item that are branched on further.

@@ -4,9 +4,10 @@ use std::ops::ControlFlow;
 
 use proptest::prelude::*;
 use quadrille_engine::{
-    Backend, Count, Memo, Problem, Settings, Solution, Solver, Subproblem, Verdict,
+    Backend, Count, Memo, Problem, Settings, Solution, Solver, Stop, Subproblem, Verdict,
 };
 
+use crate::certificates::solved;
 use crate::methods::{methods, random_policies};
 use crate::oracle::{self, Solutions};
 use crate::problems::{Features, Spec, graphs, parse, partitions, queens, seeded};
@@ -30,11 +31,7 @@ pub fn agrees(spec: &Spec, settings: Settings, expected: &Solutions) {
     let mut solver = spec.solver(settings);
     assert_eq!(solver.count(), Count::Exact(expected.len().into()), "{solver:?}");
     assert!(&listed(&mut solver) == expected, "{solver:?}");
-
-    let mut drawn: Solutions =
-        solver.solutions().map(|solution| indices(&solution.unwrap())).collect();
-    drawn.sort();
-    assert!(&drawn == expected, "{solver:?}");
+    assert!(&drawn(solver.solutions()) == expected, "{solver:?}");
 
     let is_one = |solution: &Solution| expected.contains(&indices(solution));
     match solver.verdict() {
@@ -43,6 +40,12 @@ pub fn agrees(spec: &Spec, settings: Settings, expected: &Solutions) {
         Verdict::Multiple(one, other) => assert!(one != other && is_one(&one) && is_one(&other)),
         Verdict::Unknown(stop) => panic!("stopped without a limit: {stop}"),
     }
+}
+
+fn drawn(solutions: impl Iterator<Item = Result<Solution, Stop>>) -> Solutions {
+    let mut drawn = Vec::from_iter(solutions.map(|solution| indices(&solution.unwrap())));
+    drawn.sort();
+    drawn
 }
 
 proptest! {
@@ -79,6 +82,30 @@ proptest! {
         for settings in random_policies(seed) {
             agrees(&spec, settings, expected.as_ref().unwrap());
         }
+    }
+
+    #[test]
+    fn a_stream_gives_each_solution_once_on_any_threads(seed: u64) {
+        let Some((spec, all)) = solved(seed) else { return Ok(()) };
+        let settings = Settings::new().threads(1 + seed as usize % 4).random_policy(seed);
+        prop_assert!(drawn(spec.solver(settings.clone()).into_solutions()) == all);
+
+        let limit = 1 + (seed >> 32) % 20;
+        let mut some = Vec::from_iter(spec.solver(settings.solution_limit(limit)).into_solutions());
+        let stop = some.pop_if(|it| it.is_err());
+        prop_assert_eq!(some.len(), all.len().min(limit as usize));
+        prop_assert!(some.len() == all.len() || stop == Some(Err(Stop::SolutionLimit)));
+    }
+}
+
+#[test]
+fn a_stream_is_lazy_and_says_why_it_ends() {
+    for threads in [1, 3] {
+        let settings = Settings::new().threads(threads).node_limit(2_000_000);
+        let mut stream = Solver::with_settings(&partitions(14), settings).into_solutions();
+        assert!(stream.nth(10).unwrap().is_ok() && stream.stats().nodes < 200_000);
+        assert_eq!(stream.by_ref().last(), Some(Err(Stop::NodeLimit)));
+        assert_eq!(stream.next(), None);
     }
 }
 

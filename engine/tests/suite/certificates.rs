@@ -1,8 +1,10 @@
 //! True certificates are accepted, and false ones never: by our checker, and by `rate`.
 
+use std::collections::BTreeMap;
 use std::fs;
 use std::path::Path;
 use std::process::Command;
+use std::sync::Mutex;
 
 use proptest::prelude::*;
 use quadrille_engine::{
@@ -66,14 +68,20 @@ fn hide_solution(folder: &TempDir, count: u64, place: usize) {
 }
 
 /// A problem that the oracle can finish, with at most some thousands of solutions.
+/// Several tests ask for the same seeds.
 pub fn solved(seed: u64) -> Option<(Spec, Solutions)> {
+    static KNOWN: Mutex<BTreeMap<u64, Option<Solutions>>> = Mutex::new(BTreeMap::new());
     let spec = match seed % 6 {
         0 | 1 => Spec::tiny(seed, Features::ALL),
         2 => Spec::small(seed),
         3 | 4 => Spec::tables(seed),
         _ => Spec::planted(seed, Features::ALL),
     };
-    oracle::by_backtracking(&spec).filter(|all| all.len() < 3000).map(|all| (spec, all))
+    let known = KNOWN.lock().unwrap().get(&seed).cloned();
+    let all =
+        known.unwrap_or_else(|| oracle::by_backtracking(&spec).filter(|all| all.len() < 3000));
+    KNOWN.lock().unwrap().insert(seed, all.clone());
+    Some((spec, all?))
 }
 
 /// The search or the learner.

@@ -10,8 +10,10 @@ use crate::methods::{methods, random_policies};
 use crate::oracle::{self, Solutions};
 use crate::problems::{Features, Spec, parse, seeded};
 
+type Ranked = Vec<(i64, Vec<usize>)>;
+
 /// The cost of each solution, best first.
-fn ranked(spec: &Spec, solutions: &Solutions, goal: Goal) -> Vec<(i64, Vec<usize>)> {
+fn ranked(spec: &Spec, solutions: &Solutions, goal: Goal) -> Ranked {
     let cost = |solution: &[usize]| solution.iter().map(|&option| spec.costs[option]).sum::<i64>();
     let mut ranked: Vec<_> = solutions.iter().map(|one| (cost(one), one.clone())).collect();
     ranked.sort_by_key(|&(cost, _)| if goal == Goal::Least { cost } else { -cost });
@@ -31,12 +33,16 @@ fn assert_genuine(found: &[(i64, Solution)], ranked: &[(i64, Vec<usize>)]) {
     }
 }
 
-fn agrees(spec: &Spec, settings: Settings, solutions: &Solutions) {
-    let mut solver = solver(spec, settings);
-    for (goal, wanted) in [(Goal::Least, 1), (Goal::Greatest, 1), (Goal::Least, 7)] {
-        let ranked = ranked(spec, solutions, goal);
+fn agrees(spec: &Spec, settings: impl IntoIterator<Item = Settings>, solutions: &Solutions) {
+    let questions = [(Goal::Least, 1), (Goal::Greatest, 1), (Goal::Least, 7)]
+        .map(|(goal, wanted)| (goal, wanted, ranked(spec, solutions, goal)));
+    settings.into_iter().for_each(|settings| answers(solver(spec, settings), &questions));
+}
+
+fn answers(mut solver: Solver, questions: &[(Goal, usize, Ranked)]) {
+    for &(goal, wanted, ref ranked) in questions {
         let Best::Proved(found) = solver.best(goal, wanted) else { panic!("stopped") };
-        assert_genuine(&found, &ranked);
+        assert_genuine(&found, ranked);
         let costs = ranked.iter().take(wanted).map(|&(cost, _)| cost);
         assert!(found.iter().map(|&(cost, _)| cost).eq(costs), "{goal:?} {wanted} {solver:?}");
 
@@ -62,9 +68,7 @@ proptest! {
     fn tiny_optima_match_the_definition(seed: u64) {
         let spec = Spec::tiny(seed, Features::ALL).with_costs(seed);
         let solutions = oracle::by_subsets(&spec);
-        for settings in methods().into_iter().chain(random_policies(seed)) {
-            agrees(&spec, settings, &solutions);
-        }
+        agrees(&spec, methods().into_iter().chain(random_policies(seed)), &solutions);
     }
 }
 
@@ -76,9 +80,7 @@ proptest! {
         let spec = Spec::small(seed).with_costs(seed);
         let solutions = oracle::by_backtracking(&spec).filter(|all| all.len() < 20_000);
         prop_assume!(solutions.is_some());
-        for settings in random_policies(seed) {
-            agrees(&spec, settings, solutions.as_ref().unwrap());
-        }
+        agrees(&spec, random_policies(seed), solutions.as_ref().unwrap());
     }
 }
 
@@ -98,10 +100,11 @@ fn planted() -> Vec<(u64, Spec, Solutions)> {
 fn planted_optima_match_plain_backtracking() {
     for (seed, spec, solutions) in planted() {
         let threads = Settings::new().threads(2 + seed as usize % 7);
-        for settings in methods().into_iter().chain([threads.clone().random_policy(seed), threads])
-        {
-            agrees(&spec, settings, &solutions);
-        }
+        agrees(
+            &spec,
+            methods().into_iter().chain([threads.clone().random_policy(seed), threads]),
+            &solutions,
+        );
     }
 }
 

@@ -58,6 +58,8 @@ fn every_question_is_settled_where_the_search_alone_is_lost() {
     assert_eq!(alone, Verdict::Unknown(Stop::NodeLimit));
     assert_eq!(solver(settings.clone()).verdict(), Verdict::None);
     assert_eq!(solver(settings.clone()).count().to_string(), "0");
+    assert_eq!(solver(settings.clone()).into_solutions().next(), None);
+    assert_eq!(solver(settings.clone()).marginals().unwrap().total().to_string(), "0");
     assert_eq!(solver(settings.clone()).best(Goal::Least, 1), Best::Proved(Vec::new()));
     assert_eq!(
         Solver::with_settings(&problem, settings.clone().threads(2)).verdict(),

@@ -12,6 +12,7 @@ mod long_runs;
 mod methods;
 mod oracle;
 mod other_formats;
+mod parallel;
 mod problems;
 mod sampling;
 mod scale;

@@ -12,15 +12,17 @@ fn has_primary(spec: &Spec, option: usize) -> bool {
 }
 
 fn is_solution(spec: &Spec, chosen: &[usize]) -> bool {
-    let mut colours = vec![Vec::new(); spec.bounds.len() + spec.secondary];
+    // For each item: its uses, and the colour that they all have, or 0.
+    let mut uses = vec![(0, 0); spec.bounds.len() + spec.secondary];
     for &(item, colour) in chosen.iter().flat_map(|&option| &spec.options[option]) {
-        colours[item].push(colour);
+        let (count, common) = uses[item];
+        uses[item] = (count + 1, if count == 0 || common == colour { colour } else { 0 });
     }
-    let is_met = |(item, uses): (usize, &Vec<u8>)| match spec.bounds.get(item) {
-        Some(&(lower, upper)) => (lower..=upper).contains(&(uses.len() as u32)),
-        None => uses.len() <= 1 || uses.iter().all(|&colour| colour != 0 && colour == uses[0]),
+    let is_met = |(item, &(count, colour)): (usize, &(u32, u8))| match spec.bounds.get(item) {
+        Some(&(lower, upper)) => (lower..=upper).contains(&count),
+        None => count <= 1 || colour != 0,
     };
-    colours.iter().enumerate().all(is_met)
+    uses.iter().enumerate().all(is_met)
         && chosen
             .iter()
             .all(|&option| has_primary(spec, option) && !spec.forbidden.contains(&option))
@@ -40,56 +42,59 @@ pub fn by_subsets(spec: &Spec) -> Solutions {
     solutions
 }
 
-/// Backtracks on the first item that is open, or gives up after some steps.
+/// Takes or leaves each option, in the order of their lowest items, or gives up after some steps.
 pub fn by_backtracking(spec: &Spec) -> Option<Solutions> {
     fn extend(
         spec: &Spec,
-        live: &[usize],
+        mut live: &[usize],
         chosen: &mut Vec<usize>,
         steps: &mut usize,
         found: &mut Solutions,
     ) -> Option<()> {
-        *steps = steps.checked_sub(1 + live.len())?;
-        let has =
-            |option: usize, item: usize| spec.options[option].iter().any(|&(own, _)| own == item);
-        let covers = |item: usize, options: &[usize]| {
-            options.iter().filter(|&&option| has(option, item)).count() as u32
-        };
-        let mut reach = vec![0; spec.bounds.len() + spec.secondary];
-        live.iter()
-            .chain(&*chosen)
-            .flat_map(|&option| &spec.options[option])
-            .for_each(|&(item, _)| reach[item] += 1);
-        if spec.bounds.iter().zip(&reach).any(|(&(lower, _), &reach)| reach < lower) {
-            return Some(());
-        }
-        let lowest_item =
-            |&option: &usize| spec.options[option].iter().map(|&(item, _)| item).min();
-        let Some(option) = live.iter().copied().min_by_key(lowest_item) else {
-            let mut solution = chosen.clone();
-            solution.sort_unstable();
-            found.extend(is_solution(spec, &solution).then_some(solution));
-            return Some(());
-        };
-        let rest: Vec<usize> = live.iter().copied().filter(|&other| other != option).collect();
-        chosen.push(option);
-        let mut compatible = rest.clone();
-        for &(item, colour) in &spec.options[option] {
-            match spec.bounds.get(item) {
-                Some(&(_, upper)) if covers(item, chosen) < upper => {}
-                _ => compatible.retain(|&other| {
-                    !has(other, item)
-                        || (colour != 0 && spec.options[other].contains(&(item, colour)))
-                }),
+        let primary = spec.bounds.len();
+        let tally = |mut covers: Vec<u32>, options: &[usize]| {
+            for &option in options {
+                spec.options[option].iter().for_each(|&(item, _)| covers[item] += 1);
             }
+            covers
+        };
+        let covers = tally(vec![0; primary + spec.secondary], chosen);
+        let mut reach = tally(covers.clone(), live);
+        let is_short =
+            |reach: &[u32], item: usize| item < primary && reach[item] < spec.bounds[item].0;
+        let mut is_dead = (0..primary).any(|item| is_short(&reach, item));
+        loop {
+            *steps = steps.checked_sub(1 + live.len())?;
+            if is_dead {
+                return Some(());
+            }
+            let Some((&option, rest)) = live.split_first() else { break };
+            // For each item that the option uses up, the colour in which others may still have it.
+            let mut taken = vec![None; covers.len()];
+            for &(item, colour) in &spec.options[option] {
+                let is_full = item >= primary || covers[item] + 1 >= spec.bounds[item].1;
+                taken[item] = is_full.then_some(colour);
+                reach[item] -= 1;
+                is_dead |= is_short(&reach, item);
+            }
+            let fits = |&(item, colour): &(usize, u8)| {
+                taken[item].is_none_or(|it| it == colour && it != 0)
+            };
+            let compatible =
+                rest.iter().copied().filter(|&other| spec.options[other].iter().all(fits));
+            chosen.push(option);
+            extend(spec, &Vec::from_iter(compatible), chosen, steps, found)?;
+            chosen.pop();
+            live = rest;
         }
-        extend(spec, &compatible, chosen, steps, found)?;
-        chosen.pop();
-        extend(spec, &rest, chosen, steps, found)
+        let mut solution = chosen.clone();
+        solution.sort_unstable();
+        found.extend(is_solution(spec, &solution).then_some(solution));
+        Some(())
     }
 
-    let live: Vec<usize> =
-        (0..spec.options.len()).filter(|&option| has_primary(spec, option)).collect();
+    let mut live = Vec::from_iter((0..spec.options.len()).filter(|&it| has_primary(spec, it)));
+    live.sort_by_key(|&option| spec.options[option].iter().map(|&(item, _)| item).min());
     let mut found = Vec::new();
     extend(spec, &live, &mut Vec::new(), &mut 6_000_000, &mut found)?;
     found.sort();

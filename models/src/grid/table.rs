@@ -61,7 +61,7 @@ impl<T> Table<T> {
 
     /// A table of whole rows of this length, which is not 0.
     pub(crate) fn from_values(columns: usize, values: Vec<T>) -> Self {
-        debug_assert!(values.len().is_multiple_of(columns));
+        assert!(values.len().is_multiple_of(columns));
         Self { rows: values.len() / columns, columns, values }
     }
 

@@ -4,7 +4,7 @@
 //! nearest point is such weights. Wolfe's method (1976) finds that point from a few corners at a time,
 //! and a corner is found by sorting.
 
-/// The most steps for each line. KernelSolutions searches need a quarter of them.
+/// The most steps for each line. Few searches need a quarter of them.
 const STEPS: usize = 30;
 /// A squared distance below this is taken as none.
 const TOLERANCE: f64 = 1e-6;

@@ -10,6 +10,7 @@ mod marginals;
 mod matrix;
 mod product_sum;
 mod queens;
+mod questions;
 mod sudoku;
 mod survo;
 mod tiling;

@@ -1,4 +1,4 @@
-//! ArgumentSearch arguments with so few different weights that a person can follow them.
+//! Counting arguments with so few different weights that a person can follow them.
 //!
 //! The simplex method proposes them, since its corners are plainer than what the
 //! engine's own search for weights finds. They count only once they have been confirmed in integers.
