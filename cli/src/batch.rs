@@ -1,7 +1,7 @@
 //! Answering a stream of puzzles on all cores, in input order and in bounded memory.
 //!
 //! A hard puzzle is best split among the threads, and easy ones are best dealt out whole. So each
-//! thread reads a round of puzzles, and gives each a short trial. Rounds are printed in order, and a
+//! thread reads a chunk of puzzles, and gives each a short trial. Chunks are printed in order, and a
 //! puzzle that outlasted its trial is then done again on all threads.
 
 use std::ops::ControlFlow;
@@ -20,18 +20,18 @@ use crate::output::Printer;
 use crate::status::{Failure, Status};
 
 const TRIAL: Duration = Duration::from_millis(250);
-/// How long a round should take, and the most puzzles in one.
-const ROUND: Duration = Duration::from_millis(2);
-const MAX_ROUND: usize = 256;
+/// How long a chunk should take, and the most puzzles in one.
+const CHUNK: Duration = Duration::from_millis(2);
+const MAX_CHUNK: usize = 256;
 
 /// Puzzles after their trials, with the parts of all their answers.
-struct Round<M> {
+struct Chunk<M> {
     trials: Vec<Tried<M>>,
     answers: Vec<Answer>,
 }
 
 enum Tried<M> {
-    /// With the number of the round's parts that are its own.
+    /// With the number of the chunk's parts that are its own.
     Answered {
         origin: Origin,
         more_ready: bool,
@@ -70,7 +70,7 @@ pub fn run<M: Model>(request: &Request<M>, mut instances: Instances<M>) -> Resul
 impl<M: Model> Batch<'_, M> {
     fn answer_in_full(&mut self, instance: &Instance<M>) -> ControlFlow<()> {
         let Self { request, printer, runner, answered, .. } = self;
-        request.owe(*answered, &instance.origin);
+        request.expect_answer(*answered, &instance.origin);
         let outcome = printer.answer(&instance.origin, |sink| {
             interrupt::settling(sink, |sink| request.ask(runner, instance, sink));
         });
@@ -80,35 +80,35 @@ impl<M: Model> Batch<'_, M> {
     /// Answers the rest on all threads.
     fn share(&mut self, mut instances: Instances<M>) {
         let (request, size) = (self.request, AtomicUsize::new(1));
-        // A round does not wait for input once it has a puzzle.
-        let rounds = std::iter::from_fn(|| {
-            let mut round = vec![instances.next()?];
-            round.reserve(size.load(Relaxed));
-            while round.len() < size.load(Relaxed) && round[round.len() - 1].more_ready {
+        // A chunk does not wait for input once it has a puzzle.
+        let chunks = std::iter::from_fn(|| {
+            let mut chunk = vec![instances.next()?];
+            chunk.reserve(size.load(Relaxed));
+            while chunk.len() < size.load(Relaxed) && chunk[chunk.len() - 1].more_ready {
                 let Some(instance) = instances.next() else { break };
-                round.push(instance);
+                chunk.push(instance);
             }
-            Some(round)
+            Some(chunk)
         });
         let time = request.settings.limits().time.map_or(TRIAL, |limit| limit.min(TRIAL));
         let settings: Settings =
             request.settings.clone().threads(1).time_limit(time).progress(|_| ());
-        let try_round = |runner: &mut Runner<M>, round: Vec<Instance<M>>| {
-            let (started, length) = (Instant::now(), round.len());
-            let round = try_all(request, runner, round, started);
-            let is_quick = started.elapsed() < ROUND;
+        let try_round = |runner: &mut Runner<M>, chunk: Vec<Instance<M>>| {
+            let (started, length) = (Instant::now(), chunk.len());
+            let chunk = try_all(request, runner, chunk, started);
+            let is_quick = started.elapsed() < CHUNK;
             size.store(
-                if is_quick { (2 * length).min(MAX_ROUND) } else { length.div_ceil(2) },
+                if is_quick { (2 * length).min(MAX_CHUNK) } else { length.div_ceil(2) },
                 Relaxed,
             );
-            round
+            chunk
         };
         let (threads, runner) =
             (request.settings.thread_count(), || request.runner(settings.clone()));
-        parallel::map_in_order(threads, rounds, runner, try_round, |round| self.print(round));
+        parallel::map_in_order(threads, chunks, runner, try_round, |chunk| self.print(chunk));
     }
 
-    fn print(&mut self, Round { trials, answers }: Round<M>) -> ControlFlow<()> {
+    fn print(&mut self, Chunk { trials, answers }: Chunk<M>) -> ControlFlow<()> {
         let mut rest = answers.into_iter();
         trials.iter().try_for_each(|trial| match trial {
             Tried::Unfinished(instance) => self.answer_in_full(instance),
@@ -139,7 +139,7 @@ fn try_all<M: Model>(
     runner: &mut Runner<M>,
     instances: Vec<Instance<M>>,
     started: Instant,
-) -> Round<M> {
+) -> Chunk<M> {
     let trial_is_final = request.settings.limits().time.is_some_and(|limit| limit <= TRIAL);
     let (mut answers, mut is_hard) = (Vec::with_capacity(instances.len()), false);
     let try_one = |instance: Instance<M>| {
@@ -158,9 +158,9 @@ fn try_all<M: Model>(
             return Tried::Answered { origin, more_ready, parts: own.len() };
         }
         answers.truncate(before);
-        // The rest of a round that has turned out hard is likely to be hard too.
+        // The rest of a chunk that has turned out hard is likely to be hard too.
         is_hard = started.elapsed() > 4 * TRIAL;
         Tried::Unfinished(Box::new(instance))
     };
-    Round { trials: instances.into_iter().map(try_one).collect(), answers }
+    Chunk { trials: instances.into_iter().map(try_one).collect(), answers }
 }

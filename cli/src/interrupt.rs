@@ -1,7 +1,7 @@
 //! Ctrl-C and SIGTERM.
 //!
 //! A signal cancels the search, which then ends as it would at a limit. Reading, building and waiting
-//! for input heed no switch; so if the run is still there a moment later, it is ended from here, with
+//! for input heed no token; so if the run is still there a moment later, it is ended from here, with
 //! the count so far. Only a search that has a checkpoint to save is waited for.
 
 use std::path::PathBuf;
@@ -21,20 +21,20 @@ use crate::output::{self, Printer, Style, progress};
 use crate::status::Status;
 
 const POLL: Duration = Duration::from_millis(10);
-/// The time for a run to end by itself, and then for its last words.
+/// The time for a run to end by itself, and then for its partial answer.
 const GRACE: Duration = Duration::from_millis(120);
 const PARTING: Duration = Duration::from_millis(30);
 
 const SHELLS: [&str; 9] = ["bash", "busybox", "csh", "dash", "fish", "mksh", "sh", "tcsh", "zsh"];
 
-pub static SWITCH: LazyLock<Cancel> = LazyLock::new(Cancel::new);
+pub static TOKEN: LazyLock<Cancel> = LazyLock::new(Cancel::new);
 static STATUS: OnceLock<Status> = OnceLock::new();
-static OWED: Mutex<Option<Owed>> = Mutex::new(None);
+static PENDING: Mutex<Option<Pending>> = Mutex::new(None);
 
 /// An answer that is due.
-struct Owed {
+struct Pending {
     /// Prints what is known of it, given its solutions.
-    last_words: Box<dyn FnOnce(BigUint) + Send>,
+    print_partial: Box<dyn FnOnce(BigUint) + Send>,
     /// The solutions so far, once its search has reported.
     solutions: Option<BigUint>,
     has_checkpoint: bool,
@@ -61,39 +61,42 @@ pub fn status() -> Option<Status> {
 }
 
 /// Notes what to print if a count, after so many others, cannot end by itself.
-pub fn owe_count(style: Style, flags: &LongRunFlags, answered: u64, origin: &Origin) {
+pub fn expect_count(style: Style, flags: &LongRunFlags, answered: u64, origin: &Origin) {
     let (origin, shard) = (origin.clone(), flags.shard);
-    let last_words = Box::new(move |solutions| {
+    let print_partial = Box::new(move |solutions| {
         let total = Subtotal::new(Count::AtLeast(solutions, Stop::Cancelled), shard);
         let mut printer = Printer::new(style).after(answered);
         let _ = printer.answer(&origin, |sink| sink.send_all([Answer::Subtotal(total.into())]));
     });
-    *owed() =
-        Some(Owed { last_words, solutions: None, has_checkpoint: flags.checkpoint.is_some() });
+    *pending() = Some(Pending {
+        print_partial,
+        solutions: None,
+        has_checkpoint: flags.checkpoint.is_some(),
+    });
 }
 
 /// Notes that a run has nothing to print at its end, but perhaps a checkpoint to save.
-pub fn owe_save(has_checkpoint: bool) {
-    *owed() = Some(Owed { last_words: Box::new(drop), solutions: None, has_checkpoint });
+pub fn expect_save(has_checkpoint: bool) {
+    *pending() = Some(Pending { print_partial: Box::new(drop), solutions: None, has_checkpoint });
 }
 
 /// Notes how far the answer that is due has got.
 pub fn note(progress: &Progress) {
-    owed().iter_mut().for_each(|owed| owed.solutions = Some(progress.solutions.clone()));
+    pending().iter_mut().for_each(|pending| pending.solutions = Some(progress.solutions.clone()));
 }
 
 /// Passes on the parts of the answer that is due, unless the watcher gets there first.
 pub fn settling(sink: &mut AnswerSink<'_>, produce: impl FnOnce(&mut AnswerSink<'_>)) {
     produce(&mut AnswerSink::new(sink.form(), &mut |answer| {
-        let mut owed = owed();
-        owed.take_if(|_| !matches!(answer, Answer::Warning(_) | Answer::Note(_)));
+        let mut pending = pending();
+        pending.take_if(|_| !matches!(answer, Answer::Warning(_) | Answer::Note(_)));
         sink.send(answer)
     }));
 }
 
 /// The answer that is due. Whoever prints it holds this meanwhile and empties it, so it comes once.
-fn owed() -> MutexGuard<'static, Option<Owed>> {
-    OWED.lock().unwrap_or_else(PoisonError::into_inner)
+fn pending() -> MutexGuard<'static, Option<Pending>> {
+    PENDING.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 fn wait(signal: &AtomicUsize) {
@@ -103,30 +106,31 @@ fn wait(signal: &AtomicUsize) {
     let is_ctrl_c = signal.load(Ordering::Relaxed) == SIGINT as usize;
     let status =
         *STATUS.get_or_init(|| if is_ctrl_c { Status::Interrupted } else { Status::Terminated });
-    SWITCH.cancel();
+    TOKEN.cancel();
     thread::sleep(GRACE);
 
     // A second signal ends even a run that is saving. Its last checkpoint is still whole.
     signal.store(0, Ordering::Relaxed);
-    let saves = |owed: &Owed| owed.has_checkpoint && owed.solutions.is_some();
+    let saves = |pending: &Pending| pending.has_checkpoint && pending.solutions.is_some();
     let is_saving = || {
         // A report holds the lock for a moment, and a full pipe for ever.
         let mut tries = (0..3).map(|wait| {
             thread::sleep(POLL * wait);
-            OWED.try_lock().ok()
+            PENDING.try_lock().ok()
         });
-        tries.find_map(|owed| owed).is_some_and(|owed| owed.as_ref().is_some_and(saves))
+        tries.find_map(|pending| pending).is_some_and(|pending| pending.as_ref().is_some_and(saves))
     };
     while is_saving() && signal.load(Ordering::Relaxed) == 0 {
         thread::sleep(POLL);
     }
     // A full pipe would keep these waiting for ever, so they get a thread and a deadline.
     let _ = thread::Builder::new().spawn(move || {
-        let mut owed = owed();
+        let mut pending = pending();
         progress::hide();
-        owed.take()
+        pending
+            .take()
             .into_iter()
-            .for_each(|owed| (owed.last_words)(owed.solutions.unwrap_or_default()));
+            .for_each(|pending| (pending.print_partial)(pending.solutions.unwrap_or_default()));
         output::exit(status);
     });
     thread::sleep(PARTING);

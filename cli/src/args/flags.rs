@@ -257,7 +257,7 @@ impl SearchFlags {
         if self.trace {
             self.warn_of_plain_search(show, "--trace");
         }
-        settings = settings.cancel(&interrupt::SWITCH).progress(|progress| {
+        settings = settings.cancel(&interrupt::TOKEN).progress(|progress| {
             interrupt::note(progress);
             progress::report(progress);
         });

@@ -66,9 +66,9 @@ impl<M: Model> Request<M> {
     }
 
     /// Is told of each puzzle that may take long, after the number of those before it.
-    pub fn owe(&self, answered: u64, origin: &Origin) {
+    pub fn expect_answer(&self, answered: u64, origin: &Origin) {
         self.count
             .iter()
-            .for_each(|flags| interrupt::owe_count(self.style, flags, answered, origin));
+            .for_each(|flags| interrupt::expect_count(self.style, flags, answered, origin));
     }
 }

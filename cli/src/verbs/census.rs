@@ -15,7 +15,7 @@ pub fn print(
     flags: &LongRunFlags,
     count: impl FnOnce(&LongRun) -> Result<(Subtotal, Stats), Error>,
 ) -> Result<Status, Failure> {
-    interrupt::owe_count(style.without_picture()?, flags, 0, &Origin::default());
+    interrupt::expect_count(style.without_picture()?, flags, 0, &Origin::default());
     Printer::print_one(style, |sink| {
         let run = flags.long_run().unwrap_or_default();
         let (total, stats) = count(&run)?;

@@ -39,7 +39,7 @@ pub fn run<P: Puzzles>(verb: Verb<P>) -> Result<Status, Failure> {
     (request.restriction, request.count) = (restriction.subproblem(), needs.count);
 
     let mut instances = puzzles.instances(style.quiet)?;
-    request.owe(0, &Origin::default());
+    request.expect_answer(0, &Origin::default());
     if let Some(why) = needs.only_one {
         instances = only_one(instances, why)?;
     }

@@ -65,7 +65,7 @@ pub fn run(verb: OwnSudokuVerb) -> Result<Status, Failure> {
 impl Shown {
     fn ask(self, question: impl Question<Sudoku> + 'static) -> Result<Status, Failure> {
         let (style, threads) = (self.show.style(), self.threads.unwrap_or(0));
-        let settings = Settings::new().threads(threads).cancel(&interrupt::SWITCH);
+        let settings = Settings::new().threads(threads).cancel(&interrupt::TOKEN);
         if !style.quiet {
             progress::show();
         }

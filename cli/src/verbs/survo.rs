@@ -72,12 +72,12 @@ fn count_or_list(
     if !list {
         return census::print(style, &long_run, |run| census.count(run, &settings));
     }
-    interrupt::owe_save(long_run.checkpoint.is_some());
+    interrupt::expect_save(long_run.checkpoint.is_some());
     Printer::print_one(Style { streams: true, ..style }, |sink| {
         let run = long_run.long_run().unwrap_or_default();
         let (total, stats) = census.list(&run, &settings, |puzzle| {
             // The checkpoint is saved before its puzzles are printed, so a signal need not wait.
-            interrupt::owe_save(false);
+            interrupt::expect_save(false);
             sink.send(Answer::Puzzle(puzzle.drawing()))
         })?;
         sink.send_all(

@@ -60,11 +60,11 @@ pub(crate) struct StoredTerm {
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct StoredSearch {
     pub(crate) found: Big,
-    pub(crate) pieces: Vec<StoredPiece>,
+    pub(crate) pieces: Vec<StoredCube>,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub(crate) struct StoredPiece {
+pub(crate) struct StoredCube {
     pub(crate) share: f32,
     pub(crate) options: Choices,
 }

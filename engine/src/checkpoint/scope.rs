@@ -4,7 +4,7 @@ use std::sync::Mutex;
 
 use num_bigint::BigUint;
 
-use super::record::{StoredPiece, StoredSearch};
+use super::record::{StoredCube, StoredSearch};
 use super::{Big, Checkpointer, Choices};
 use crate::parallel::{ParallelSearch, lock};
 use crate::portfolio::{Observer, SavedSearch};
@@ -44,7 +44,7 @@ impl Observer for Scope<'_, '_> {
             Some(origins) => origins.binary_search(&option).ok().map(|at| OptionId(at as u32)),
             None => Some(option),
         };
-        let cube = |StoredPiece { share, options }: &StoredPiece| {
+        let cube = |StoredCube { share, options }: &StoredCube| {
             Some(Cube { subproblem: options.subproblem(own)?, share: f64::from(*share) })
         };
         Some(SavedSearch {
@@ -72,7 +72,7 @@ impl Observer for Scope<'_, '_> {
         checkpointer.prove(proved.into());
         // If too much is left to write down, the last note holds.
         if let Some(OpenCubes { cubes, recounted, .. }) = search.open_cubes() {
-            let store = |Cube { subproblem, share }| StoredPiece {
+            let store = |Cube { subproblem, share }| StoredCube {
                 share: share as f32,
                 options: Choices::new(&subproblem, |option| self.origin(option)),
             };

@@ -18,7 +18,7 @@ use crate::run::{Allowance, Policy};
 pub(super) struct PlanForecast {
     pub(super) ticks: f64,
     /// How many times longer it would take without merging, as far as a sample has shown.
-    pub(super) sharing: f64,
+    pub(super) compression: f64,
 }
 
 impl PlanForecast {
@@ -31,7 +31,7 @@ impl PlanForecast {
             ticks += rows * Work::of(&step, shape, 1, step.options.len().div_ceil(2)).ticks as f64;
             rows = (rows * (step.options.len() + 1) as f64).min(width.exp2());
         }
-        Self { ticks, sharing: 1.0 }
+        Self { ticks, compression: 1.0 }
     }
 
     /// A forecast from samples of so many rows, and the ticks that it took.
@@ -69,6 +69,6 @@ impl PlanForecast {
             }
         }
         // Both sums may be infinite, and `max` passes over the quotient of those.
-        (Self { ticks, sharing: (unmerged / ticks).max(1.0) }, spent)
+        (Self { ticks, compression: (unmerged / ticks).max(1.0) }, spent)
     }
 }

@@ -16,7 +16,7 @@ struct Pending {
     layer: Layer,
     todo: Portion,
     /// About how many partial solutions a row stands for.
-    sharing: f64,
+    compression: f64,
 }
 
 /// Invariant: the count is `total`, plus each waiting row's weight times its number of completions.
@@ -36,7 +36,7 @@ pub(crate) struct ForwardPass {
 impl ForwardPass {
     pub(crate) fn new(plan: Arc<Plan>, resources: Resources) -> Self {
         let layer = Layer::single(plan.first_key(), 1, resources.policy.hash_mask());
-        let stack = vec![Pending { step: 0, todo: layer.whole(), layer, sharing: 1.0 }];
+        let stack = vec![Pending { step: 0, todo: layer.whole(), layer, compression: 1.0 }];
         Self {
             plan,
             total: BigUint::ZERO,
@@ -52,8 +52,8 @@ impl ForwardPass {
     }
 
     /// About how many nodes a search in the same order would make for each that is made here.
-    pub(crate) fn sharing(&self) -> f64 {
-        self.stack.last().map_or(1.0, |top| top.sharing)
+    pub(crate) fn compression(&self) -> f64 {
+        self.stack.last().map_or(1.0, |top| top.compression)
     }
 
     /// The share of the steps that every row has taken.
@@ -94,7 +94,8 @@ impl ForwardPass {
         let NextLayer { layer: mut next, children, .. } = next;
         let transition = self.plan.step(top.step);
         self.expander.resources.policy.audit(|| next.check_invariants(&transition));
-        let (step, sharing) = (top.step + 1, top.sharing * children as f64 / next.len() as f64);
+        let (step, compression) =
+            (top.step + 1, top.compression * children as f64 / next.len() as f64);
         if !is_spent {
             top.layer.drop_before(&mut top.todo, true);
             self.held += top.layer.bytes();
@@ -102,7 +103,7 @@ impl ForwardPass {
         }
         if step < self.plan.len() && next.len() > 0 {
             next.seal();
-            self.stack.push(Pending { step, todo: next.whole(), layer: next, sharing });
+            self.stack.push(Pending { step, todo: next.whole(), layer: next, compression });
         } else {
             self.total += next.total();
             self.held -= self.stack.last().map_or(0, |top| top.layer.bytes());

@@ -123,10 +123,10 @@ impl Planner {
         self.candidates.first().map(|best| &best.plan)
     }
 
-    /// The ticks that the best plan should take at most, and the sharing that its sample has shown.
+    /// The ticks that the best plan should take at most, and the compression that its sample has shown.
     pub(crate) fn outlook(&self) -> (f64, f64) {
         let best = self.candidates.first().map(|best| best.forecast);
-        best.map_or((f64::INFINITY, 1.0), |best| (best.ticks, best.sharing))
+        best.map_or((f64::INFINITY, 1.0), |best| (best.ticks, best.compression))
     }
 
     fn make(&mut self, source: usize) {

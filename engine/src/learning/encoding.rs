@@ -50,7 +50,7 @@ pub(super) struct Encoding {
     pub(super) clauses: Vec<Clause>,
     /// Further clauses, which a proof must state. Each follows by unit propagation.
     pub(super) lemmas: Vec<Clause>,
-    pub(super) limits: Vec<AtMost>,
+    pub(super) constraints: Vec<AtMost>,
 }
 
 /// Ways to cover an item, each with its colour.
@@ -138,14 +138,14 @@ impl Encoding {
         covers
     }
 
-    /// Adds a limit in its simplest form.
+    /// Adds a constraint in its simplest form.
     fn at_most(&mut self, most: usize, literals: Vec<Literal>) {
         let negated = literals.iter().map(|&literal| !literal);
         match literals.len().saturating_sub(most) {
             0 => {}
             1 => self.clauses.push(negated.collect()),
             _ if most == 0 => self.clauses.extend(negated.map(|literal| smallvec![literal])),
-            _ => self.limits.push(AtMost { most, literals }),
+            _ => self.constraints.push(AtMost { most, literals }),
         }
     }
 }

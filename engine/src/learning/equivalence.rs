@@ -31,18 +31,18 @@ impl Encoding {
                 clauses.insert(clause);
             }
         }
-        let mut limits: IndexSet<AtMost, RandomState> = IndexSet::default();
-        for mut limit in self.limits.drain(..) {
-            rename(&mut limit.literals);
-            if limit.most == 1 {
-                for twice in limit.literals.windows(2).filter(|pair| pair[0] == pair[1]) {
+        let mut constraints: IndexSet<AtMost, RandomState> = IndexSet::default();
+        for mut constraint in self.constraints.drain(..) {
+            rename(&mut constraint.literals);
+            if constraint.most == 1 {
+                for twice in constraint.literals.windows(2).filter(|pair| pair[0] == pair[1]) {
                     lemmas.push(smallvec![!twice[0]]);
                     clauses.insert(smallvec![!twice[0]]);
                 }
             }
-            limits.insert(limit);
+            constraints.insert(constraint);
         }
-        (self.clauses, self.limits) = (Vec::from_iter(clauses), Vec::from_iter(limits));
+        (self.clauses, self.constraints) = (Vec::from_iter(clauses), Vec::from_iter(constraints));
         self.lemmas = lemmas;
     }
 

@@ -14,13 +14,13 @@
 
 mod activity;
 mod analysis;
+mod deletion;
 mod encoding;
 mod equivalence;
 mod literal;
 mod log;
 mod modes;
 mod propagation;
-mod reduction;
 mod store;
 mod supports;
 mod trail;
@@ -44,20 +44,20 @@ use trail::{Assignment, Reason};
 
 /// The bytes of a learner, for each entry of its problem.
 pub(crate) const ENTRY_BYTES: usize = 150;
-/// The most words of learned clauses. With their watches, and a copy in a reduction, that is 200 MB.
+/// The most words of learned clauses. With their watches, and a copy in a deletion, that is 200 MB.
 const MAX_CAPACITY: usize = 1 << 24;
 const BYTES_PER_WORD: usize = 12;
 /// The most variables for partial sums, and the bytes that each takes with its clauses.
 const MAX_SUMS: usize = 50_000;
 const SUM_BYTES: usize = 1000;
-/// The conflicts before the first reduction. The nth comes √n times as many after the last.
-const FIRST_REDUCTION: f64 = 300.0;
+/// The conflicts before the first deletion. The nth comes √n times as many after the last.
+const FIRST_DELETION: f64 = 300.0;
 /// The ticks for one change to the heap of variables.
 const HEAP_TICKS: u64 = 60;
 
 /// The choices that shape a learner without changing its answers.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct LearnerOptions {
+pub(crate) struct Parameters {
     seed: u64,
     /// The most words of learned clauses, and the most variables for partial sums.
     capacity: usize,
@@ -66,7 +66,7 @@ pub(crate) struct LearnerOptions {
     policy: Policy,
 }
 
-impl LearnerOptions {
+impl Parameters {
     /// For a learner that may grow by so many bytes.
     pub(crate) fn new(&Method { seed, policy, .. }: &Method, bytes: usize) -> Self {
         let (capacity, sums, restarts_always) = policy.learner(
@@ -91,13 +91,13 @@ pub(crate) struct Learner {
     analysis: Analysis,
     activity: Activity,
     modes: Modes,
-    tuning: LearnerOptions,
+    parameters: Parameters,
     log: Log,
     /// The literals of the root that the log has stated.
     logged_units: usize,
-    /// The reductions so far; and the conflicts, or the size of the store, at which the next is due.
-    reductions: u64,
-    reduce_at: u64,
+    /// The deletions so far; and the conflicts, or the size of the store, at which the next is due.
+    deletions: u64,
+    delete_at: u64,
     full_at: usize,
     is_refuted: bool,
     /// The options of every solution, and the others with their literals. Both ascend.
@@ -112,28 +112,28 @@ impl Learner {
     pub(crate) fn new(
         matrix: &Matrix,
         residual: &Residual,
-        tuning: LearnerOptions,
+        parameters: Parameters,
         definitions: Option<&Definitions>,
     ) -> Self {
         let (mut encoding, mut log) =
-            (Encoding::new(matrix, residual, tuning.sums), Log::default());
+            (Encoding::new(matrix, residual, parameters.sums), Log::default());
         log.adopt(&encoding, definitions);
         encoding.simplify();
         log.adopt(&encoding, definitions);
         let (variables, mut rng) =
-            (encoding.meanings.len(), ChaCha8Rng::seed_from_u64(tuning.seed));
+            (encoding.meanings.len(), ChaCha8Rng::seed_from_u64(parameters.seed));
         let propagator = Propagator::new(&encoding);
         let mut learner = Self {
-            full_at: propagator.store.size() + tuning.capacity / 2,
+            full_at: propagator.store.size() + parameters.capacity / 2,
             propagator,
             analysis: Analysis::new(variables),
             activity: Activity::new((0..variables).map(|_| rng.random::<f32>() / 1e3).collect()),
             modes: Modes::new(variables),
-            tuning,
+            parameters,
             log,
             logged_units: 0,
-            reductions: 0,
-            reduce_at: FIRST_REDUCTION as u64,
+            deletions: 0,
+            delete_at: FIRST_DELETION as u64,
             is_refuted: false,
             chosen: residual.chosen.clone(),
             options: residual.live.iter().copied().zip(encoding.options).collect(),
@@ -192,10 +192,10 @@ impl Learner {
                     true => self.assumptions = None,
                     false => self.propagator.trail.decide(assumption),
                 }
-            } else if self.tidy() {
+            } else if self.delete_or_restart() {
                 continue;
             } else if let Some(variable) = self.best_open_variable() {
-                self.tuning.policy.audit(|| self.check_invariants());
+                self.parameters.policy.audit(|| self.check_invariants());
                 self.propagator.trail.decide(self.modes.decision(variable));
             } else {
                 let taken = self.options.iter().filter(|it| self.propagator.trail.is_true(it.1));
@@ -235,18 +235,18 @@ impl Learner {
         assert!((0..is_earlier.len()).all(is_waiting), "an open variable will never be decided");
     }
 
-    /// Reduces the clauses or restarts, if either is due.
-    fn tidy(&mut self) -> bool {
+    /// Deletes learned clauses or restarts, if either is due.
+    fn delete_or_restart(&mut self) -> bool {
         let conflicts = self.modes.conflicts;
-        if conflicts >= self.reduce_at || self.propagator.store.size() > self.full_at {
+        if conflicts >= self.delete_at || self.propagator.store.size() > self.full_at {
             self.backtrack(0);
-            self.reduce();
-            self.reductions += 1;
+            self.delete_clauses();
+            self.deletions += 1;
             // However little room there is, the search must come to an end.
-            self.tuning.capacity = self.tuning.capacity.max(4 * self.reductions as usize);
-            let interval = FIRST_REDUCTION * (self.reductions as f64 + 1.0).sqrt();
-            self.reduce_at = conflicts + interval as u64;
-        } else if self.modes.restarts(self.tuning.restarts_always)
+            self.parameters.capacity = self.parameters.capacity.max(4 * self.deletions as usize);
+            let interval = FIRST_DELETION * (self.deletions as f64 + 1.0).sqrt();
+            self.delete_at = conflicts + interval as u64;
+        } else if self.modes.restarts(self.parameters.restarts_always)
             && let Some(next) = self.best_open_variable()
         {
             // The decisions that would be made again are kept (van der Tak and others, JSAT 2011).

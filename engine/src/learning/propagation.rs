@@ -1,8 +1,8 @@
-//! Unit propagation on clauses and on limits.
+//! Unit propagation on clauses and on cardinality constraints.
 //!
 //! "At most one" is never made into clauses: a true literal makes the others of its group false, and
-//! is itself their reason. Any other limit is a counter, which keeps the literals that it has counted
-//! as the reason for what follows when it is full.
+//! is itself their reason. Any other constraint is a counter, which keeps the literals that it has
+//! counted as the reason for what follows when it is full.
 
 use std::ops::Range;
 
@@ -48,7 +48,7 @@ impl<T: Clone> Lists<T> {
 
 #[derive(Debug)]
 struct Counter {
-    limit: AtMost,
+    constraint: AtMost,
     /// The negations of those of its literals that are true and have been propagated, in order.
     counted: Vec<Literal>,
 }
@@ -63,7 +63,7 @@ pub(super) struct Propagator {
     counters: Vec<Counter>,
     counted_by: Lists<u32>,
     /// How much of the trail the implications and the counters have seen, and how much the clauses.
-    limited: usize,
+    constrained: usize,
     watched: usize,
     pub(super) ticks: u64,
     /// The variables that have been made true, as the search counts the options that it has chosen.
@@ -72,7 +72,7 @@ pub(super) struct Propagator {
 
 impl Propagator {
     /// The clauses of fewer than two literals are left to the caller.
-    pub(super) fn new(Encoding { meanings, clauses, limits, .. }: &Encoding) -> Self {
+    pub(super) fn new(Encoding { meanings, clauses, constraints, .. }: &Encoding) -> Self {
         let (mut store, literals) = (ClauseStore::new(meanings.len()), 2 * meanings.len());
         let mut binaries = Vec::new();
         for clause in clauses {
@@ -86,14 +86,14 @@ impl Propagator {
         let stretches = (0..).map(Literal).zip(starts.windows(2).map(|ends| ends[0]..ends[1]));
         let mut implications = Vec::from_iter(stretches.filter(|it| !it.1.is_empty()));
         let (mut counters, mut counted_by) = (Vec::new(), Vec::new());
-        for limit @ AtMost { most, literals } in limits {
+        for constraint @ AtMost { most, literals } in constraints {
             if *most == 1 {
                 let group = implied.len() as u32..(implied.len() + literals.len()) as u32;
                 implied.extend(literals.iter().map(|&literal| !literal));
                 implications.extend(literals.iter().map(|&literal| (literal, group.clone())));
             } else {
                 counted_by.extend(literals.iter().map(|&it| (it, counters.len() as u32)));
-                counters.push(Counter { limit: limit.clone(), counted: Vec::new() });
+                counters.push(Counter { constraint: constraint.clone(), counted: Vec::new() });
             }
         }
         Self {
@@ -103,7 +103,7 @@ impl Propagator {
             implied,
             counters,
             counted_by: Lists::new(literals, counted_by),
-            limited: 0,
+            constrained: 0,
             watched: 0,
             ticks: 0,
             nodes: 0,
@@ -114,8 +114,8 @@ impl Propagator {
     /// constraints are cheaper and give shorter reasons.
     pub(super) fn propagate(&mut self) -> Result<(), Conflict> {
         loop {
-            while let Some(&literal) = self.trail.literals.get(self.limited) {
-                self.limited += 1;
+            while let Some(&literal) = self.trail.literals.get(self.constrained) {
+                self.constrained += 1;
                 self.ticks += LITERAL_TICKS;
                 self.nodes += u64::from(!literal.is_negated());
                 if !self.counters.is_empty() {
@@ -152,15 +152,15 @@ impl Propagator {
     fn count(&mut self, literal: Literal) -> Result<(), Conflict> {
         let mut outcome = Ok(());
         for &number in self.counted_by.of(literal) {
-            let Counter { limit, counted } = &mut self.counters[number as usize];
+            let Counter { constraint, counted } = &mut self.counters[number as usize];
             let reason = Reason::Counter(number);
             counted.push(!literal);
             self.ticks += 5 * LOOK_TICKS;
-            if counted.len() > limit.most {
+            if counted.len() > constraint.most {
                 outcome = outcome.and(Err(Conflict { literal: !literal, reason }));
-            } else if counted.len() == limit.most {
-                self.ticks += LOOK_TICKS * limit.literals.len() as u64;
-                for &other in &limit.literals {
+            } else if counted.len() == constraint.most {
+                self.ticks += LOOK_TICKS * constraint.literals.len() as u64;
+                for &other in &constraint.literals {
                     if self.trail.is_open(other) {
                         self.trail.assign(!other, reason);
                     }
@@ -178,8 +178,8 @@ impl Propagator {
             Reason::Binary(other) => std::slice::from_ref(other),
             Reason::Clause(clause) => &self.store.literals(*clause)[1..],
             Reason::Counter(number) => {
-                let Counter { limit, counted } = &self.counters[*number as usize];
-                &counted[..limit.most]
+                let Counter { constraint, counted } = &self.counters[*number as usize];
+                &counted[..constraint.most]
             }
         }
     }
@@ -188,13 +188,13 @@ impl Propagator {
     pub(super) fn backtrack(&mut self, level: u32) {
         let kept = self.trail.literals.len() - self.trail.above(level).len();
         if !self.counters.is_empty() {
-            for &literal in self.trail.literals.get(kept..self.limited).unwrap_or_default() {
+            for &literal in self.trail.literals.get(kept..self.constrained).unwrap_or_default() {
                 for &number in self.counted_by.of(literal) {
                     self.counters[number as usize].counted.pop();
                 }
             }
         }
         self.trail.backtrack(level);
-        (self.limited, self.watched) = (self.limited.min(kept), self.watched.min(kept));
+        (self.constrained, self.watched) = (self.constrained.min(kept), self.watched.min(kept));
     }
 }

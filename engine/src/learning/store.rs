@@ -25,7 +25,7 @@ const CLAUSE_TICKS: u64 = 100;
 pub(super) struct Merit {
     /// The fewest levels that its literals have spanned, or 0 if it must be kept.
     pub(super) glue: u16,
-    /// The reductions since it last took part in a conflict.
+    /// The rounds of deletion since it last took part in a conflict.
     pub(super) idle: u16,
 }
 

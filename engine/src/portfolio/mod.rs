@@ -30,7 +30,7 @@ pub(crate) use sink::Sink;
 use strategies::{ArgumentStrategy, SearchStrategy};
 pub(crate) use strategies::{LearningStrategy, MemoStrategy};
 pub(crate) use strategy::{End, Reduction, Rewrite};
-use strategy::{Lead, Standing, Strategy};
+use strategy::{Lead, LeadProgress, Strategy};
 pub(crate) use task::Task;
 pub(crate) use tuning::GRACE_TICKS;
 
@@ -38,7 +38,7 @@ pub(crate) use tuning::GRACE_TICKS;
 /// many runs.
 #[derive(Default)]
 pub(crate) struct Portfolio {
-    standing: Standing,
+    progress: LeadProgress,
     pub(crate) memo: MemoStrategy,
     pub(crate) learning: LearningStrategy,
     pub(crate) argument: ArgumentStrategy,
@@ -74,7 +74,7 @@ impl Portfolio {
     /// Starts the search on a task. The other strategies go on with what they have, so the task
     /// must be about the same subproblem as any earlier one.
     pub(crate) fn start(&mut self, search: &mut ParallelSearch, task: &Task<'_>) {
-        self.standing = SearchStrategy { search, standing: self.standing }.start(task);
+        self.progress = SearchStrategy { search, progress: self.progress }.start(task);
     }
 
     /// Gives each reduction and each strategy its chance once. None if there is more to do.
@@ -87,11 +87,11 @@ impl Portfolio {
     ) -> Option<End> {
         // No transcript could follow anything but the search.
         let is_traced = search.first.is_traced();
-        let mut lead = SearchStrategy { search, standing: self.standing };
+        let mut lead = SearchStrategy { search, progress: self.progress };
         let strategies = if is_traced { Vec::new() } else { self.strategies() };
         let reductions = if is_traced { &mut [] } else { reductions };
         let end = Scheduler { task, budget, strategies }.cycle(&mut lead, reductions);
-        self.standing = lead.standing();
+        self.progress = lead.progress();
         end
     }
 

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use num_bigint::BigUint;
 
-use super::strategy::{Reduction, Rewrite, Standing};
+use super::strategy::{LeadProgress, Reduction, Rewrite};
 use super::{Task, tuning};
 use crate::problem::{Matrix, Subproblem};
 use crate::reduction::Components;
@@ -21,13 +21,14 @@ impl Reduction for ByComponents {
     fn attempt(
         &mut self,
         task: &Task<'_>,
-        lead: &Standing,
+        lead: &LeadProgress,
         _: bool,
         budget: &Budget,
     ) -> Option<Rewrite> {
-        // A checkpoint has its work by components, so however short its runs are, they must get here.
+        // A checkpoint stores its work by component, so even the shortest run with one must split.
         let comes_first = budget.settings().names_a_strategy() || task.observer.is_some();
-        let is_due = comes_first || tuning::COMPONENTS.of(task, budget) as f64 <= lead.credit(1.0);
+        let is_due =
+            comes_first || tuning::COMPONENTS.of(task, budget) as f64 <= lead.upfront_ticks(1.0);
         if !is_due || task.component.get().is_some() {
             return None;
         }
@@ -59,7 +60,7 @@ impl Reduction for ByOrbits<'_> {
     fn attempt(
         &mut self,
         task: &Task<'_>,
-        lead: &Standing,
+        lead: &LeadProgress,
         has_favourite: bool,
         budget: &Budget,
     ) -> Option<Rewrite> {

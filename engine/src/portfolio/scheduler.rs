@@ -6,7 +6,7 @@
 
 use std::thread;
 
-use super::strategy::{Claim, End, Extent, Lead, Reduction, Standing, Strategy};
+use super::strategy::{Claim, End, Extent, Lead, LeadProgress, Reduction, Strategy};
 use super::{Task, tuning};
 use crate::run::{Budget, Cancel};
 
@@ -23,15 +23,15 @@ impl Scheduler<'_, '_> {
         lead: &mut dyn Lead,
         reductions: &mut [&mut dyn Reduction],
     ) -> Option<End> {
-        let (task, budget, standing) = (self.task, self.budget, &lead.standing());
-        let has_favourite = self.claims(standing).any(|(_, claim)| claim.is_favourite);
+        let (task, budget, progress) = (self.task, self.budget, &lead.progress());
+        let has_favourite = self.claims(progress).any(|(_, claim)| claim.is_favourite);
         let mut rewrites = reductions.iter_mut();
-        let rewrite = rewrites.find_map(|it| it.attempt(task, standing, has_favourite, budget));
+        let rewrite = rewrites.find_map(|it| it.attempt(task, progress, has_favourite, budget));
         if let Some(rewrite) = rewrite {
             return Some(End::Rewritten(rewrite));
         }
         while !self.is_settled() && !task.sink().has_queued() {
-            let Some(place) = self.next_in_turn(standing).filter(|_| budget.goes_on()) else {
+            let Some(place) = self.next_in_turn(progress).filter(|_| budget.goes_on()) else {
                 let is_over = self.round(lead) || self.is_settled() || budget.stop().is_some();
                 return is_over.then_some(End::Over);
             };
@@ -41,7 +41,7 @@ impl Scheduler<'_, '_> {
     }
 
     /// Each claim, after its strategy's place.
-    fn claims(&mut self, lead: &Standing) -> impl Iterator<Item = (usize, Claim)> {
+    fn claims(&mut self, lead: &LeadProgress) -> impl Iterator<Item = (usize, Claim)> {
         let strategies = self.strategies.iter_mut().enumerate();
         strategies.filter_map(|(place, it)| Some((place, it.claim(self.task, lead, self.budget)?)))
     }
@@ -51,7 +51,7 @@ impl Scheduler<'_, '_> {
     }
 
     /// Of the strategies whose turn it is, the one that is furthest behind its claim.
-    fn next_in_turn(&mut self, lead: &Standing) -> Option<usize> {
+    fn next_in_turn(&mut self, lead: &LeadProgress) -> Option<usize> {
         let cores = self.budget.settings().cores();
         let used = |claim: &Claim| claim.spent as f64 / claim.allowed.max(1.0);
         let due = self.claims(lead).filter(|(_, it)| it.is_due() && it.takes_turns(lead, cores));
@@ -61,23 +61,23 @@ impl Scheduler<'_, '_> {
     /// Runs a round of the lead, with a thread beside it for each strategy that takes no turns. Those
     /// with the largest shares get a core for the whole round. The others stop at their claims.
     fn round(&mut self, lead: &mut dyn Lead) -> bool {
-        let (task, budget, standing) = (self.task, self.budget, &lead.standing());
+        let (task, budget, progress) = (self.task, self.budget, &lead.progress());
         let (cores, end) = (budget.settings().cores(), &Cancel::new());
         let mut beside = Vec::from_iter(self.strategies.iter_mut().filter_map(|strategy| {
-            let claim = strategy.claim(task, standing, budget)?;
-            (!claim.takes_turns(standing, cores)).then_some((strategy, claim))
+            let claim = strategy.claim(task, progress, budget)?;
+            (!claim.takes_turns(progress, cores)).then_some((strategy, claim))
         }));
         beside.sort_by(|(_, one), (_, other)| other.allowed.total_cmp(&one.allowed));
         thread::scope(|scope| {
             scopeguard::defer!(end.cancel());
             let mut spared = 0;
             for (strategy, claim) in beside {
-                let has_core = spared + 1 < cores && claim.is_worth_a_core(standing, cores);
+                let has_core = spared + 1 < cores && claim.is_worth_a_core(progress, cores);
                 let work = move || {
                     scopeguard::defer_on_unwind!(end.cancel());
                     let goes_on = |claim: Claim| (has_core || claim.is_due()) && budget.goes_on();
                     while !end.is_cancelled()
-                        && strategy.claim(task, standing, budget).is_some_and(goes_on)
+                        && strategy.claim(task, progress, budget).is_some_and(goes_on)
                     {
                         strategy.advance(task, budget);
                         if task.sink().is_done() || settles(*strategy, task) {
@@ -114,13 +114,13 @@ impl Claim {
         self.spent.saturating_add(self.next) as f64 <= self.allowed
     }
 
-    fn is_worth_a_core(&self, lead: &Standing, cores: usize) -> bool {
+    fn is_worth_a_core(&self, lead: &LeadProgress, cores: usize) -> bool {
         let share = self.allowed / lead.ticks.max(1) as f64;
         share * cores as f64 >= tuning::CORE_SHARE && self.next as f64 <= self.allowed
     }
 
     /// A claim without bounds leaves nothing to the lead, so that is a turn too.
-    fn takes_turns(&self, lead: &Standing, cores: usize) -> bool {
+    fn takes_turns(&self, lead: &LeadProgress, cores: usize) -> bool {
         cores == 1
             || self.allowed.is_infinite()
             || (self.is_parallel && self.is_worth_a_core(lead, cores))

@@ -9,11 +9,12 @@ use crate::symmetry::Term;
 
 /// A method that may settle a task before the lead does.
 pub(crate) trait Strategy: Send {
-    /// Its claim to time, now that the lead stands so. None once it has finished or given up.
-    fn claim(&mut self, task: &Task<'_>, lead: &Standing, budget: &Budget) -> Option<Claim>;
+    /// Its claim to time, given the lead's progress. None once it has finished or given up. It
+    /// may spend a little on a forecast first.
+    fn claim(&mut self, task: &Task<'_>, lead: &LeadProgress, budget: &Budget) -> Option<Claim>;
 
     /// Takes a step of about a tenth of a millisecond, or a longer one that its claim has announced.
-    /// It adds the work to the budget, and reports no solution twice.
+    /// It adds the work of its search to the budget, and reports no solution twice.
     fn advance(&mut self, task: &Task<'_>, budget: &Budget);
 
     fn proved(&self) -> Proved;
@@ -53,16 +54,16 @@ pub(super) enum Extent {
 
 /// The strategy that always finishes. It works in *rounds*, and the others are paced by it.
 pub(super) trait Lead {
-    fn standing(&self) -> Standing;
+    fn progress(&self) -> LeadProgress;
 
-    /// Works for a round or until `end` is thrown, and leaves some cores to other strategies. True
+    /// Works for a round or until `end` is cancelled, and leaves some cores to other strategies. True
     /// if it has finished.
     fn round(&mut self, task: &Task<'_>, budget: &Budget, spared: usize, end: &Cancel) -> bool;
 }
 
 /// How the lead is getting on.
 #[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Standing {
+pub(crate) struct LeadProgress {
     pub(super) rounds: u64,
     pub(super) ticks: u64,
     /// The nodes of the whole tree, judged by the first rounds.
@@ -79,7 +80,7 @@ pub(crate) trait Reduction {
     fn attempt(
         &mut self,
         task: &Task<'_>,
-        lead: &Standing,
+        lead: &LeadProgress,
         has_favourite: bool,
         budget: &Budget,
     ) -> Option<Rewrite>;

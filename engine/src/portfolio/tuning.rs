@@ -2,19 +2,20 @@
 //!
 //! Each was measured on one thread, at a quarter of its value and at four times it. The inputs were 52
 //! counts and verdicts: those that the memo wins, those that the search wins, hard puzzles, and models
-//! with symmetries. A figure below is the ticks of the worst input, over its ticks at the value here.
+//! with symmetries. "A quarter: 2x" below says that with a quarter of the value, the input that
+//! suffered most took twice the ticks.
 
 use super::Task;
-use super::strategy::Standing;
+use super::strategy::LeadProgress;
 use crate::run::{Budget, Learning};
 
 /// Ticks that grow with a problem: a base, and so many for each of its entries.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Gate(u64, u64);
+pub(super) struct Threshold(u64, u64);
 
-/// The search's first round. Each later one adds half of the ticks so far. A quarter: 2.9x on a
+/// The search's first round. A quarter: 2.9x on a
 /// product of queens, whose tree is misjudged. Four times: 2.6x on a small count.
-pub(super) const FIRST_ROUND: Gate = Gate(250_000, 10);
+pub(super) const FIRST_ROUND: Threshold = Threshold(250_000, 10);
 /// The first few rounds come before any restart, so the path of the search still shows its progress.
 /// A quarter: 2.9x on the same queens. Four times: no change.
 pub(super) const EARLY_ROUNDS: u64 = 4;
@@ -25,10 +26,10 @@ const LEAST_NODE_TICKS: f64 = 30.0;
 pub(super) const CORE_SHARE: f64 = 0.5;
 
 /// What it costs to find the components. By the clock it took 44 to 312 ticks an entry.
-pub(super) const COMPONENTS: Gate = Gate(0, 80);
+pub(super) const COMPONENTS: Threshold = Threshold(0, 80);
 /// The ticks of the search after which a count asks for symmetries. Four times: 1.6x on a 6x6 Sudoku.
 /// A quarter saves 15% of the ticks, but those leave out the model's work to find the symmetries.
-pub(super) const ORBITS: Gate = Gate(1_500_000, 45);
+pub(super) const ORBITS: Threshold = Threshold(1_500_000, 45);
 /// Each term would need a memo of its own. So where that leads, terms must stand for so many each.
 /// A quarter: 5.8x on two layers of kings. Four times: no change.
 pub(super) const WEIGHT_OVER_FAVOURITE: usize = 16;
@@ -41,22 +42,22 @@ const SHARE: f64 = 0.03;
 const MAX_SHARE: f64 = 16.0;
 /// If the search promises to be long, planning may cost up to so many times its work so far.
 /// A quarter: 1.4x on set partitions. Four times saves under 1% in the mean.
-const CREDIT: f64 = 4.0;
-/// Promises can be far out, so past so many ticks the credit grows only by this share. A quarter of
+const UPFRONT: f64 = 4.0;
+/// Forecasts can be far out, so past so many ticks that allowance grows only by this share. A quarter of
 /// either: 5.3x and 2.7x on set partitions. Four times saves 2% in the mean.
-const SMALL_CREDIT: f64 = 10_000_000.0;
-const LARGE_CREDIT_SHARE: f64 = 0.1;
-/// The sharing from which the memo's share grows. A quarter, and four times: 1.11x.
-const FAIR_SHARING: f64 = 2.0;
+const SMALL_UPFRONT: f64 = 10_000_000.0;
+const LARGE_UPFRONT_SHARE: f64 = 0.1;
+/// The compression from which the memo's share grows. A quarter, and four times: 1.11x.
+const FAIR_COMPRESSION: f64 = 2.0;
 /// The part of its share that the memo keeps in a listing, which it can only cut short. A quarter:
 /// no change. Four times: 1.13x on Skolem pairs.
-pub(super) const LISTING_STAKE: f64 = 1.0 / 16.0;
-/// With less sharing than this, a memo that has filled its memory gives up. No input changed.
-pub(super) const LEAST_SHARING: f64 = 8.0;
+pub(super) const LISTING_WEIGHT: f64 = 1.0 / 16.0;
+/// With less compression than this, a memo that has filled its memory gives up. No input changed.
+pub(super) const LEAST_COMPRESSION: f64 = 8.0;
 /// Probes of the tree's size take one tick in so many, from when that pays for setting them up.
 /// A quarter of each: 1.09x and 1.02x on matchings. Four times: no change.
 pub(super) const PROBING_SHARE: u64 = 64;
-pub(super) const PROBING: Gate = Gate(25_000, 50);
+pub(super) const PROBING: Threshold = Threshold(25_000, 50);
 /// The probes that make an estimate. A quarter: 2.6x on cubic graphs. Four times: no change.
 pub(super) const LEAST_PROBES: f64 = 8.0;
 
@@ -64,12 +65,12 @@ pub(super) const LEAST_PROBES: f64 = 8.0;
 /// under 1% in the mean. Four times: 1.03x on queens.
 pub(super) const FEW_SOLUTIONS: u64 = 100;
 /// What it costs to build the learner. By the clock the median was 814 ticks an entry.
-pub(super) const LEARNER: Gate = Gate(0, 800);
-/// If two solutions are enough: the provers' least share, and the share of the search's promised ticks
+pub(super) const LEARNER: Threshold = Threshold(0, 800);
+/// If two solutions are enough: the provers' least share, and the share of the search's expected ticks
 /// that they may have at once. Four times either: about 2x on a packing that the search wins. A
 /// quarter saves up to 4% in the mean, but hard Sudokus take 100 times what their first rounds promise.
 const VERDICT_SHARES: (f64, f64) = (1.0, 0.5);
-/// The same with colours, where the search's promises hold least. A quarter of the first: 1.75x on a
+/// The same with colours, where the search's forecasts hold least. A quarter of the first: 1.75x on a
 /// nonogram. Four times: 3.2x on word squares.
 const COLOURED_VERDICT_SHARES: (f64, f64) = (4.0, 0.5);
 /// The same if more solutions are wanted. No input changed with the first. A quarter of the second:
@@ -89,39 +90,45 @@ pub(super) const ARGUING_TICKS: f64 = 1e8;
 /// It is not tuned: a third of a second is a wait that nobody minds.
 pub(crate) const GRACE_TICKS: u64 = 1_000_000_000;
 
-impl Gate {
+impl Threshold {
     /// The ticks for a task's problem.
     pub(super) fn ticks(self, task: &Task<'_>) -> u64 {
         self.0 + self.1 * task.matrix.entry_count() as u64
     }
 
-    /// The same, unless the tests' policy opens the gate.
+    /// The same, unless the tests' policy waives it.
     pub(super) fn of(self, task: &Task<'_>, budget: &Budget) -> u64 {
         budget.settings().method.policy.threshold(self.ticks(task))
     }
 }
 
-impl Standing {
+impl LeadProgress {
+    /// The ticks of the next round. They grow by half, so the rounds are few and none is most of the run.
+    pub(super) fn next_round(&self, task: &Task<'_>) -> u64 {
+        FIRST_ROUND.ticks(task).max(self.ticks / 2)
+    }
+
     /// The ticks that the whole search should take, by the size of its tree.
-    pub(super) fn promised(&self) -> f64 {
+    pub(super) fn expected_ticks(&self) -> f64 {
         (LEAST_NODE_TICKS * self.tree).min(self.to_limit.unwrap_or(f64::INFINITY))
     }
 
     /// The ticks that may have gone into shortening the search, without evidence that they will.
-    pub(super) fn credit(&self, stake: f64) -> f64 {
+    pub(super) fn upfront_ticks(&self, weight: f64) -> f64 {
         let ticks = self.ticks as f64;
-        let most = (CREDIT * ticks).min(SMALL_CREDIT + LARGE_CREDIT_SHARE * ticks);
-        (stake * (SHARE * self.promised()).min(most)).max(SHARE * ticks)
+        let most = (UPFRONT * ticks).min(SMALL_UPFRONT + LARGE_UPFRONT_SHARE * ticks);
+        (weight * (SHARE * self.expected_ticks()).min(most)).max(SHARE * ticks)
     }
 
     /// Whether some ticks are few beside those that the search promises to take.
     pub(super) fn dwarfs(&self, ticks: f64) -> bool {
-        ticks < SHARE * self.promised()
+        ticks < SHARE * self.expected_ticks()
     }
 
     /// The memo's ticks for each of the search's, if each of its nodes stands for so many.
-    pub(super) fn memo_share(&self, sharing: f64, stake: f64) -> f64 {
-        (stake * earned_share(sharing).min(self.promised() / self.ticks as f64)).max(SHARE)
+    pub(super) fn memo_share(&self, compression: f64, weight: f64) -> f64 {
+        (weight * earned_share(compression).min(self.expected_ticks() / self.ticks as f64))
+            .max(SHARE)
     }
 
     /// The ticks that the learner may have had, and that counting arguments get a share of.
@@ -134,25 +141,26 @@ impl Standing {
             return f64::INFINITY;
         }
         let sink = task.sink();
-        let (least, of_promised) = match sink.limit() {
+        let (least, of_expected) = match sink.limit() {
             _ if task.has_cutoff() => (COUNT_SHARES.0, 0.0),
             None | Some(3..) => COUNT_SHARES,
             _ if task.matrix.has_colours() => COLOURED_VERDICT_SHARES,
             _ => VERDICT_SHARES,
         };
-        let promised = self.share_done.map_or(self.promised(), |done| self.ticks as f64 / done);
+        let expected =
+            self.share_done.map_or(self.expected_ticks(), |done| self.ticks as f64 / done);
         let as_proof =
             if sink.by_lead() < 2 { (ticks / PROOF_TICKS).min(PROOF_SHARE) } else { 0.0 };
-        let share = (of_promised * promised / ticks).max(least).max(as_proof).min(MAX_SHARE);
+        let share = (of_expected * expected / ticks).max(least).max(as_proof).min(MAX_SHARE);
         method.policy.prover_share(share) * ticks
     }
 }
 
 /// Whether the memo has merged enough for the size of the search's tree to matter.
-pub(super) fn is_promising(sharing: f64, stake: f64) -> bool {
-    stake * earned_share(sharing) > 2.0 * SHARE
+pub(super) fn is_promising(compression: f64, weight: f64) -> bool {
+    weight * earned_share(compression) > 2.0 * SHARE
 }
 
-fn earned_share(sharing: f64) -> f64 {
-    (SHARE * (sharing / FAIR_SHARING).powi(2)).min(MAX_SHARE)
+fn earned_share(compression: f64) -> f64 {
+    (SHARE * (compression / FAIR_COMPRESSION).powi(2)).min(MAX_SHARE)
 }

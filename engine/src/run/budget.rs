@@ -50,7 +50,7 @@ impl Budget {
         }
     }
 
-    /// Starts again. A batch of tiny searches is quicker so than with a new budget for each.
+    /// Starts again. In a batch of tiny searches, this is quicker than making a new budget.
     pub fn restart(&mut self) {
         (self.clock, self.stop) = (Clock::start(), OnceLock::new());
         (self.nodes, self.ticks, self.threads) = (0.into(), 0.into(), 1.into());

@@ -73,9 +73,9 @@ impl Settings {
         Self { limits: Limits { time: Some(time), ..self.limits }, ..self }
     }
 
-    /// Stops when the switch is thrown.
-    pub fn cancel(self, switch: &Cancel) -> Self {
-        Self { cancel: Some(switch.clone()), ..self }
+    /// Stops when the token is cancelled.
+    pub fn cancel(self, token: &Cancel) -> Self {
+        Self { cancel: Some(token.clone()), ..self }
     }
 
     /// Tells `listener` how a run is getting on, about four times a second. The calls come from any
@@ -173,8 +173,8 @@ impl Settings {
         self.method.memo == Memo::On || self.method.learning == Learning::On
     }
 
-    /// The default settings, with this one's switch.
-    pub(crate) fn only_switch(&self) -> Self {
+    /// The default settings, with this one's cancellation token.
+    pub(crate) fn only_cancel(&self) -> Self {
         Self { cancel: self.cancel.clone(), ..Self::new() }
     }
 

@@ -16,27 +16,27 @@ pub enum Stop {
     /// It used up its time.
     #[error("the time limit was reached")]
     TimeLimit,
-    /// Its switch was thrown, or its visitor asked it to stop.
+    /// Its token was cancelled, or its visitor asked it to stop.
     #[error("the run was cancelled")]
     Cancelled,
 }
 
-/// A switch that stops searches from any thread. Its clones are the same switch.
+/// A token that stops searches from any thread. Its clones are the same token.
 #[derive(Clone, Debug, Default)]
 pub struct Cancel(Arc<AtomicBool>);
 
 impl Cancel {
-    /// A switch that has not been thrown.
+    /// A token that has not been cancelled.
     pub fn new() -> Self {
         Self::default()
     }
 
-    /// Stops every search that has this switch, now and later.
+    /// Stops every search that has this token, now and later.
     pub fn cancel(&self) {
         self.0.store(true, Ordering::Relaxed);
     }
 
-    /// Whether the switch has been thrown.
+    /// Whether the token has been cancelled.
     pub fn is_cancelled(&self) -> bool {
         self.0.load(Ordering::Relaxed)
     }

@@ -15,7 +15,7 @@ pub(crate) enum Event {
     Forced(ItemId, OptionId),
     NoMore(ItemId),
     DeadEnd(ItemId),
-    TooDear,
+    Pruned,
     Solution,
 }
 
@@ -45,7 +45,7 @@ impl fmt::Display for Step<'_> {
             }
             Event::NoMore(item) => write!(f, "try no more options for {}", matrix.name(item)),
             Event::DeadEnd(item) => write!(f, "dead end: {} cannot be covered", matrix.name(item)),
-            Event::TooDear => f.write_str("dead end: nothing below is good enough"),
+            Event::Pruned => f.write_str("dead end: nothing below is good enough"),
             Event::Solution => f.write_str("solution"),
         }
     }

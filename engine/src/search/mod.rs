@@ -142,7 +142,7 @@ impl Search {
             .as_mut()
             .map(|pruner| pruner.inspect(&mut self.position, &mut self.counters.ticks))
         {
-            Some(Bounded::Hopeless) => return self.leaf(Event::TooDear),
+            Some(Bounded::Hopeless) => return self.leaf(Event::Pruned),
             Some(Bounded::Narrowed) => return Phase::Choose,
             Some(Bounded::Open) | None => {}
         }

@@ -116,17 +116,17 @@ impl<'a> Counting<'a> {
         total
     }
 
-    /// There are no components, or several.
+    /// Multiplies the counts of the components.
     fn product(self, components: &[Component]) -> BigUint {
         let budget = self.budget;
         // A search for one solution of each would be work that no checkpoint keeps.
-        let shows = self.observer.is_none() && budget.settings().method.memo != Memo::On;
+        let seeks_one_first = self.observer.is_none() && budget.settings().method.memo != Memo::On;
         let (span, mut counts) = (budget.reporter().span.clone(), Vec::new());
         budget.reporter().enter(span.factor(0, components.len()));
-        let is_solvable = (!shows || all_have_solutions(components, budget))
+        let is_solvable = (!seeks_one_first || all_have_solutions(components, budget))
             && components.iter().all(|component| {
                 budget.reporter().enter(span.factor(counts.len(), components.len()));
-                counts.push(self.factor(component).max(u8::from(shows).into()));
+                counts.push(self.factor(component).max(u8::from(seeks_one_first).into()));
                 counts.last() > Some(&BigUint::ZERO)
             });
         if is_solvable { reduction::product(&counts) } else { BigUint::ZERO }

@@ -81,7 +81,7 @@ impl Solver {
     ) -> Result<Subtotal, CheckpointError> {
         self.run_once(|search, subproblem, budget| {
             // The group names the checkpoint, so no limit may cut it short.
-            let unlimited = Budget::new(&budget.settings().only_switch());
+            let unlimited = Budget::new(&budget.settings().only_cancel());
             let (symmetries, group) =
                 classes::group_of(&search.matrix, subproblem, symmetries, &unlimited)?;
             if let Some(stop) = unlimited.stop() {

@@ -112,7 +112,7 @@ pub trait Model: Clone + Send + Sync {
     fn kernel_solutions(
         &self,
         _wanted: usize,
-        _campaign: &Budget,
+        _budget: &Budget,
     ) -> Option<KernelSolutions<Self::Solution>> {
         None
     }

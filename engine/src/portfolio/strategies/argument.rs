@@ -2,7 +2,7 @@
 
 use super::prover_bytes;
 use crate::argument::{ArgumentSearch, Weights};
-use crate::portfolio::strategy::{Claim, Extent, Proved, Standing, Strategy};
+use crate::portfolio::strategy::{Claim, Extent, LeadProgress, Proved, Strategy};
 use crate::portfolio::{Task, tuning};
 use crate::run::{Budget, SLICE_TICKS};
 
@@ -16,7 +16,7 @@ pub(crate) struct ArgumentStrategy {
 }
 
 impl Strategy for ArgumentStrategy {
-    fn claim(&mut self, task: &Task<'_>, lead: &Standing, budget: &Budget) -> Option<Claim> {
+    fn claim(&mut self, task: &Task<'_>, lead: &LeadProgress, budget: &Budget) -> Option<Claim> {
         self.has_ended |= task.sink().has_any() || task.has_cutoff();
         if self.has_ended {
             self.search = None;

@@ -1,8 +1,8 @@
 //! Clause learning as a strategy, beside a search that has found few solutions.
 
 use super::prover_bytes;
-use crate::learning::{Learner, LearnerOptions, Solving};
-use crate::portfolio::strategy::{Claim, Extent, Proved, Standing, Strategy};
+use crate::learning::{Learner, Parameters, Solving};
+use crate::portfolio::strategy::{Claim, Extent, LeadProgress, Proved, Strategy};
 use crate::portfolio::{Task, tuning};
 use crate::problem::{Solution, Subproblem};
 use crate::reduction::Residual;
@@ -41,10 +41,8 @@ impl LearningStrategy {
         let Some(bytes) = prover_bytes(task, budget) else { return self.give_up() };
         let Some(residual) = task.residual() else { return self.finish(task, budget) };
         let base = self.series.as_ref().and_then(|(base, _)| Residual::of(&task.matrix, base));
-        let (residual, options) = (
-            base.as_ref().unwrap_or(residual),
-            LearnerOptions::new(&budget.settings().method, bytes),
-        );
+        let (residual, options) =
+            (base.as_ref().unwrap_or(residual), Parameters::new(&budget.settings().method, bytes));
         let mut learner = Learner::new(&task.matrix, residual, options, task.definitions);
         self.series.iter().for_each(|(_, assumptions)| learner.assume(assumptions));
         (self.learner, self.room) = (Some(Box::new(learner)), bytes);
@@ -73,7 +71,7 @@ impl LearningStrategy {
 }
 
 impl Strategy for LearningStrategy {
-    fn claim(&mut self, task: &Task<'_>, lead: &Standing, budget: &Budget) -> Option<Claim> {
+    fn claim(&mut self, task: &Task<'_>, lead: &LeadProgress, budget: &Budget) -> Option<Claim> {
         // It knows no costs, so under a cutoff it helps only if all solutions are few.
         if task.sink().is_outrun() || (task.has_cutoff() && self.found > tuning::FEW_SOLUTIONS) {
             self.give_up();

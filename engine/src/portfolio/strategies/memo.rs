@@ -1,7 +1,7 @@
 //! The frontier dynamic programme, which the manual calls the memo, as a strategy.
 //!
 //! It plans an order, and then counts. It starts with a small share of the time, which grows with its
-//! *sharing*: the number of nodes of a search in the same order that each of its own stands for.
+//! *compression*: the number of nodes of a search in the same order that each of its own stands for.
 //! What it does depends on the problem and the memory alone, not on the threads or on its turns.
 
 use std::sync::Arc;
@@ -9,15 +9,15 @@ use std::sync::Arc;
 use num_traits::ToPrimitive;
 
 use crate::frontier::{ForwardPass, Plan, Planner, Resources};
-use crate::portfolio::strategy::{Claim, Extent, Proved, Standing, Strategy};
+use crate::portfolio::strategy::{Claim, Extent, LeadProgress, Proved, Strategy};
 use crate::portfolio::{Task, tuning};
 use crate::problem::Matrix;
 use crate::reduction::Components;
 use crate::run::{Budget, Memo, SLICE_TICKS};
 use crate::search::Estimator;
 
-/// With this much sharing, it is the memo's progress that is reported.
-const LEADING_SHARING: f64 = 50.0;
+/// With this much compression, it is the memo's progress that is reported.
+const LEADING_COMPRESSION: f64 = 50.0;
 
 #[derive(Default)]
 enum MemoStage {
@@ -43,11 +43,11 @@ pub(crate) struct MemoStrategy {
     matrix: Option<Arc<Matrix>>,
     probes: Option<Probes>,
     spent: u64,
-    /// The ticks that the best plan should take at most, and the sharing of its sample.
+    /// The ticks that the best plan should take at most, and the compression of its sample.
     forecast: Option<(f64, f64)>,
     /// Whether the asker can get the solutions from a finished plan.
     lists_by_plan: bool,
-    /// Whether it must go on to the end, even without sharing.
+    /// Whether it must go on to the end, even without compression.
     must_finish: bool,
 }
 
@@ -81,12 +81,12 @@ impl MemoStrategy {
             self.matrix.as_ref().map(planner).map_or(MemoStage::GivenUp, MemoStage::Planning);
     }
 
-    /// The ticks of the next step if they are known, and the sharing so far. None once it has ended.
+    /// The ticks of the next step if they are known, and the compression so far. None once it has ended.
     fn outlook(&self) -> Option<(u64, f64)> {
         match &self.stage {
             MemoStage::Waiting => Some((0, 1.0)),
             MemoStage::Planning(planner) => Some((planner.next_ticks().unwrap_or(0), 1.0)),
-            MemoStage::Counting(pass) if !pass.is_finished() => Some((0, pass.sharing())),
+            MemoStage::Counting(pass) if !pass.is_finished() => Some((0, pass.compression())),
             _ => None,
         }
     }
@@ -110,9 +110,11 @@ impl MemoStrategy {
             MemoStage::Counting(pass) => {
                 let work = pass.advance(budget.nodes_left());
                 budget.used_threads(work.threads);
-                let leads = self.must_finish || pass.sharing() >= LEADING_SHARING;
+                let leads = self.must_finish || pass.compression() >= LEADING_COMPRESSION;
                 budget.reporter().merged = leads.then(|| pass.share_done());
-                if pass.has_spilled() && pass.sharing() < tuning::LEAST_SHARING && !self.must_finish
+                if pass.has_spilled()
+                    && pass.compression() < tuning::LEAST_COMPRESSION
+                    && !self.must_finish
                 {
                     self.stage = MemoStage::GivenUp;
                 }
@@ -125,7 +127,7 @@ impl MemoStrategy {
     }
 
     /// The nodes of the search's tree by probes, once the run is long enough for some.
-    fn probe(&mut self, task: &Task<'_>, lead: &Standing, budget: &Budget) -> Option<f64> {
+    fn probe(&mut self, task: &Task<'_>, lead: &LeadProgress, budget: &Budget) -> Option<f64> {
         let allowed = (lead.ticks + self.spent) / tuning::PROBING_SHARE;
         let matrix = self.matrix.as_ref().filter(|_| allowed >= tuning::PROBING.ticks(task))?;
         let Probes { estimator, finished, nodes, spent } = self.probes.get_or_insert_with(|| {
@@ -145,7 +147,7 @@ impl MemoStrategy {
 }
 
 impl Strategy for MemoStrategy {
-    fn claim(&mut self, task: &Task<'_>, lead: &Standing, budget: &Budget) -> Option<Claim> {
+    fn claim(&mut self, task: &Task<'_>, lead: &LeadProgress, budget: &Budget) -> Option<Claim> {
         let method = &budget.settings().method;
         // Beside a listing, a count can only show that there are no more solutions.
         let is_answer = self.lists_by_plan || !task.sink().is_listing();
@@ -156,22 +158,26 @@ impl Strategy for MemoStrategy {
             *self = Self { stage: MemoStage::GivenUp, ..Self::default() };
         }
         self.must_finish = is_answer && method.memo == Memo::On;
-        let (mut next, sharing) = self.outlook()?;
+        let (mut next, compression) = self.outlook()?;
         if matches!(self.stage, MemoStage::Waiting) && task.component.get().is_none() {
             next = tuning::COMPONENTS.ticks(task);
         }
-        let (forecast, likely_sharing) = self.forecast.unwrap_or((f64::INFINITY, 1.0));
-        let stake = if is_answer { 1.0 } else { tuning::LISTING_STAKE };
+        let (forecast, likely_compression) = self.forecast.unwrap_or((f64::INFINITY, 1.0));
+        let weight = if is_answer { 1.0 } else { tuning::LISTING_WEIGHT };
         let is_probed =
-            !self.must_finish && tuning::is_promising(sharing.max(likely_sharing), stake);
+            !self.must_finish && tuning::is_promising(compression.max(likely_compression), weight);
         let tree = is_probed.then(|| self.probe(task, lead, budget)).flatten();
-        let lead = Standing { tree: tree.unwrap_or(lead.tree), ..*lead };
+        let lead = LeadProgress { tree: tree.unwrap_or(lead.tree), ..*lead };
 
-        let likely_sharing = if forecast < lead.promised() { likely_sharing } else { 1.0 };
-        let share = lead.memo_share(sharing.max(likely_sharing), stake);
+        let likely_compression =
+            if forecast < lead.expected_ticks() { likely_compression } else { 1.0 };
+        let share = lead.memo_share(compression.max(likely_compression), weight);
         let is_cheap = !matches!(self.stage, MemoStage::Counting(_)) || lead.dwarfs(forecast);
-        let allowed =
-            (share * lead.ticks as f64).max(if is_cheap { lead.credit(stake) } else { 0.0 });
+        let allowed = (share * lead.ticks as f64).max(if is_cheap {
+            lead.upfront_ticks(weight)
+        } else {
+            0.0
+        });
         Some(Claim {
             spent: self.spent,
             next: method.policy.threshold(next),

@@ -1,19 +1,19 @@
 //! Algorithm X as the lead strategy.
 
 use crate::parallel::ParallelSearch;
-use crate::portfolio::strategy::{Lead, Standing};
+use crate::portfolio::strategy::{Lead, LeadProgress};
 use crate::portfolio::{Sink, Task, tuning};
 use crate::run::{Budget, Cancel, REPORT_PERIOD, Timer};
 use crate::search::{Logged, Search};
 
 pub(crate) struct SearchStrategy<'a> {
     pub(crate) search: &'a mut ParallelSearch,
-    pub(crate) standing: Standing,
+    pub(crate) progress: LeadProgress,
 }
 
 impl SearchStrategy<'_> {
     /// Starts on a task, or goes on from where its observer has it.
-    pub(crate) fn start(mut self, task: &Task<'_>) -> Standing {
+    pub(crate) fn start(mut self, task: &Task<'_>) -> LeadProgress {
         let mut sink = task.sink();
         self.search.start(&task.subproblem, sink.is_listing(), task.pricing);
         if sink.proof.is_some() {
@@ -21,32 +21,32 @@ impl SearchStrategy<'_> {
         }
         if let Some(saved) = task.observer.and_then(|observer| observer.saved()) {
             sink.add(saved.found);
-            self.standing.tree = saved.tree;
+            self.progress.tree = saved.tree;
             self.search.first.take_up(saved.cubes);
         }
-        self.standing
+        self.progress
     }
 
     /// Revises the forecasts after a round that has brought the ticks to so many.
-    fn take_stock(&mut self, task: &Task<'_>, ticks: u64) {
-        let (standing, first, sink) = (&mut self.standing, &self.search.first, task.sink());
-        if standing.ticks < tuning::EARLY_ROUNDS * tuning::FIRST_ROUND.ticks(task) {
-            standing.tree = standing.tree.max(first.counters.nodes as f64 / first.share_done());
+    fn revise_forecasts(&mut self, task: &Task<'_>, ticks: u64) {
+        let (progress, first, sink) = (&mut self.progress, &self.search.first, task.sink());
+        if progress.ticks < tuning::EARLY_ROUNDS * tuning::FIRST_ROUND.ticks(task) {
+            progress.tree = progress.tree.max(first.counters.nodes as f64 / first.share_done());
         }
         let limit = sink.limit().filter(|_| sink.count() > 0);
-        standing.to_limit = limit.map(|it| ticks as f64 * it as f64 / sink.count() as f64);
-        (standing.rounds, standing.ticks) = (standing.rounds + 1, ticks);
+        progress.to_limit = limit.map(|it| ticks as f64 * it as f64 / sink.count() as f64);
+        (progress.rounds, progress.ticks) = (progress.rounds + 1, ticks);
     }
 }
 
 impl Lead for SearchStrategy<'_> {
-    fn standing(&self) -> Standing {
-        self.standing
+    fn progress(&self) -> LeadProgress {
+        self.progress
     }
 
     fn round(&mut self, task: &Task<'_>, budget: &Budget, spared: usize, end: &Cancel) -> bool {
-        let before = self.standing.ticks;
-        let length = tuning::FIRST_ROUND.ticks(task).max(before / 2);
+        let before = self.progress.ticks;
+        let length = self.progress.next_round(task);
         let until = before + budget.settings().method.policy.round(length, before);
         let mut ticks = before;
         // The search leaves its threads now and then, to be looked at.
@@ -63,18 +63,18 @@ impl Lead for SearchStrategy<'_> {
                 search.counters.allow(budget.nodes_left(), sink.wanted_at_once());
                 search.is_exhausted() || budget.goes_on()
             });
-            self.standing.share_done = self.search.share_done();
-            budget.reporter().searched = self.standing.share_done;
+            self.progress.share_done = self.search.share_done();
+            budget.reporter().searched = self.progress.share_done;
             let sink = task.sink();
             if let Some(observer) = task.observer {
-                observer.observe(self.search, sink.count(), self.standing.tree, budget);
+                observer.observe(self.search, sink.count(), self.progress.tree, budget);
             }
             let is_cut_short = sink.is_done() || sink.has_queued() || budget.stop().is_some();
             if self.search.is_exhausted() || is_cut_short || ticks >= until || end.is_cancelled() {
                 break;
             }
         }
-        self.take_stock(task, ticks);
+        self.revise_forecasts(task, ticks);
         self.search.is_exhausted()
     }
 }

@@ -16,7 +16,7 @@ const WORD_TICKS: u64 = 10;
 impl Learner {
     /// Forgets the less useful learned clauses, and all that the root's literals make needless. It
     /// must be at the root, with nothing left to propagate.
-    pub(super) fn reduce(&mut self) {
+    pub(super) fn delete_clauses(&mut self) {
         // The proof must not lose a unit with the clause that gave it.
         for &unit in &self.propagator.trail.literals[self.logged_units..] {
             self.log.add(&[unit]);
@@ -43,7 +43,7 @@ impl Learner {
             }
         }
         self.propagator.ticks += WORD_TICKS * (old.size() + trail.assignments.len()) as u64;
-        self.full_at = self.propagator.store.size() + self.tuning.capacity / 2;
+        self.full_at = self.propagator.store.size() + self.parameters.capacity / 2;
     }
 
     /// The clauses to forget, in order. The others take at most half of the capacity.
@@ -61,7 +61,7 @@ impl Learner {
             (is_doubtful(&clause), idle > 0, glue, length, std::cmp::Reverse(clause))
         });
         let sure = learned.partition_point(|clause| !is_doubtful(clause));
-        let mut room = self.tuning.capacity / 2;
+        let mut room = self.parameters.capacity / 2;
         let fits = |&&clause: &&ClauseId| {
             room = room.saturating_sub(store.literals(clause).len() + CLAUSE_WORDS);
             room > 0
