@@ -5,9 +5,9 @@ use std::path::Path;
 use std::time::Duration;
 
 use quadrille_models::survo::Survo;
+use rand::rngs::ChaCha8Rng;
 use rand::seq::SliceRandom;
 use rand::{RngExt, SeedableRng};
-use rand_chacha::ChaCha8Rng;
 
 use crate::process::{Run, quadrille};
 use crate::{Arguments, Outcome};

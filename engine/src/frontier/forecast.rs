@@ -4,8 +4,8 @@
 //! width sets. The forecast thus errs on the high side, and is exact if no layer was thinned.
 
 use rand::SeedableRng;
+use rand::rngs::ChaCha8Rng;
 use rand::seq::index;
-use rand_chacha::ChaCha8Rng;
 
 use super::expansion::{Expander, Resources};
 use super::layer::Layer;

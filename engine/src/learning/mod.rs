@@ -25,8 +25,8 @@ mod store;
 mod supports;
 mod trail;
 
+use rand::rngs::ChaCha8Rng;
 use rand::{RngExt, SeedableRng};
-use rand_chacha::ChaCha8Rng;
 
 use crate::problem::{Matrix, OptionId, Solution, Subproblem};
 use crate::proof::formula::Definitions;

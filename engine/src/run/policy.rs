@@ -5,8 +5,8 @@
 //! method here, which returns the tuned value unless a test has asked for a *random policy*. Under
 //! that policy a tiny problem takes every path, and the data structures check their invariants.
 
+use rand::rngs::ChaCha8Rng;
 use rand::{RngExt, SeedableRng};
-use rand_chacha::ChaCha8Rng;
 
 /// The seed of a random policy, or none for the tuned one.
 #[derive(Clone, Copy, Debug, Default)]

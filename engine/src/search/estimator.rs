@@ -11,7 +11,7 @@ use std::sync::Arc;
 
 use num_bigint::BigUint;
 use rand::SeedableRng;
-use rand_chacha::ChaCha8Rng;
+use rand::rngs::ChaCha8Rng;
 
 use super::position::Choice;
 use super::{NODE_TICKS, Phase, Search};

@@ -1,8 +1,8 @@
 //! The order in which options are tried and stored.
 
 use rand::SeedableRng;
+use rand::rngs::ChaCha8Rng;
 use rand::seq::SliceRandom;
-use rand_chacha::ChaCha8Rng;
 
 use crate::problem::{Matrix, OptionId};
 

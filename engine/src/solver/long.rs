@@ -8,8 +8,8 @@ use std::sync::{Arc, Mutex};
 
 use num_bigint::BigUint;
 use rand::SeedableRng;
+use rand::rngs::ChaCha8Rng;
 use rand::seq::SliceRandom;
-use rand_chacha::ChaCha8Rng;
 
 use super::count::Counting;
 use super::{Solver, classes};

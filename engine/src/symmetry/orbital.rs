@@ -10,8 +10,8 @@ use std::collections::{BTreeMap, VecDeque};
 
 use foldhash::HashMap;
 use num_bigint::BigUint;
+use rand::rngs::ChaCha8Rng;
 use rand::{RngExt, SeedableRng};
-use rand_chacha::ChaCha8Rng;
 
 use super::{Permutation, Symmetries};
 use crate::problem::{Columns, ItemId, OptionId, Subproblem};

@@ -10,9 +10,9 @@ use proptest::prelude::*;
 use quadrille_engine::{
     Count, Learning, Settings, Solver, Stop, Subproblem, Verdict, Verification,
 };
+use rand::rngs::ChaCha8Rng;
 use rand::seq::SliceRandom;
 use rand::{RngExt, SeedableRng};
-use rand_chacha::ChaCha8Rng;
 use tempfile::{TempDir, tempdir};
 
 use crate::methods::{learners, methods};

@@ -5,9 +5,9 @@ use quadrille_engine::{
     Best, Count, Goal, Learning, LongRun, Memo, OptionId, Settings, Shard, Solver, Stop,
     Subproblem, Verdict,
 };
+use rand::rngs::ChaCha8Rng;
 use rand::seq::index;
 use rand::{RngExt, SeedableRng};
-use rand_chacha::ChaCha8Rng;
 
 use crate::agreement::{agrees, indices};
 use crate::certificates::solved;

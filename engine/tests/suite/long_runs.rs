@@ -10,9 +10,9 @@ use quadrille_engine::{
     BigUint, Builder, Cancel, Count, Job, LongRun, Memo, Problem, Settings, Shard, Solver, Stop,
     Subtotal, Symmetries, merge_checkpoints,
 };
+use rand::rngs::ChaCha8Rng;
 use rand::seq::{IndexedRandom, SliceRandom};
 use rand::{RngExt, SeedableRng};
-use rand_chacha::ChaCha8Rng;
 use tempfile::tempdir;
 
 use crate::methods::{memos, methods, random_policies};

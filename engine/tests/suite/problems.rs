@@ -4,9 +4,9 @@ use std::fmt::Write;
 
 use proptest::test_runner::{Config, RngSeed};
 use quadrille_engine::{OptionId, Problem, Settings, Solver, Subproblem, formats};
+use rand::rngs::ChaCha8Rng;
 use rand::seq::{IndexedRandom, SliceRandom, index};
 use rand::{RngExt, SeedableRng};
-use rand_chacha::ChaCha8Rng;
 
 pub fn seeded(cases: u32) -> Config {
     Config { cases, rng_seed: RngSeed::Fixed(2026), failure_persistence: None, ..Config::default() }

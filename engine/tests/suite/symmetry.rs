@@ -7,9 +7,9 @@ use proptest::prelude::*;
 use quadrille_engine::{
     Count, Memo, OptionId, Problem, Settings, Solver, Stop, Symmetries, SymmetryError,
 };
+use rand::rngs::ChaCha8Rng;
 use rand::seq::SliceRandom;
 use rand::{RngExt, SeedableRng};
-use rand_chacha::ChaCha8Rng;
 
 use crate::agreement::indices;
 use crate::oracle;

@@ -4,8 +4,8 @@ use proptest::prelude::*;
 use quadrille_engine::{
     Learning, Memo, Problem, Settings, Solver, Subproblem, Verdict, Verification,
 };
+use rand::rngs::ChaCha8Rng;
 use rand::{RngExt, SeedableRng};
-use rand_chacha::ChaCha8Rng;
 use tempfile::{TempDir, tempdir};
 
 use crate::certificates::{assert_rejected, certify, edit, lines, names, solved, verify};

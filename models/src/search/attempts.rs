@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 use quadrille_engine::{Budget, Count, Settings, Stats, Stop, parallel};
 use rand::SeedableRng;
-use rand_chacha::ChaCha8Rng;
+use rand::rngs::ChaCha8Rng;
 
 /// A run gives up after so many attempts in a row that bring nothing new, or after the fewer ones
 /// if those have taken so many nodes.

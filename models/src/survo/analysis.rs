@@ -4,7 +4,7 @@ use std::ops::ControlFlow;
 
 use quadrille_engine::{Budget, Settings, Stats, Stop, Verdict};
 use rand::SeedableRng;
-use rand_chacha::ChaCha8Rng;
+use rand::rngs::ChaCha8Rng;
 
 use super::climb::Climber;
 use super::rating::{PATIENCE, RUNS};

@@ -141,8 +141,8 @@ impl Job for Branches<'_> {
 mod tests {
     use quadrille_engine::Settings;
     use rand::SeedableRng;
+    use rand::rngs::ChaCha8Rng;
     use rand::seq::SliceRandom;
-    use rand_chacha::ChaCha8Rng;
 
     use super::*;
 

@@ -4,7 +4,7 @@ use std::fmt;
 
 use quadrille_engine::{Budget, Stop};
 use rand::SeedableRng;
-use rand_chacha::ChaCha8Rng;
+use rand::rngs::ChaCha8Rng;
 
 use super::Survo;
 use super::climb::Climber;

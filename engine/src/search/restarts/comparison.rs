@@ -3,8 +3,8 @@
 //! A few paths dominate the mean of such estimates, so the mean is taken of their square roots. That is
 //! no estimate of the tree, but it ranks the rules steadily, where the promise of a trial does not.
 
+use rand::rngs::ChaCha8Rng;
 use rand::{Rng, SeedableRng};
-use rand_chacha::ChaCha8Rng;
 
 use crate::search::NODE_TICKS;
 use crate::search::{Choice, Position};

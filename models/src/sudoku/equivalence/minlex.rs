@@ -183,7 +183,7 @@ mod tests {
 
     #[test]
     fn the_portable_vectors_give_the_same_string() {
-        let mut rng = rand_chacha::ChaCha8Rng::seed_from_u64(1);
+        let mut rng = rand::rngs::ChaCha8Rng::seed_from_u64(1);
         for (height, width) in [(2, 2), (2, 3), (3, 2), (3, 3)].repeat(50) {
             let (shape, side) = (BoxShape::new(height, width).unwrap(), height * width);
             let mut orientations: Orientations = Default::default();

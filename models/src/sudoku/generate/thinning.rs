@@ -2,8 +2,8 @@
 
 use quadrille_engine::{Budget, Problem, Settings, Solver, Stats, Stop, Verdict};
 use rand::SeedableRng;
+use rand::rngs::ChaCha8Rng;
 use rand::seq::SliceRandom;
-use rand_chacha::ChaCha8Rng;
 
 use crate::search::nested;
 use crate::sudoku::kernel::{self, Bitboard};

@@ -5,9 +5,9 @@
 use std::sync::{Arc, Mutex, PoisonError};
 
 use quadrille_engine::Stop;
+use rand::rngs::ChaCha8Rng;
 use rand::seq::SliceRandom;
 use rand::{Rng, SeedableRng};
-use rand_chacha::ChaCha8Rng;
 
 use super::flood::{CellsOfNumbers, Flood, NUMBERS, OUTSIDE};
 use super::inequalities::{Inequality, Shortlist, facets};

@@ -1,8 +1,8 @@
 use quadrille_models::sudoku::{Generator, Rules, Sudoku};
 use quadrille_models::{Cell, Table};
+use rand::rngs::ChaCha8Rng;
 use rand::seq::IndexedRandom;
 use rand::{RngExt, SeedableRng};
-use rand_chacha::ChaCha8Rng;
 
 use super::read;
 use super::setting::{blank, made};

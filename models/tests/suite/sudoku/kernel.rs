@@ -6,9 +6,9 @@ use proptest::prelude::*;
 use quadrille_models::engine::{Backend, Count, Instructions, Settings, Stop, Verdict};
 use quadrille_models::sudoku::Sudoku;
 use quadrille_models::{BoxShape, Runner, Table};
+use rand::rngs::ChaCha8Rng;
 use rand::seq::SliceRandom;
 use rand::{RngExt, SeedableRng};
-use rand_chacha::ChaCha8Rng;
 
 use super::read;
 use crate::ask::seeded;

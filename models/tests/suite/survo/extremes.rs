@@ -4,8 +4,8 @@ use proptest::prelude::*;
 use quadrille_models::engine::{Backend, Settings, Stop, Verdict};
 use quadrille_models::survo::Survo;
 use quadrille_models::{Model, Runner, Table};
+use rand::rngs::ChaCha8Rng;
 use rand::{RngExt, SeedableRng};
-use rand_chacha::ChaCha8Rng;
 
 use super::margins;
 use crate::ask::{seeded, solutions, table};
