@@ -56,7 +56,12 @@ const TASKS: [(&str, &str, Input, &str); 19] = [
         Nothing,
         "D:1 ",
     ),
-    ("kings, two layers", "kings count --layers 2 --threads 1", Nothing, "838501632\n"),
+    (
+        "kings, seven layers",
+        "kings count --layers 7 --threads 1",
+        Nothing,
+        "4988306754935644815360\n",
+    ),
     (
         "empty 6x6 Sudoku",
         "sudoku count --threads 1 ....................................",

@@ -5,11 +5,11 @@
 mod houses;
 mod read;
 
-use quadrille_engine::{Builder, OptionId, Problem, Subproblem};
+use quadrille_engine::{Builder, Job, OptionId, Problem, Subproblem};
 
 use crate::drawing::{Drawing, Square};
 use crate::error::refuse;
-use crate::grid::names;
+use crate::grid::{Bands, names};
 use crate::symmetry::Motion;
 use crate::{BoxShape, Cell, CellClues, Error, Footprint, Model, Symbols, Symmetry, Table};
 use houses::Houses;
@@ -109,6 +109,11 @@ impl Model for Kings {
         on_bar
             .map(|(cell, _)| format!("the king at {cell} is on a barred cell"))
             .or_else(|| self.shape.clash(&self.givens))
+    }
+
+    fn kernel_count(&self) -> Option<Box<dyn Job>> {
+        let is_empty = Self::new(self.shape, self.layers).is_ok_and(|empty| *self == empty);
+        is_empty.then(|| Bands::job(self.shape, self.layers))?
     }
 
     fn symmetries(&self) -> Result<Vec<Symmetry<'_, (Cell, u32)>>, Error> {

@@ -6,7 +6,7 @@ mod kernel;
 
 use std::hash::Hash;
 
-use quadrille_engine::{Budget, Goal, Problem, Subproblem};
+use quadrille_engine::{Budget, Goal, Job, Problem, Subproblem};
 
 use crate::drawing::Drawing;
 use crate::{Error, Symmetry};
@@ -104,6 +104,12 @@ pub trait Model: Clone + Send + Sync {
     /// can name what it returns.
     #[doc(hidden)]
     fn optimiser(&self) -> Option<Optimiser<Self::Solution>> {
+        None
+    }
+
+    /// The model's own way to count all solutions, if it has one for this puzzle.
+    #[doc(hidden)]
+    fn kernel_count(&self) -> Option<Box<dyn Job>> {
         None
     }
 

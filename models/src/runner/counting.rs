@@ -14,9 +14,16 @@ impl<M: Model> Runner<M> {
     pub fn count(&mut self, puzzle: &M) -> Result<Count, Error> {
         self.few_or_many(puzzle, |answerer| match answerer {
             Answerer::Kernel(_, count) => Ok(count),
-            Answerer::Engine(runner) => runner.search(puzzle, NONE, |solver, problem| {
-                Ok(solver.count_with(|| symmetries(puzzle, problem).ok()))
-            }),
+            Answerer::Engine(runner) => {
+                if runner.may_bypass_engine()
+                    && let Some(total) = runner.count_by_kernel(puzzle, &LongRun::new())
+                {
+                    return Ok(total?.count);
+                }
+                runner.search(puzzle, NONE, |solver, problem| {
+                    Ok(solver.count_with(|| symmetries(puzzle, problem).ok()))
+                })
+            }
         })
     }
 
@@ -30,6 +37,15 @@ impl<M: Model> Runner<M> {
     /// Like [`Self::count`], for one shard or with a checkpoint: see
     /// [`Solver::count_long`](quadrille_engine::Solver::count_long).
     pub fn count_long(&mut self, puzzle: &M, run: &LongRun) -> Result<Subtotal, Error> {
+        // The settings have no say here: all shards, and all runs with one checkpoint, must choose alike.
+        match self.count_by_kernel(puzzle, run) {
+            // A checkpoint that the model's own method refuses may be the engine's.
+            Some(own) => own.or_else(|refusal| self.count_by_engine(puzzle, run).or(Err(refusal))),
+            None => self.count_by_engine(puzzle, run),
+        }
+    }
+
+    fn count_by_engine(&mut self, puzzle: &M, run: &LongRun) -> Result<Subtotal, Error> {
         self.search_for_record(puzzle, |solver, problem| {
             let is_sound = puzzle.contradiction().is_none();
             Ok(solver.count_long(run, || is_sound.then(|| symmetries(puzzle, problem).ok())?)?)

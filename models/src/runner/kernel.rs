@@ -2,7 +2,7 @@
 
 use std::ops::ControlFlow;
 
-use quadrille_engine::{Budget, Count, Settings, Stats, Stop, Subproblem};
+use quadrille_engine::{Budget, Count, LongRun, Settings, Stats, Stop, Subproblem, Subtotal};
 
 use crate::model::KernelSolutions;
 use crate::search::nested;
@@ -96,6 +96,23 @@ impl<M: Model> Runner<M> {
         };
         self.add_stats(whole.stats());
         few
+    }
+
+    /// Counts by the model's own method, if it has one for the puzzle.
+    pub(super) fn count_by_kernel(
+        &mut self,
+        puzzle: &M,
+        run: &LongRun,
+    ) -> Option<Result<Subtotal, Error>> {
+        let setup = Budget::new(&self.settings);
+        let job = (self.restriction == Subproblem::new()).then(|| puzzle.kernel_count())??;
+        let setup = setup.stats();
+        self.stats = setup;
+        let outcome = run.count(&*job, &self.settings.after(setup));
+        Some(outcome.map_err(Error::from).map(|(total, stats)| {
+            self.add_stats(stats);
+            total
+        }))
     }
 
     fn add_stats(&mut self, more: Stats) {

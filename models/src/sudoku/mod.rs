@@ -22,10 +22,11 @@ mod words;
 
 use std::sync::Arc;
 
-use quadrille_engine::{Budget, OptionId, Problem, Subproblem};
+use quadrille_engine::{Budget, Job, OptionId, Problem, Subproblem};
 
 use crate::drawing::Drawing;
 use crate::error::refuse;
+use crate::grid::Bands;
 use crate::grid::names;
 use crate::model::KernelSolutions;
 use crate::{BoxShape, Cell, CellClues, Error, Footprint, Model, Symbols, Symmetry, Table};
@@ -207,6 +208,11 @@ impl Model for Sudoku {
         budget: &Budget,
     ) -> Option<KernelSolutions<Table<u32>>> {
         kernel::Bitboard::of(self).as_ref().map(|board| kernel::few(board, wanted, budget))
+    }
+
+    fn kernel_count(&self) -> Option<Box<dyn Job>> {
+        let is_empty = *self == Self { symbols: self.symbols.clone(), ..Self::empty(self.shape) };
+        is_empty.then(|| Bands::job(self.shape, 9))?
     }
 
     fn symmetries(&self) -> Result<Vec<Symmetry<'_, Move>>, Error> {

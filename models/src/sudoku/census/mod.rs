@@ -3,7 +3,6 @@
 //! By Burnside's lemma, the classes are the mean number of grids that a map leaves as they are.
 //! Conjugate maps leave equally many, so one of each class is counted.
 
-mod bands;
 mod fixed;
 mod group;
 
@@ -12,8 +11,8 @@ use quadrille_engine::{BigUint, Budget, Job, LongRun, Problem, Settings, Stats, 
 use super::maps::{cell_maps, factorial};
 use super::{Move, Sudoku};
 use crate::error::refuse;
+use crate::grid::Bands;
 use crate::{BoxShape, Error, Model};
-use bands::Bands;
 use group::Class;
 
 /// The longest side for which the engine counts all grids unaided.
@@ -80,7 +79,7 @@ impl Census {
         }
         let pieces = Pieces {
             census: *self,
-            bands: (self.shape.side() > MAX_SMALL_SIDE).then(Bands::new),
+            bands: (self.shape.side() > MAX_SMALL_SIDE).then(|| Bands::new(9)),
             cells,
             numbers,
             sudoku: Sudoku::empty(self.shape).encode()?,
@@ -94,7 +93,7 @@ impl Census {
 
 impl Pieces {
     fn kinds(&self) -> usize {
-        self.bands.as_ref().map_or(0, |bands| bands.kinds.len())
+        self.bands.as_ref().map_or(0, |bands| bands.pieces() as usize)
     }
 }
 
@@ -115,7 +114,7 @@ impl Job for Pieces {
 
     fn count(&self, piece: u64, spend: &dyn Fn(u64) -> Result<(), Stop>) -> Result<BigUint, Stop> {
         let pair = match (&self.bands, (piece as usize).checked_sub(self.kinds())) {
-            (Some(bands), None) => return Ok(bands.grids(piece as usize)),
+            (Some(bands), None) => return bands.count(piece, &|_| Ok(())),
             // The bands have counted what the identity leaves.
             (Some(_), Some(0)) => return Ok(BigUint::ZERO),
             (_, pair) => pair.unwrap_or(0),
