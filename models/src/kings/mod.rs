@@ -112,7 +112,8 @@ impl Model for Kings {
     }
 
     fn kernel_count(&self) -> Option<Box<dyn Job>> {
-        let is_empty = Self::new(self.shape, self.layers).is_ok_and(|empty| *self == empty);
+        let is_empty =
+            self.givens.numbers().next().is_none() && !self.barred.values().contains(&true);
         is_empty.then(|| Bands::job(self.shape, self.layers))?
     }
 

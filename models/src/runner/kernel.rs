@@ -104,11 +104,10 @@ impl<M: Model> Runner<M> {
         puzzle: &M,
         run: &LongRun,
     ) -> Option<Result<Subtotal, Error>> {
-        let setup = Budget::new(&self.settings);
+        self.budget.restart();
         let job = (self.restriction == Subproblem::new()).then(|| puzzle.kernel_count())??;
-        let setup = setup.stats();
-        self.stats = setup;
-        let outcome = run.count(&*job, &self.settings.after(setup));
+        self.stats = self.budget.stats();
+        let outcome = run.count(&*job, &self.settings.after(self.stats));
         Some(outcome.map_err(Error::from).map(|(total, stats)| {
             self.add_stats(stats);
             total

@@ -26,8 +26,7 @@ use quadrille_engine::{Budget, Job, OptionId, Problem, Subproblem};
 
 use crate::drawing::Drawing;
 use crate::error::refuse;
-use crate::grid::Bands;
-use crate::grid::names;
+use crate::grid::{Bands, names};
 use crate::model::KernelSolutions;
 use crate::{BoxShape, Cell, CellClues, Error, Footprint, Model, Symbols, Symmetry, Table};
 pub use census::Census;
@@ -211,8 +210,11 @@ impl Model for Sudoku {
     }
 
     fn kernel_count(&self) -> Option<Box<dyn Job>> {
-        let is_empty = *self == Self { symbols: self.symbols.clone(), ..Self::empty(self.shape) };
-        is_empty.then(|| Bands::job(self.shape, 9))?
+        // Each field is named, so that a new kind of clue cannot be overlooked here.
+        let Self { shape, givens, candidates: None, variant: None, symbols: _ } = self else {
+            return None;
+        };
+        givens.numbers().next().is_none().then(|| Bands::job(*shape, 9))?
     }
 
     fn symmetries(&self) -> Result<Vec<Symmetry<'_, Move>>, Error> {

@@ -56,6 +56,9 @@ fn the_bands_count_no_board_with_a_clue_or_a_restriction() {
         only(Kings::read(text.as_bytes(), None, None))
     };
     assert_eq!([".", "1", "x"].map(|first| count(&read(first))), [46656, 5184, 41472]);
+    let sudoku: Sudoku = format!("1{}", ".".repeat(80)).parse().unwrap();
+    let stopped = Runner::new(Settings::new().node_limit(200_000)).count(&sudoku).unwrap();
+    assert_eq!(stopped.stop(), Some(Stop::NodeLimit));
     let mut runner = Runner::default().restricted(Subproblem::new().force([OptionId::new(0)]));
     assert_eq!(runner.count(&read(".")).unwrap().to_string(), "5184");
     assert_eq!(runner.count_long(&read("."), &LongRun::new()).unwrap().to_string(), "5184");
