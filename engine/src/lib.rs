@@ -31,9 +31,12 @@ mod checkpoint;
 mod cost;
 pub mod formats;
 mod frontier;
+#[doc(hidden)]
+pub mod graph;
 mod learning;
 mod links;
 mod lock;
+mod merging;
 pub mod parallel;
 mod portfolio;
 mod problem;
@@ -61,7 +64,7 @@ pub use problem::{MAX_ENTRIES, MAX_ITEMS, MAX_MULTIPLICITY, MAX_OPTIONS};
 pub use proof::{CertificateError, LockedFolder, MAX_CERTIFIED_SOLUTIONS, Verification};
 pub use run::{
     Backend, Best, Budget, Cancel, Count, Instructions, Learning, Limits, MAX_THREADS, Memo,
-    Progress, Settings, Stats, Step, Stop, Verdict,
+    Orbits, Progress, Settings, Stats, Step, Stop, Verdict,
 };
 pub use solver::{Estimate, Figure, Marginals, Solutions, Solver};
-pub use symmetry::{Symmetries, SymmetryError};
+pub use symmetry::{Automorphisms, Symmetries, SymmetryError};

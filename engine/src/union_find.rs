@@ -1,7 +1,7 @@
 //! Disjoint sets of numbers.
 
 /// The numbers below a size, in sets that can be joined. A set's leader is its least member.
-#[derive(Debug)]
+#[derive(Debug, Default)]
 pub(crate) struct UnionFind(Vec<u32>);
 
 impl UnionFind {

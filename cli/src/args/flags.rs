@@ -7,8 +7,8 @@ use std::time::Duration;
 
 use clap::{Args, ValueEnum};
 use quadrille_engine::{
-    Backend, CheckpointError, Instructions, Learning, LongRun, Memo, OptionId, Settings, Shard,
-    Subproblem,
+    Backend, CheckpointError, Instructions, Learning, LongRun, Memo, OptionId, Orbits, Settings,
+    Shard, Subproblem,
 };
 
 use super::values;
@@ -157,6 +157,13 @@ enum When {
     Off,
 }
 
+#[derive(Clone, Copy, Debug, Default, ValueEnum)]
+enum Whether {
+    #[default]
+    Auto,
+    Off,
+}
+
 #[derive(Debug, Default, Args)]
 pub struct SearchFlags {
     /// Search on this many threads [default: all cores]
@@ -180,6 +187,9 @@ pub struct SearchFlags {
     /// When to learn clauses from dead ends, for experiments
     #[arg(long, value_enum, default_value_t, help_heading = "Search")]
     learning: When,
+    /// Whether a count uses the problem's symmetries, for experiments
+    #[arg(long, value_enum, default_value_t, help_heading = "Search")]
+    orbits: Whether,
     /// The most memory for the memo: 500M, 8G. Learning may take a quarter as much again. Too little
     /// costs time, never a count [default: 2G, or half of what is free]
     #[arg(long, value_name = "SIZE", value_parser = values::bytes, help_heading = "Search")]
@@ -214,6 +224,7 @@ impl SearchFlags {
             ("--backend", !matches!(self.backend, BackendName::Auto)),
             ("--memo", !matches!(self.memo, When::Auto)),
             ("--learning", !matches!(self.learning, When::Auto)),
+            ("--orbits", !matches!(self.orbits, Whether::Auto)),
             ("--memory", self.memory.is_some()),
             ("--trace", std::mem::take(&mut self.trace)),
         ];
@@ -247,13 +258,17 @@ impl SearchFlags {
             When::On => Learning::On,
             When::Off => Learning::Off,
         };
+        let orbits = match self.orbits {
+            Whether::Auto => Orbits::Auto,
+            Whether::Off => Orbits::Off,
+        };
         let backend = match self.backend {
             BackendName::Auto => Backend::Auto,
             BackendName::Links => Backend::Links,
             BackendName::Bits => Backend::Bits,
         };
         let mut settings = Settings::new().backend(backend).memo(memo).learning(learning);
-        settings = settings.instructions(instructions()?);
+        settings = settings.orbits(orbits).instructions(instructions()?);
         if self.trace {
             self.warn_of_plain_search(show, "--trace");
         }

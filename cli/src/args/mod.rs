@@ -108,7 +108,7 @@ pub enum Verb<P: Puzzles> {
         #[arg(long, value_name = "N", value_parser = values::positive)]
         limit: Option<u64>,
         /// Count solutions that a symmetry of the puzzle maps to each other as one
-        #[arg(long, hide = !P::HAS_SYMMETRIES, conflicts_with = "certificate")]
+        #[arg(long, conflicts_with = "certificate")]
         classes: bool,
         #[command(flatten)]
         certify: Certify,
@@ -123,7 +123,7 @@ pub enum Verb<P: Puzzles> {
         #[command(flatten)]
         listing: ListFlags,
         /// Print only one of the solutions that symmetries of the puzzle map to each other
-        #[arg(long, hide = !P::HAS_SYMMETRIES)]
+        #[arg(long)]
         classes: bool,
     },
     /// Print `unique`, `multiple`, `none` or `unknown`
@@ -183,6 +183,14 @@ pub enum Verb<P: Puzzles> {
     /// Print each option after the number of solutions that have it
     #[command(after_help = P::EXAMPLES)]
     Marginals {
+        #[command(flatten)]
+        asked: Asked<P>,
+    },
+    /// Count the permutations of the options that map the problem to itself
+    ///
+    /// In the text format, generators follow, each as cycles of option numbers.
+    #[command(after_help = P::EXAMPLES)]
+    Symmetries {
         #[command(flatten)]
         asked: Asked<P>,
     },

@@ -27,8 +27,7 @@ pub trait Puzzles: Args {
     type Model: Model + 'static;
     /// The end of the model's help.
     const EXAMPLES: &str;
-    /// Whether the model knows its symmetries, and whether it draws heat maps.
-    const HAS_SYMMETRIES: bool = true;
+    /// Whether the model draws heat maps.
     const HAS_BOARD: bool = true;
 
     fn instances(self, quiet: bool) -> Result<Instances<Self::Model>, Failure>;
@@ -60,7 +59,6 @@ enum RawFormat {
 
 impl Puzzles for RawArgs {
     type Model = Raw;
-    const HAS_SYMMETRIES: bool = false;
     const HAS_BOARD: bool = false;
     const EXAMPLES: &str = "\
 A problem is a line of items, then one option on each line:

@@ -65,13 +65,6 @@ fn question<P: Puzzles>(
     needs: &mut Needs<P::Model>,
 ) -> Result<(Asked<P>, Boxed<P>), Failure> {
     Ok(match verb {
-        Verb::Count { classes: true, .. } | Verb::Solve { classes: true, .. }
-            if !P::HAS_SYMMETRIES =>
-        {
-            return Err(Failure::usage(
-                "--classes needs symmetries, and a raw problem declares none; use a model, or the library",
-            ));
-        }
         Verb::Count { asked, limit, classes, certify, long_run: flags } => {
             let long_run = flags.long_run();
             if certify.certificate.is_some() && long_run.is_some() {
@@ -128,6 +121,10 @@ fn question<P: Puzzles>(
             ));
         }
         Verb::Marginals { asked } => (asked, Box::new(ask::CountMarginals)),
+        Verb::Symmetries { mut asked } => {
+            asked.search.warn_of_method(&asked.show, "`symmetries` does not search for solutions");
+            (asked, Box::new(ask::FindSymmetries))
+        }
         Verb::Lint { puzzles, show } => (
             Asked { puzzles, restriction: Default::default(), show, search: Default::default() },
             Box::new(ask::Lint),

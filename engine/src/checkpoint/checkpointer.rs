@@ -157,7 +157,11 @@ impl Checkpointer {
 
     /// Notes that the current term has at least so many solutions.
     pub(crate) fn prove(&mut self, found: BigUint) {
-        self.record.proved = Big(self.proved().max(self.total_with(found)));
+        self.prove_total(self.total_with(found));
+    }
+
+    pub(crate) fn prove_total(&mut self, total: BigUint) {
+        self.record.proved = Big(self.proved().max(total));
     }
 
     /// Whether so many solutions of the current term bring the total to the solution limit.

@@ -8,6 +8,7 @@ use serde::{Deserialize, Serialize};
 
 use super::Shard;
 use crate::problem::{OptionId, Subproblem};
+use crate::symmetry::Term;
 
 /// Invariant: once there is a split, the shard's total is `sum`, plus each term's weight times its
 /// count, plus the counts of the numbered pieces.
@@ -28,6 +29,13 @@ pub(crate) struct SavedCount {
     /// The work on that term: under `all`, or for each independent part under its first option and
     /// its number of options, as `17+64`. Any of them may be ignored, and the work done again.
     pub(crate) searches: BTreeMap<String, StoredSearch>,
+    /// Under the same names, the kinds that merging has come to, and the sums that parts have been
+    /// rewritten as. The work on the last term of the sum `17+64` has names that start `17+64/`. These
+    /// too may be ignored.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub(crate) kinds: BTreeMap<String, Vec<StoredTerm>>,
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub(crate) sums: BTreeMap<String, StoredSum>,
     /// A guess at that term's nodes.
     pub(crate) tree: f64,
     /// Pieces that are counted whole or not at all, by their places among the shard's.
@@ -54,6 +62,14 @@ pub(crate) struct Identity {
 pub(crate) struct StoredTerm {
     pub(crate) weight: Big,
     pub(crate) options: Choices,
+}
+
+/// Its count is `sum`, plus each term's weight times its count.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub(crate) struct StoredSum {
+    pub(crate) sum: Big,
+    pub(crate) finished: u64,
+    pub(crate) terms: Vec<StoredTerm>,
 }
 
 /// Its count is `found`, plus those of its pieces.
@@ -91,6 +107,8 @@ impl SavedCount {
             finished: 0,
             terms: Vec::new(),
             searches: BTreeMap::new(),
+            kinds: BTreeMap::new(),
+            sums: BTreeMap::new(),
             tree: 0.0,
             numbered: Vec::new(),
             fixed: None,
@@ -105,9 +123,31 @@ impl SavedCount {
     /// Whether it names only options up to this number.
     pub(crate) fn fits(&self, options: usize) -> bool {
         let pieces = self.searches.values().flat_map(|search| &search.pieces);
-        let lists = pieces.map(|it| &it.options).chain(self.terms.iter().map(|it| &it.options));
+        let inner = self.kinds.values().chain(self.sums.values().map(|sum| &sum.terms));
+        let terms = self.terms.iter().chain(inner.flatten());
+        let lists = pieces.map(|it| &it.options).chain(terms.map(|it| &it.options));
         let mut numbers = lists.flat_map(|choices| choices.force.iter().chain(&choices.forbid));
         numbers.all(|&number| (1..=options).contains(&(number as usize)))
+    }
+
+    /// The oldest version of the format that can hold it.
+    pub(crate) fn version(&self) -> u32 {
+        match self.listing {
+            _ if !self.kinds.is_empty() || !self.sums.is_empty() => 3,
+            Some(_) => 2,
+            None => 1,
+        }
+    }
+
+    /// Drops the work that has some name, and all whose names have some prefix.
+    pub(crate) fn forget(&mut self, name: &str, prefix: &str) {
+        fn forget<T>(work: &mut BTreeMap<String, T>, name: &str, prefix: &str) {
+            work.remove(name);
+            work.extract_if(prefix.to_owned()..format!("{prefix}~"), |_, _| true).for_each(drop);
+        }
+        forget(&mut self.searches, name, prefix);
+        forget(&mut self.kinds, name, prefix);
+        forget(&mut self.sums, name, prefix);
     }
 
     /// Strikes a numbered piece off.
@@ -117,6 +157,12 @@ impl SavedCount {
             false => [range.clone(), 0..0],
         };
         self.numbered = self.numbered.iter().flat_map(around).filter(|it| !it.is_empty()).collect();
+    }
+}
+
+impl StoredTerm {
+    pub(crate) fn new(term: &Term, origin: impl Fn(OptionId) -> OptionId) -> Self {
+        Self { weight: Big(term.weight.clone()), options: Choices::new(&term.subproblem, origin) }
     }
 }
 

@@ -9,7 +9,7 @@ use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 use std::sync::Arc;
 
-use crate::problem::{ItemId, Matrix, OptionId, Subproblem};
+use crate::problem::{ItemId, Matrix, Subproblem};
 use crate::run::{Backend, Budget};
 use crate::search::{Advisor, Choice, Position, Savepoint};
 
@@ -49,14 +49,8 @@ pub(crate) fn deal_shards<'a>(
 ) -> Option<Vec<Vec<RootedCube>>> {
     let mut dealt: Vec<Vec<RootedCube>> = (0..shards).map(|_| Vec::new()).collect();
     let Some(mut splitter) = Splitter::new(matrix, base, budget) else { return Some(dealt) };
-    let own = |list: &[OptionId], common: &[OptionId]| {
-        list.iter().copied().filter(|option| common.binary_search(option).is_err()).collect()
-    };
-    for (root, Subproblem { forced, forbidden }) in roots.enumerate() {
-        let subproblem = Subproblem {
-            forced: own(forced, &base.forced),
-            forbidden: own(forbidden, &base.forbidden),
-        };
+    for (root, subproblem) in roots.enumerate() {
+        let subproblem = subproblem.clone().without(base);
         if splitter.enter(&subproblem) {
             splitter.add(RootedCube { root, subproblem });
         }

@@ -13,8 +13,9 @@ use crate::lock::Lock;
 use crate::text::{Lines, MAX_LINE_BYTES, ReadError};
 
 const SIGNATURE: &str = "quadrille checkpoint ";
-/// Version 2 adds a listing. A checkpoint without one is written as version 1.
-const VERSION: u32 = 2;
+/// Version 2 adds a listing, and 3 the kinds and the sums of parts. A checkpoint is written in the oldest
+/// version that can hold it.
+const VERSION: u32 = 3;
 const DIGEST: &str = "sha256 ";
 
 #[derive(Debug)]
@@ -65,7 +66,7 @@ impl CheckpointFile {
     }
 
     fn replace(&self, record: &SavedCount) -> io::Result<()> {
-        let version = if record.listing.is_some() { VERSION } else { 1 };
+        let version = record.version();
         let (head, body) = (format!("{SIGNATURE}{version}"), serde_json::to_string(record)?);
         if body.len() > MAX_LINE_BYTES {
             return Err(io::Error::other(format!("it would pass {} MB", MAX_LINE_BYTES >> 20)));

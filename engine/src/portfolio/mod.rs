@@ -23,8 +23,8 @@ use num_bigint::BigUint;
 
 use crate::parallel::ParallelSearch;
 use crate::run::Budget;
-pub(crate) use observer::{Observer, SavedSearch};
-pub(crate) use reductions::{ByComponents, ByOrbits, SymmetrySource, orbit_terms, usable};
+pub(crate) use observer::{Observer, SavedSearch, Sum};
+pub(crate) use reductions::{ByComponents, BySymmetry, Lift, SymmetrySource, merge_terms, usable};
 use scheduler::Scheduler;
 pub(crate) use sink::Sink;
 use strategies::{ArgumentStrategy, SearchStrategy};

@@ -6,9 +6,10 @@ use crate::parallel::ParallelSearch;
 use crate::problem::OptionId;
 use crate::run::Budget;
 use crate::search::Cube;
+use crate::symmetry::Term;
 
-/// Watches the count of one subproblem or component. Only the search can be watched: the other
-/// strategies start again in each run.
+/// Watches the count of one subproblem or component. The search, the merging and a sum of terms can be
+/// watched. The other strategies start again in each run.
 pub(crate) trait Observer: Sync {
     /// The search as an earlier run left it.
     fn saved(&self) -> Option<SavedSearch>;
@@ -18,6 +19,21 @@ pub(crate) trait Observer: Sync {
 
     /// Looks at a search that has left them. It has found so many solutions, and expects so many nodes.
     fn observe(&self, search: &ParallelSearch, found: u128, tree: f64, budget: &Budget);
+
+    /// The kinds as an earlier run left them.
+    fn saved_kinds(&self) -> Option<Vec<Term>>;
+
+    /// Looks at the kinds that merging has come to.
+    fn observe_kinds(&self, kinds: &[Term], budget: &Budget);
+
+    /// The sum that an earlier run had rewritten the count as.
+    fn saved_sum(&self) -> Option<Sum>;
+
+    /// Looks at that sum, whose first `kept` terms are as they were. No work on a term is kept.
+    fn observe_sum(&self, sum: &Sum, kept: usize, budget: &Budget);
+
+    /// The observer of that sum's last term.
+    fn term(&self) -> Box<dyn Observer + '_>;
 
     /// The count of a component, whose options are `origins` here. Unless that is known, it calls
     /// `count` with the component's own observer.
@@ -34,4 +50,12 @@ pub(crate) struct SavedSearch {
     pub(crate) found: u128,
     pub(crate) cubes: Vec<Cube>,
     pub(crate) tree: f64,
+}
+
+/// The count is `total`, plus each term's weight times its count. The last term is counted first.
+#[derive(Debug, Default)]
+pub(crate) struct Sum {
+    pub(crate) total: BigUint,
+    pub(crate) finished: u64,
+    pub(crate) terms: Vec<Term>,
 }

@@ -6,7 +6,7 @@
 
 use std::thread;
 
-use super::strategy::{Claim, End, Extent, Lead, LeadProgress, Reduction, Strategy};
+use super::strategy::{Claim, End, Extent, Lead, LeadProgress, Outlook, Reduction, Strategy};
 use super::{Task, tuning};
 use crate::run::{Budget, Cancel};
 
@@ -24,9 +24,8 @@ impl Scheduler<'_, '_> {
         reductions: &mut [&mut dyn Reduction],
     ) -> Option<End> {
         let (task, budget, progress) = (self.task, self.budget, &lead.progress());
-        let has_favourite = self.claims(progress).any(|(_, claim)| claim.is_favourite);
-        let mut rewrites = reductions.iter_mut();
-        let rewrite = rewrites.find_map(|it| it.attempt(task, progress, has_favourite, budget));
+        let outlook = self.outlook(progress);
+        let rewrite = reductions.iter_mut().find_map(|it| it.attempt(task, &outlook, budget));
         if let Some(rewrite) = rewrite {
             return Some(End::Rewritten(rewrite));
         }
@@ -38,6 +37,18 @@ impl Scheduler<'_, '_> {
             self.strategies[place].advance(task, budget);
         }
         self.is_settled().then_some(End::Over)
+    }
+
+    fn outlook(&mut self, lead: &LeadProgress) -> Outlook {
+        let (mut spent, mut expected) =
+            (lead.ticks as f64, lead.expected_ticks() * lead.share_left());
+        let mut has_favourite = false;
+        for (_, claim) in self.claims(lead) {
+            spent += claim.spent as f64;
+            expected = expected.min(claim.forecast.unwrap_or(f64::INFINITY));
+            has_favourite |= claim.is_favourite;
+        }
+        Outlook { lead: *lead, has_favourite, spent, expected: expected.max(spent) }
     }
 
     /// Each claim, after its strategy's place.

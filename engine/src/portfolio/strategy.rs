@@ -32,6 +32,8 @@ pub(crate) struct Claim {
     pub(super) is_parallel: bool,
     /// Whether it expects to finish first, and would gain little from smaller problems.
     pub(super) is_favourite: bool,
+    /// The ticks that it should take in all, if it can tell.
+    pub(super) forecast: Option<f64>,
 }
 
 /// What a strategy has shown so far.
@@ -74,16 +76,20 @@ pub(crate) struct LeadProgress {
     pub(super) share_done: Option<f64>,
 }
 
+/// How all strategies together are getting on.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Outlook {
+    pub(super) lead: LeadProgress,
+    pub(super) has_favourite: bool,
+    /// Their ticks so far, and those that the quickest should take in all. These are never fewer.
+    pub(super) spent: f64,
+    pub(super) expected: f64,
+}
+
 /// A way to rewrite a count as smaller ones.
 pub(crate) trait Reduction {
     /// The smaller problems, if it is time to look for them and they are worth the lead's work so far.
-    fn attempt(
-        &mut self,
-        task: &Task<'_>,
-        lead: &LeadProgress,
-        has_favourite: bool,
-        budget: &Budget,
-    ) -> Option<Rewrite>;
+    fn attempt(&mut self, task: &Task<'_>, outlook: &Outlook, budget: &Budget) -> Option<Rewrite>;
 }
 
 #[derive(Debug)]

@@ -6,7 +6,7 @@ use super::{Observer, Sink};
 use crate::cost::Pricing;
 use crate::problem::{Matrix, Subproblem};
 use crate::proof::formula::Definitions;
-use crate::reduction::Residual;
+use crate::reduction::{Component, Residual};
 use crate::run::{Budget, Count};
 
 pub(crate) struct Task<'a> {
@@ -20,7 +20,7 @@ pub(crate) struct Task<'a> {
     pub(crate) observer: Option<&'a dyn Observer>,
     residual: OnceLock<Option<Residual>>,
     /// Set once a reduction has found that the subproblem is one component.
-    pub(super) component: OnceLock<Arc<Matrix>>,
+    pub(super) component: OnceLock<Component>,
 }
 
 impl<'a> Task<'a> {

@@ -6,8 +6,8 @@
 //! suffered most took twice the ticks.
 
 use super::Task;
-use super::strategy::LeadProgress;
-use crate::run::{Budget, Learning};
+use super::strategy::{LeadProgress, Outlook};
+use crate::run::{Budget, Learning, Policy};
 
 /// Ticks that grow with a problem: a base, and so many for each of its entries.
 #[derive(Clone, Copy, Debug)]
@@ -30,9 +30,16 @@ pub(super) const COMPONENTS: Threshold = Threshold(0, 80);
 /// The ticks of the search after which a count asks for symmetries. Four times: 1.6x on a 6x6 Sudoku.
 /// A quarter saves 15% of the ticks, but those leave out the model's work to find the symmetries.
 pub(super) const ORBITS: Threshold = Threshold(1_500_000, 45);
+pub(super) const DETECTION: Threshold = Threshold(0, 300);
+const DETECTION_SHARE: f64 = 0.02;
+pub(super) const DETECTION_GROWTH: u64 = 4;
+pub(super) const LARGE_GROUP: u64 = 64;
+pub(super) const FORM_GROWTH: u64 = 100;
+const MERGING_SHARE: f64 = 0.25;
+pub(super) const TERM: Threshold = Threshold(10_000, 10);
 /// Each term would need a memo of its own. So where that leads, terms must stand for so many each.
 /// A quarter: 5.8x on two layers of kings. Four times: no change.
-pub(super) const WEIGHT_OVER_FAVOURITE: usize = 16;
+const WEIGHT_OVER_FAVOURITE: f64 = 16.0;
 
 /// The share of the search's ticks that anything else gets, without evidence in its favour.
 /// A quarter: 11x on the product of queens. Four times: 1.11x where the search wins.
@@ -113,6 +120,11 @@ impl LeadProgress {
         (LEAST_NODE_TICKS * self.tree).min(self.to_limit.unwrap_or(f64::INFINITY))
     }
 
+    /// The share of the tree that is left. After a checkpoint it may be small from the start.
+    pub(super) fn share_left(&self) -> f64 {
+        1.0 - self.share_done.unwrap_or(0.0)
+    }
+
     /// The ticks that may have gone into shortening the search, without evidence that they will.
     pub(super) fn upfront_ticks(&self, weight: f64) -> f64 {
         let ticks = self.ticks as f64;
@@ -153,6 +165,31 @@ impl LeadProgress {
             if sink.by_lead() < 2 { (ticks / PROOF_TICKS).min(PROOF_SHARE) } else { 0.0 };
         let share = (of_expected * expected / ticks).max(least).max(as_proof).min(MAX_SHARE);
         method.policy.prover_share(share) * ticks
+    }
+}
+
+impl Outlook {
+    /// The ticks that a search for the symmetries may take.
+    pub(super) fn detection_ticks(&self, policy: Policy) -> u64 {
+        let ticks = (DETECTION_SHARE * self.expected).min(UPFRONT * self.spent);
+        policy.merging_allowed(ticks, self.lead.rounds) as u64
+    }
+
+    /// The ticks that the merging of isomorphic partial solutions may have had.
+    pub(super) fn merging_ticks(&self, policy: Policy) -> f64 {
+        let ticks = (MERGING_SHARE * self.expected).min(MAX_SHARE * self.spent);
+        policy.merging_allowed(ticks, self.lead.rounds)
+    }
+
+    /// Whether so many terms, which stand for some number of branches, are less work than is left.
+    pub(super) fn is_beaten_by(&self, weight: f64, terms: usize) -> bool {
+        let least = if self.has_favourite { WEIGHT_OVER_FAVOURITE } else { 1.0 };
+        weight * self.lead.share_left() > least * terms as f64
+    }
+
+    /// Whether the strategies should be given up for terms that may take so many ticks.
+    pub(super) fn is_hopeless(&self, ticks: f64) -> bool {
+        !self.has_favourite || self.expected > ticks
     }
 }
 

@@ -55,6 +55,37 @@ impl Subproblem {
         stray.map_or(Ok(()), |&option| Err(NoSuchOption { option, options }))
     }
 
+    /// The number of options in both lists.
+    pub(crate) fn len(&self) -> usize {
+        self.forced.len() + self.forbidden.len()
+    }
+
+    /// The same with other numbers for the options.
+    pub(crate) fn mapped(&self, image: impl Fn(OptionId) -> OptionId) -> Self {
+        let images = |options: &[OptionId]| options.iter().map(|&option| image(option)).collect();
+        Self { forced: images(&self.forced), forbidden: images(&self.forbidden) }
+    }
+
+    /// This one with another's options too, each list sorted.
+    pub(crate) fn narrowed(&self, other: &Self) -> Self {
+        let join = |own: &[OptionId], other| {
+            let mut options = [own, other].concat();
+            options.sort_unstable();
+            options
+        };
+        Self {
+            forced: join(&self.forced, &other.forced),
+            forbidden: join(&self.forbidden, &other.forbidden),
+        }
+    }
+
+    /// This one without the options of another, whose lists are sorted.
+    pub(crate) fn without(mut self, other: &Self) -> Self {
+        self.forced.retain(|option| other.forced.binary_search(option).is_err());
+        self.forbidden.retain(|option| other.forbidden.binary_search(option).is_err());
+        self
+    }
+
     /// A copy with each list sorted and free of repeats, if it fits the matrix.
     pub(crate) fn sorted(&self, matrix: &Matrix) -> Result<Self, NoSuchOption> {
         let mut sorted = Self::new();

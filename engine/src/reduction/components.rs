@@ -20,7 +20,7 @@ pub(crate) struct Components {
 }
 
 /// A problem of its own. Each of its items has an option.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) struct Component {
     pub(crate) matrix: Arc<Matrix>,
     /// What each of its options is in the whole problem.

@@ -178,6 +178,37 @@ impl Budget {
         }
     }
 
+    /// Runs a job on one thread, with no reports and its share of the memory, and stops it after so many
+    /// ticks. Gives those, and its result if it finished. So many such jobs may run side by side.
+    pub(crate) fn trial<R>(
+        &self,
+        ticks: u64,
+        jobs: usize,
+        job: impl FnOnce(&Self) -> R,
+    ) -> (u64, Option<R>) {
+        let mut settings = self.settings_left().threads(1);
+        if jobs > 1 {
+            settings = settings.memory((self.settings.bytes() / jobs) as u64);
+        }
+        settings.listener = None;
+        let own = Self {
+            tick_limit: ticks.min(self.tick_limit.saturating_sub(self.ticks())),
+            ..Self::new(&settings)
+        };
+        let result = job(&own);
+        self.add_work(own.nodes.load(Relaxed), own.ticks());
+        _ = self.check();
+        (own.ticks(), own.stop().is_none().then_some(result))
+    }
+
+    /// Runs a job on one thread, and gives its result if it finished.
+    pub(crate) fn on_one_thread<R>(&self, job: impl FnOnce(&Self) -> R) -> Result<R, Stop> {
+        let own = Self::new(&self.settings_left().threads(1));
+        let result = job(&own);
+        self.add_work(own.nodes.load(Relaxed), own.ticks());
+        own.stop().inspect(|&stop| self.halt(stop)).map_or(Ok(result), Err)
+    }
+
     /// Reports at once that earlier runs have proved some total, which is yet to be divided.
     pub(crate) fn report_from(&self, proved: BigUint, divisor: BigUint) {
         let mut reporter = self.reporter();

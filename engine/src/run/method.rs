@@ -12,6 +12,7 @@ pub(crate) struct Method {
     pub(crate) instructions: Instructions,
     pub(crate) memo: Memo,
     pub(crate) learning: Learning,
+    pub(crate) orbits: Orbits,
     pub(crate) seed: Option<u64>,
     pub(crate) tracer: Option<Tracer>,
     pub(crate) policy: Policy,
@@ -72,6 +73,17 @@ pub enum Learning {
     Auto,
     /// In place of the search, for as long as its solutions fit in memory.
     On,
+    /// Never.
+    Off,
+}
+
+/// When counts, samples and marginals use a problem's symmetries. Classes always do.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Orbits {
+    /// Once a run turns out to be long.
+    #[default]
+    Auto,
     /// Never.
     Off,
 }

@@ -17,7 +17,7 @@ pub(crate) use clock::{Clock, SLICE_TICKS, Timer};
 pub(crate) use counters::Counters;
 pub(crate) use memory::Allowance;
 pub(crate) use method::Method;
-pub use method::{Backend, Instructions, Learning, Memo};
+pub use method::{Backend, Instructions, Learning, Memo, Orbits};
 pub use outcome::{Best, Count, Stats, Verdict};
 pub(crate) use policy::{Dice, Policy};
 pub use progress::Progress;

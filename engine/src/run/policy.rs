@@ -45,6 +45,26 @@ impl Policy {
         self.0.map_or(tuned, |seed| (seed % 100_000 * (1 + rounds)) as f64)
     }
 
+    /// The ticks that merging may have had after some rounds of the search.
+    pub(crate) fn merging_allowed(self, tuned: f64, rounds: u64) -> f64 {
+        self.0.map_or(tuned, |seed| ((seed >> 24) % 300_000 * (1 + rounds)) as f64)
+    }
+
+    /// The ticks that merging is taken to have had, when it thinks of handing over.
+    pub(crate) fn merging_ticks(self, spent: u64) -> u64 {
+        self.0.map_or(spent, |seed| spent << ((seed >> 44) % 12))
+    }
+
+    /// The ticks after which a canonical form is cut short, if that only costs time.
+    pub(crate) fn form_ticks(self, tuned: u64) -> u64 {
+        self.0.filter(|seed| seed >> 48 & 3 == 0).map_or(tuned, |seed| (seed >> 50) % 10_000)
+    }
+
+    /// The order from which a group is large. In the tests any may be, or none.
+    pub(crate) fn large_group(self, tuned: u64) -> u64 {
+        self.0.map_or(tuned, |seed| if seed >> 23 & 1 == 0 { 1 } else { u64::MAX })
+    }
+
     /// The provers' share. Most seeds leave a problem to the search, so that its paths are tested.
     pub(crate) fn prover_share(self, tuned: f64) -> f64 {
         self.0.map_or(tuned, |seed| match seed >> 8 & 3 {

@@ -45,6 +45,11 @@ impl Default for Span {
 }
 
 impl Span {
+    /// For small searches before the main one.
+    pub(crate) fn before_main() -> Self {
+        Self { start: 0.0, ..Self::after_main() }
+    }
+
     /// For small searches after the main one.
     pub(crate) fn after_main() -> Self {
         Self { start: 1.0, width: 0.0, base: BigUint::ZERO, weight: BigUint::ZERO }
@@ -81,6 +86,8 @@ pub(crate) struct Reporter {
     /// The shares of the span that the search and the memo have done.
     pub(crate) searched: Option<f64>,
     pub(crate) merged: Option<f64>,
+    /// The same for the merging of isomorphic partial solutions.
+    pub(crate) kinds: Option<f64>,
     /// The solutions of the current search.
     pub(crate) found: u128,
     /// The most solutions that have been shown, and what those are divided by for a report.
@@ -97,6 +104,7 @@ impl Default for Reporter {
             span: Span::default(),
             searched: None,
             merged: None,
+            kinds: None,
             found: 0,
             proved: BigUint::ZERO,
             divisor: 1_u8.into(),
@@ -108,7 +116,8 @@ impl Default for Reporter {
 
 impl Reporter {
     pub(crate) fn enter(&mut self, span: Span) {
-        (self.span, self.searched, self.merged, self.found) = (span, None, None, 0);
+        (self.span, self.found) = (span, 0);
+        (self.searched, self.merged, self.kinds) = (None, None, None);
     }
 
     pub(crate) fn is_due(&self, elapsed: Duration) -> bool {
@@ -124,7 +133,7 @@ impl Reporter {
     pub(super) fn report(&mut self, stats: Stats) -> Progress {
         let Span { start, width, base, weight } = &self.span;
         self.proved = (base + weight * self.found).max(std::mem::take(&mut self.proved));
-        let own = self.merged.or(self.searched).or((*width < 1.0).then_some(0.0));
+        let own = self.kinds.or(self.merged).or(self.searched).or((*width < 1.0).then_some(0.0));
         let share = own.map(|own| start + width * own);
         // The share falls where the run turns to another method.
         self.outset.take_if(|(first, _)| share.is_some_and(|share| share < *first));

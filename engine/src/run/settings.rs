@@ -8,7 +8,8 @@ use std::time::Duration;
 use super::memory::threads_that_fit;
 use super::progress::Listener;
 use super::{
-    Allowance, Backend, Budget, Cancel, Instructions, Learning, Memo, Method, Progress, Step,
+    Allowance, Backend, Budget, Cancel, Instructions, Learning, Memo, Method, Orbits, Progress,
+    Step,
 };
 
 /// The most threads that a solver uses.
@@ -105,6 +106,12 @@ impl Settings {
     /// Says when to use clause learning, for experiments.
     pub fn learning(mut self, learning: Learning) -> Self {
         self.method.learning = learning;
+        self
+    }
+
+    /// Says when to use symmetries, for experiments.
+    pub fn orbits(mut self, orbits: Orbits) -> Self {
+        self.method.orbits = orbits;
         self
     }
 
@@ -212,6 +219,7 @@ impl fmt::Debug for Settings {
             .field("backend", &self.method.backend)
             .field("memo", &self.method.memo)
             .field("learning", &self.method.learning)
+            .field("orbits", &self.method.orbits)
             .field("memory", &self.memory)
             .field("instructions", &self.method.instructions)
             .finish_non_exhaustive()

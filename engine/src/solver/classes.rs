@@ -7,44 +7,68 @@ use num_bigint::BigUint;
 use num_integer::Integer;
 
 use super::Solver;
+use super::classification::classify;
 use super::count::{self, Counting};
 use super::list::Visit;
-use crate::portfolio::{Portfolio, Sink, Task, orbit_terms};
+use crate::portfolio::{Portfolio, Sink, Task};
 use crate::problem::{Matrix, Solution, Subproblem};
 use crate::reduction::Residual;
-use crate::run::{Budget, Count, Span};
+use crate::run::{Budget, Count, Span, Stop};
 use crate::symmetry::{
-    Group, Permutation, Representatives, Symmetries, SymmetryError, fixed_problem,
+    ActingGroup, Automorphisms, ConjugacySearch, Group, LargeGroup, Permutation, Representatives,
+    Symmetries, SymmetryError, fixed_problem, orbit_terms,
 };
 
+/// The first turn of the search for conjugacy classes.
+const FIRST_TICKS: u64 = 30_000_000;
+
+type Whole<'a> = (&'a Arc<Matrix>, &'a Subproblem);
+
 impl Solver {
+    /// All permutations of the options that map the problem to itself. Such a one maps each item to an
+    /// item of the same kind and bounds, and colours to colours. It keeps the costs, and maps the forced
+    /// and the forbidden options onto themselves.
+    ///
+    /// ```
+    /// use quadrille_engine::{Solver, formats};
+    ///
+    /// let triangle = formats::read_dlx("a b c\n a b\n b c\n a c\n".as_bytes())?;
+    /// assert_eq!(Solver::new(&triangle).automorphisms()?.order().to_string(), "6");
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn automorphisms(&mut self) -> Result<Automorphisms, Stop> {
+        self.run_once(|search, subproblem, budget| {
+            budget.check()?;
+            Ok(LargeGroup::of_problem(&search.matrix, subproblem, budget)?.automorphisms)
+        })
+    }
+
     /// Counts the classes of solutions that symmetries map onto each other. Of the group that they
     /// generate, it uses the elements that keep the subproblem's forced and forbidden options.
     ///
     /// By Burnside's lemma that is the mean, over the group, of the solutions that an element fixes.
     pub fn count_classes(&mut self, symmetries: &Symmetries) -> Result<Count, SymmetryError> {
         self.run_once(|search, subproblem, budget| {
-            let (symmetries, group) = group_of(&search.matrix, subproblem, symmetries, budget)?;
-            let (order, classes) = (group.order(), group.conjugacy_classes(budget)?);
+            let (whole, wanted) =
+                ((&Arc::clone(&search.matrix), subproblem), budget.settings().limits.solutions);
+            let conclude = |found| Count::of(found, wanted, budget.stop());
+            let Some(group) = counted_group(symmetries, whole, budget)? else {
+                return Ok(conclude(BigUint::ZERO));
+            };
+            let order = group.order();
             budget.reporter().divisor.clone_from(&order);
-            let limit = budget.settings().limits.solutions.map(|limit| limit * &order);
+            let limit = wanted.map(|limit| limit * &order);
             let own_limit = limit.as_ref().and_then(|limit| limit.try_into().ok());
-            let conclude =
-                |found| Count::of(found, budget.settings().limits.solutions, budget.stop());
-            let mut fixed = BigUint::ZERO;
-            if budget.stop().is_none() {
-                fixed = Counting::new(own_limit, budget).count(
-                    search,
-                    subproblem,
-                    Some(Box::new(|| Some(symmetries))),
-                );
-            }
+            let all = Counting::new(own_limit, budget).count(
+                search,
+                subproblem,
+                Some(Box::new(|| group.given())),
+            );
             // One solution is one class, whatever fixes it.
-            if fixed <= BigUint::from(1_u8) {
-                return Ok(conclude(fixed));
+            if all <= BigUint::from(1_u8) {
+                return Ok(conclude(all));
             }
-            let fixed =
-                add_fixed(fixed, classes, limit.as_ref(), (&search.matrix, subproblem), budget);
+            let fixed = add_fixed(all, &group, limit.as_ref(), whole, budget)?;
             let count = conclude(fixed.div_ceil(&order));
             assert!(
                 count.stop().is_some() || fixed.is_multiple_of(&order),
@@ -69,46 +93,126 @@ impl Solver {
         visit: Visit<'_>,
     ) -> Result<Count, SymmetryError> {
         self.run_once(|search, subproblem, budget| {
-            let (symmetries, group) = group_of(&search.matrix, subproblem, symmetries, budget)?;
-            let (group, terms) = (group.walkable()?, orbit_terms(&symmetries, subproblem, budget));
-            let mut representatives =
-                Representatives::new(&group, &terms, budget.settings().bytes());
-            let mut visitor = |it| representatives.is_chosen(&it).then(|| visit(it));
             let (limit, mut found) = (budget.settings().limits.solutions, BigUint::ZERO);
-            for (place, term) in terms.iter().enumerate() {
-                let one = 1_u8.into();
-                let Ok(left) = count::share_of_limit(limit.map(Into::into).as_ref(), &found, &one)
-                else {
-                    break;
-                };
-                budget.reporter().enter(Span::default().term(place, terms.len(), &found, &one));
-                let task =
-                    Task::new(&search.matrix, &term.subproblem, Sink::visiting(left, &mut visitor));
-                Portfolio::default().run(search, &task, budget);
-                found += task.sink().count();
+            let whole = (&Arc::clone(&search.matrix), subproblem);
+            match ActingGroup::new(symmetries, whole, Group::check_walkable, budget)? {
+                None => {}
+                Some(_) if limit == Some(0) => {}
+                Some(ActingGroup::Large(group)) => {
+                    let mut visit = |solution, _: &BigUint| {
+                        found += 1_u8;
+                        visit(solution)?;
+                        if limit.is_some_and(|it| found >= it.into()) {
+                            ControlFlow::Break(())
+                        } else {
+                            ControlFlow::Continue(())
+                        }
+                    };
+                    classify(whole, &group, &mut visit, budget)?;
+                }
+                Some(ActingGroup::Small(symmetries, group)) => {
+                    let terms = orbit_terms(&symmetries, subproblem, u64::MAX, budget);
+                    let mut representatives =
+                        Representatives::new(&group, &terms, budget.settings().bytes());
+                    let mut visitor = |it| representatives.is_chosen(&it).then(|| visit(it));
+                    for (place, term) in terms.iter().enumerate() {
+                        let one = 1_u8.into();
+                        let Ok(left) =
+                            count::share_of_limit(limit.map(Into::into).as_ref(), &found, &one)
+                        else {
+                            break;
+                        };
+                        budget.reporter().enter(Span::default().term(
+                            place,
+                            terms.len(),
+                            &found,
+                            &one,
+                        ));
+                        let task = Task::new(
+                            &search.matrix,
+                            &term.subproblem,
+                            Sink::visiting(left, &mut visitor),
+                        );
+                        Portfolio::default().run(search, &task, budget);
+                        found += task.sink().count();
+                    }
+                }
             }
             Ok(Count::of(found, limit, budget.stop()))
         })
     }
 }
 
-/// The symmetries that keep a subproblem, and their group. After a stop they are of no use.
-pub(super) fn group_of(
-    matrix: &Arc<Matrix>,
-    subproblem: &Subproblem,
+/// The group for a count of classes, unless the run stops first.
+pub(super) fn counted_group(
     symmetries: &Symmetries,
+    whole: Whole<'_>,
     budget: &Budget,
-) -> Result<(Symmetries, Group), SymmetryError> {
-    let symmetries = symmetries.narrowed(matrix, subproblem, budget)?;
-    Group::new(&symmetries).map(|group| (symmetries, group))
+) -> Result<Option<ActingGroup>, SymmetryError> {
+    ActingGroup::new(symmetries, whole, |group| group.conjugacy_classes(budget).map(drop), budget)
 }
 
-/// Adds the solutions that are fixed in each conjugacy class but the identity's, up to a limit.
+/// Adds the solutions that each element but the identity fixes, up to a limit.
 pub(super) fn add_fixed(
+    fixed: BigUint,
+    group: &ActingGroup,
+    limit: Option<&BigUint>,
+    whole: Whole<'_>,
+    budget: &Budget,
+) -> Result<BigUint, SymmetryError> {
+    let group = match group {
+        ActingGroup::Small(_, group) => {
+            return Ok(add_by_conjugacy(
+                fixed,
+                group.conjugacy_classes(budget)?,
+                limit,
+                whole,
+                budget,
+            ));
+        }
+        ActingGroup::Large(group) => group,
+    };
+    // Either the conjugacy classes or the classes of solutions may be far too many. So they take turns.
+    let (mut conjugacy, bytes) = (ConjugacySearch::new(group), budget.settings().bytes() / 2);
+    let (mut ticks, mut most) = (budget.settings().method.policy.slice(FIRST_TICKS), BigUint::ZERO);
+    while budget.goes_on() && limit.is_none_or(|limit| &fixed + &most < *limit) {
+        let until = budget.ticks().saturating_add(ticks);
+        while budget.ticks() < until && conjugacy.bytes <= bytes && budget.goes_on() {
+            conjugacy.advance(budget);
+            if let Some(classes) = conjugacy.finished() {
+                let bound = &fixed + most;
+                return Ok(
+                    add_by_conjugacy(fixed, classes.into_iter(), limit, whole, budget).max(bound)
+                );
+            }
+        }
+        // The solutions of one class are fixed as often in all as the group has elements.
+        let mut own = BigUint::ZERO;
+        let mut visit = |_, size: &BigUint| {
+            own += group.order() - size;
+            ControlFlow::Continue(())
+        };
+        let classified = match conjugacy.bytes <= bytes {
+            true => budget
+                .trial(ticks / 2, 1, |budget| classify(whole, group, &mut visit, budget))
+                .1
+                .filter(Result::is_ok),
+            false => Some(classify(whole, group, &mut visit, budget)),
+        };
+        (most, ticks) = (most.max(own), ticks.saturating_mul(2));
+        if classified.transpose()?.is_some() {
+            break;
+        }
+    }
+    Ok(fixed + most)
+}
+
+/// The same from the size and an element of each conjugacy class. The identity's is first.
+fn add_by_conjugacy(
     mut fixed: BigUint,
     classes: impl Iterator<Item = (BigUint, Permutation)>,
     limit: Option<&BigUint>,
-    (matrix, subproblem): (&Arc<Matrix>, &Subproblem),
+    (matrix, subproblem): Whole<'_>,
     budget: &Budget,
 ) -> BigUint {
     let Some(residual) = Residual::of(matrix, subproblem) else { return fixed };

@@ -11,7 +11,7 @@ use num_integer::Integer;
 use super::Solver;
 use crate::parallel::ParallelSearch;
 use crate::portfolio::{
-    ByComponents, ByOrbits, End, Observer, Portfolio, Rewrite, Sink, SymmetrySource, Task,
+    ByComponents, BySymmetry, End, Observer, Portfolio, Rewrite, Sink, Sum, SymmetrySource, Task,
 };
 use crate::problem::{Matrix, Subproblem};
 use crate::reduction::{self, Component};
@@ -19,15 +19,15 @@ use crate::run::{Budget, Count, Memo};
 use crate::symmetry::{Symmetries, Term};
 
 impl Solver {
-    /// Counts the solutions.
+    /// Counts the solutions. A long count finds the problem's symmetries, and uses them.
     pub fn count(&mut self) -> Count {
         self.count_from(None)
     }
 
-    /// Counts the solutions, with one search for all branches that are alike by symmetry.
+    /// The same with symmetries to fall back on, if the engine's own search for them takes too long.
     ///
-    /// `symmetries` is called only if the count turns out to be long, and the problem is not huge.
-    /// Those that change the subproblem, or are another problem's, are not used.
+    /// `symmetries` is called only then. Those that change the subproblem, or are another problem's,
+    /// are not used.
     pub fn count_with(&mut self, symmetries: impl FnOnce() -> Option<Symmetries>) -> Count {
         self.count_from(Some(Box::new(symmetries)))
     }
@@ -49,11 +49,13 @@ pub(super) struct Counting<'a> {
     pub(super) limit: Option<u64>,
     pub(super) budget: &'a Budget,
     pub(super) observer: Option<&'a dyn Observer>,
+    /// Whether isomorphic partial solutions may be merged.
+    pub(super) may_merge: bool,
 }
 
 impl<'a> Counting<'a> {
     pub(super) fn new(limit: Option<u64>, budget: &'a Budget) -> Self {
-        Self { limit, budget, observer: None }
+        Self { limit, budget, observer: None, may_merge: true }
     }
 
     pub(super) fn count(
@@ -62,33 +64,42 @@ impl<'a> Counting<'a> {
         subproblem: &Subproblem,
         source: Option<SymmetrySource<'_>>,
     ) -> BigUint {
+        if let Some(mut sum) = self.observer.and_then(Observer::saved_sum) {
+            return self.sum(search, &mut sum, None, usize::MAX);
+        }
         match self.count_or_split(search, subproblem, source) {
             (found, None) => found,
-            (found, Some(terms)) => found.max(self.sum(search, &terms)),
+            (found, Some((mut terms, may_merge))) => {
+                let mut sum = Sum::default();
+                terms.reverse();
+                self.update(&mut sum, 0, BigUint::ZERO, terms);
+                found.max(Self { may_merge, ..self }.sum(search, &mut sum, None, usize::MAX))
+            }
         }
     }
 
-    /// Counts, or leaves off and gives terms that are quicker to count.
+    /// Counts, or leaves off and gives terms that are quicker to count, and whether those may merge.
     pub(super) fn count_or_split(
         self,
         search: &mut ParallelSearch,
         subproblem: &Subproblem,
         source: Option<SymmetrySource<'_>>,
-    ) -> (BigUint, Option<Vec<Term>>) {
+    ) -> (BigUint, Option<(Vec<Term>, bool)>) {
         let mut task = Task::new(&search.matrix, subproblem, Sink::counting(self.limit));
         task.observer = self.observer;
-        let (mut portfolio, mut by_orbits) = (Portfolio::default(), ByOrbits::new(source));
+        let (mut portfolio, mut by_symmetry) =
+            (Portfolio::default(), BySymmetry::new(try_count, self.may_merge, source));
         let end = portfolio.run_reducing(
             search,
             &task,
             self.budget,
-            &mut [&mut ByComponents, &mut by_orbits],
+            &mut [&mut ByComponents, &mut by_symmetry],
         );
-        let found = portfolio.found(&task);
-        drop((portfolio, task));
+        let (found, may_merge) = (portfolio.found(&task), by_symmetry.may_merge);
+        drop((portfolio, task, by_symmetry));
         match end {
             End::Over => (found, None),
-            End::Rewritten(Rewrite::Sum(terms)) => (found, Some(terms)),
+            End::Rewritten(Rewrite::Sum(terms)) => (found, Some((terms, may_merge))),
             End::Rewritten(Rewrite::Product(factors)) => (found.max(self.product(&factors)), None),
         }
     }
@@ -103,17 +114,6 @@ impl<'a> Counting<'a> {
             &Subproblem::new(),
             None,
         )
-    }
-
-    fn sum(self, search: &mut ParallelSearch, terms: &[Term]) -> BigUint {
-        let (span, mut total) = (self.budget.reporter().span.clone(), BigUint::ZERO);
-        for (place, Term { weight, subproblem }) in terms.iter().enumerate() {
-            let limit = share_of_limit(self.limit.map(BigUint::from).as_ref(), &total, weight);
-            let Ok(limit) = limit else { break };
-            self.budget.reporter().enter(span.term(place, terms.len(), &total, weight));
-            total += weight * Self { limit, ..self }.count(search, subproblem, None);
-        }
-        total
     }
 
     /// Multiplies the counts of the components.
@@ -138,6 +138,12 @@ impl<'a> Counting<'a> {
             Counting { observer: Some(own), ..self }.count_whole(matrix)
         })
     }
+}
+
+/// Counts a subproblem without merging, only to see how long that takes.
+pub(super) fn try_count(matrix: &Arc<Matrix>, subproblem: &Subproblem, budget: &Budget) {
+    let counting = Counting { may_merge: false, ..Counting::new(None, budget) };
+    counting.count(&mut ParallelSearch::new(matrix, budget.settings()), subproblem, None);
 }
 
 /// Whether each of several components shows a solution. One without any spares all work on the

@@ -4,7 +4,7 @@ use std::ops::ControlFlow;
 
 use super::Solver;
 use crate::parallel::ParallelSearch;
-use crate::portfolio::{MemoStrategy, Portfolio, Sink, Task};
+use crate::portfolio::{End, MemoStrategy, Portfolio, Reduction, Sink, Task};
 use crate::problem::{Solution, Subproblem};
 use crate::reduction::Component;
 use crate::run::{Budget, Count, Verdict};
@@ -52,12 +52,14 @@ impl Solver {
 }
 
 /// Counts a component, and gives the memo as the run has left it. Unless that has a
-/// [finished plan](MemoStrategy::finished_plan) or the run has stopped, all solutions were visited.
+/// [finished plan](MemoStrategy::finished_plan) or the run has stopped or been rewritten, all
+/// solutions were visited.
 pub(super) fn list_or_plan(
     Component { matrix, .. }: &Component,
+    reductions: &mut [&mut dyn Reduction],
     budget: &Budget,
     visit: &mut (dyn FnMut(Solution) + Send),
-) -> (BigUint, MemoStrategy) {
+) -> (BigUint, MemoStrategy, End) {
     let mut visitor = |solution| {
         visit(solution);
         Some(ControlFlow::Continue(()))
@@ -67,6 +69,7 @@ pub(super) fn list_or_plan(
     let task = Task::new(matrix, &Subproblem::new(), sink);
     let mut portfolio = Portfolio::default();
     portfolio.memo = MemoStrategy::for_plan(matrix, budget);
-    portfolio.run(&mut ParallelSearch::new(matrix, budget.settings()), &task, budget);
-    (portfolio.found(&task), portfolio.memo)
+    let search = &mut ParallelSearch::new(matrix, budget.settings());
+    let end = portfolio.run_reducing(search, &task, budget, reductions);
+    (portfolio.found(&task), portfolio.memo, end)
 }

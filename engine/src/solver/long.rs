@@ -11,17 +11,17 @@ use rand::SeedableRng;
 use rand::rngs::ChaCha8Rng;
 use rand::seq::SliceRandom;
 
-use super::count::Counting;
+use super::count::{Counting, try_count};
 use super::{Solver, classes};
 use crate::checkpoint::{
-    self, Big, CheckpointError, Checkpointer, Choices, Fingerprint, Identity, LongRun, RootedCube,
+    self, Big, CheckpointError, Checkpointer, Fingerprint, Identity, LongRun, RootedCube,
     SPLITTER_VERSION, SavedCount, Scope, StoredTerm, Subtotal,
 };
 use crate::parallel::ParallelSearch;
-use crate::portfolio::{self, SymmetrySource};
+use crate::portfolio::{self, Observer, SymmetrySource};
 use crate::problem::{Matrix, Subproblem};
-use crate::run::{Budget, Count, Span, Stop};
-use crate::symmetry::{Symmetries, Term};
+use crate::run::{Budget, Count, Stop};
+use crate::symmetry::{Symmetries, Term, orbit_terms};
 
 impl Solver {
     /// Like [`Self::count_with`], for one shard or with a checkpoint. The limits of time and nodes
@@ -80,34 +80,36 @@ impl Solver {
         symmetries: &Symmetries,
     ) -> Result<Subtotal, CheckpointError> {
         self.run_once(|search, subproblem, budget| {
-            // The group names the checkpoint, so no limit may cut it short.
+            // The group names the checkpoint, so no limit cuts it short, unless it is yet to be found.
             let unlimited = Budget::new(&budget.settings().only_cancel());
-            let (symmetries, group) =
-                classes::group_of(&search.matrix, subproblem, symmetries, &unlimited)?;
-            if let Some(stop) = unlimited.stop() {
-                return Ok(Subtotal::new(Count::AtLeast(BigUint::ZERO, stop), run.shard));
-            }
+            let own = if symmetries.are_all { &*budget } else { &unlimited };
+            let whole = (&Arc::clone(&search.matrix), subproblem);
+            let Some(group) = classes::counted_group(symmetries, whole, own)? else {
+                return Ok(Subtotal::new(
+                    Count::AtLeast(BigUint::ZERO, Stop::Cancelled),
+                    run.shard,
+                ));
+            };
+            let (orbits, generators) = group.description();
             let mut print = Fingerprint::of_problem(&search.matrix, subproblem);
-            print.numbers(symmetries.orbits());
+            print.numbers(orbits);
             let (job, divisor) = ("classes".into(), Big(group.order()));
             let identity = Identity { job, fingerprint: print.finish(), divisor };
-            let classes = group.conjugacy_classes(budget)?;
             let mut checkpointer =
                 Checkpointer::open(run, identity, search.matrix.option_count(), budget)?;
             let mut print = Fingerprint::default();
-            symmetries.images().for_each(|images| print.numbers(images.iter().copied()));
+            generators.into_iter().for_each(|images| print.numbers(images.iter().copied()));
             let generators = print.finish();
             checkpointer.trust_only(&generators);
             let record = &mut checkpointer.record;
             if record.split.is_none() && record.shard.number() == 1 {
                 record.numbered = std::iter::once(0..1).collect();
             }
-            let source = Box::new(|| Some(symmetries));
+            let source = Box::new(|| group.given());
             let mut checkpointer = count_terms(search, subproblem, source, checkpointer, budget);
             if budget.stop().is_none() && !checkpointer.record.numbered.is_empty() {
                 checkpointer.save();
-                let whole = (&search.matrix, subproblem);
-                let fixed = classes::add_fixed(BigUint::ZERO, classes, None, whole, budget);
+                let fixed = classes::add_fixed(BigUint::ZERO, &group, None, whole, budget)?;
                 if budget.stop().is_none() {
                     checkpointer.record.sum.0 += &fixed;
                     checkpointer.record.fixed = Some((generators, Big(fixed)));
@@ -133,46 +135,28 @@ fn count_terms(
     }
     // Only the whole problem has all its symmetries.
     source.take_if(|_| record.finished > 0 || record.terms.len() > 1 || record.shard.shards() > 1);
-    while let Some(StoredTerm { weight: Big(weight), options }) =
-        checkpointer.record.terms.last().cloned()
-    {
-        if checkpointer.has_reached_limit(0) {
-            budget.halt(Stop::SolutionLimit);
-        }
-        if !budget.goes_on() {
-            break;
-        }
-        let SavedCount { finished, terms, sum, .. } = &checkpointer.record;
-        let place = *finished as usize;
-        let span = Span::default().term(place, place.saturating_add(terms.len()), &sum.0, &weight);
-        budget.reporter().enter(span);
-        let own = options.subproblem(Some).expect("the record fits the problem");
-        let shared = Mutex::new(&mut checkpointer);
-        let observer = Scope::whole(&shared);
-        let counting = Counting { observer: Some(&observer), ..Counting::new(None, budget) };
-        let (found, terms) = counting.count_or_split(search, &own, source.take());
-
-        checkpointer.prove(found.clone());
-        if budget.stop().is_some() {
-            break;
-        }
-        let record = &mut checkpointer.record;
-        record.terms.pop();
-        record.searches.clear();
-        match terms {
-            Some(terms) => record.terms.extend(terms.iter().rev().map(|it| stored(&weight, it))),
-            None => {
-                record.sum.0 += weight * found;
-                record.finished = record.finished.saturating_add(1);
-            }
-        }
-        checkpointer.save_if_due();
+    if checkpointer.has_reached_limit(0) && !checkpointer.record.terms.is_empty() {
+        budget.halt(Stop::SolutionLimit);
     }
+    let (is_shard, shared) =
+        (checkpointer.record.shard.shards() > 1, Mutex::new(&mut checkpointer));
+    let observer = Scope::whole(&shared);
+    let counting = Counting { observer: Some(&observer), ..Counting::new(None, budget) };
+    let mut sum = observer.saved_sum().expect("the record fits the problem");
+    let mut proved = BigUint::ZERO;
+    if is_shard {
+        // One cube shows how long all would take, and so how long they may be merged with each other.
+        proved = counting.sum(search, &mut sum, None, 1);
+        if let Some(terms) =
+            portfolio::merge_terms(&search.matrix, subproblem, &sum.terms, try_count, budget)
+        {
+            let cubes = sum.terms.len();
+            counting.update(&mut sum, cubes, BigUint::ZERO, terms);
+        }
+    }
+    proved = proved.max(counting.sum(search, &mut sum, source, usize::MAX));
+    checkpointer.prove_total(proved);
     checkpointer
-}
-
-fn stored(factor: &BigUint, Term { weight, subproblem }: &Term) -> StoredTerm {
-    StoredTerm { weight: Big(factor * weight), options: Choices::new(subproblem, |option| option) }
 }
 
 /// Gives the record its terms, unless the run stops first.
@@ -182,12 +166,12 @@ fn cut_shard(
     record: &mut SavedCount,
     budget: &Budget,
 ) {
-    let (shard, one) = (record.shard, BigUint::from(1_u8));
-    let mut terms = vec![Term { weight: one.clone(), subproblem: base.clone() }];
+    let shard = record.shard;
+    let mut terms = vec![Term { weight: 1_u8.into(), subproblem: base.clone() }];
     let mut print = Fingerprint::default();
     if shard.shards() > 1 {
         if let Some(symmetries) = source.take().and_then(|it| portfolio::usable(it, matrix)) {
-            terms = portfolio::orbit_terms(&symmetries, base, budget);
+            terms = orbit_terms(&symmetries, base, u64::MAX, budget);
         }
         let roots = terms.iter().map(|it| &it.subproblem);
         let dealt = checkpoint::deal_shards(matrix, base, roots, shard.shards() as usize, budget);
@@ -205,6 +189,6 @@ fn cut_shard(
         // Large and small cubes in turn keep the share of them that is done near that of the work.
         terms.shuffle(&mut ChaCha8Rng::seed_from_u64(0));
     }
-    record.terms = terms.iter().map(|term| stored(&one, term)).collect();
+    record.terms = terms.iter().map(|term| StoredTerm::new(term, |option| option)).collect();
     record.split = Some((SPLITTER_VERSION, print.finish()));
 }

@@ -1,10 +1,14 @@
 //! How many solutions each option is in.
 
+use std::sync::Arc;
+
 use num_bigint::BigUint;
 
 use super::{Solver, count, list};
 use crate::frontier::{self, MarginalQuery};
-use crate::problem::{OptionId, Solution};
+use crate::merging::Counts;
+use crate::portfolio::{BySymmetry, End, Rewrite};
+use crate::problem::{Matrix, OptionId, Solution, Subproblem};
 use crate::reduction::{self, Component, Components};
 use crate::run::{Budget, Stop};
 
@@ -49,50 +53,76 @@ impl Solver {
     /// ```
     pub fn marginals(&mut self) -> Result<Marginals, Stop> {
         self.run_once(|search, subproblem, budget| {
-            let mut counts = vec![BigUint::ZERO; search.matrix.option_count()];
-            let none = |counts| Ok(Marginals { total: BigUint::ZERO, counts });
-            let Some(Components { forced, components }) =
-                Components::of(&search.matrix, subproblem)
-            else {
-                return none(counts);
-            };
-            if !count::all_have_solutions(&components, budget) {
-                return budget.stop().map_or_else(|| none(counts), Err);
-            }
-            let mut own = Vec::new();
-            for component in &components {
-                own.push(of_component(component, budget)?);
-                if own.last().is_some_and(|last| last.total == BigUint::ZERO) {
-                    return none(counts);
-                }
-            }
-            let total =
-                reduction::product(&own.iter().map(|own| own.total.clone()).collect::<Vec<_>>());
-            for (component, own) in components.iter().zip(own) {
-                budget.check()?;
-                let others = &total / own.total;
-                for (option, count) in component.origins.iter().zip(own.counts) {
-                    counts[option.index()] = count * &others;
-                }
-            }
-            forced.iter().for_each(|option| counts[option.index()].clone_from(&total));
+            let (total, counts) = of_subproblem(&search.matrix, subproblem, true, budget)?;
             Ok(Marginals { total, counts })
         })
     }
 }
 
-fn of_component(component: &Component, budget: &Budget) -> Result<Marginals, Stop> {
+fn of_subproblem(
+    matrix: &Arc<Matrix>,
+    subproblem: &Subproblem,
+    may_merge: bool,
+    budget: &Budget,
+) -> Result<Counts, Stop> {
+    let mut counts = vec![BigUint::ZERO; matrix.option_count()];
+    let none = |counts| Ok((BigUint::ZERO, counts));
+    let Some(Components { forced, components }) = Components::of(matrix, subproblem) else {
+        return none(counts);
+    };
+    if !count::all_have_solutions(&components, budget) {
+        return budget.stop().map_or_else(|| none(counts), Err);
+    }
+    let (mut totals, mut own) = (Vec::new(), Vec::new());
+    for component in &components {
+        let (total, its_counts) = of_component(component, may_merge, budget)?;
+        if total == BigUint::ZERO {
+            return none(counts);
+        }
+        totals.push(total);
+        own.push(its_counts);
+    }
+    let total = reduction::product(&totals);
+    for ((component, own), own_total) in components.iter().zip(own).zip(totals) {
+        budget.check()?;
+        let others = &total / own_total;
+        for (option, count) in component.origins.iter().zip(own) {
+            counts[option.index()] = count * &others;
+        }
+    }
+    forced.iter().for_each(|option| counts[option.index()].clone_from(&total));
+    Ok((total, counts))
+}
+
+fn of_component(component: &Component, may_merge: bool, budget: &Budget) -> Result<Counts, Stop> {
     // These grow by one a solution, so they cannot overflow in a lifetime.
     let mut listed = vec![0_u64; component.origins.len()];
-    let (total, memo) = list::list_or_plan(component, budget, &mut |solution: Solution| {
+    let mut tally = |solution: Solution| {
         solution.options().iter().for_each(|option| listed[option.index()] += 1);
-    });
+    };
+    let mut by_symmetry = BySymmetry::with_lift(count::try_count, may_merge);
+    let (total, memo, end) =
+        list::list_or_plan(component, &mut [&mut by_symmetry], budget, &mut tally);
     budget.stop().map_or(Ok(()), Err)?;
+    if let (End::Rewritten(Rewrite::Sum(terms)), Some(lift)) = (end, by_symmetry.lift) {
+        drop(memo);
+        let (span, mut started) = (budget.reporter().span.clone(), 0..);
+        let mut of_term = |place: usize| {
+            budget.reporter().enter(span.factor(started.next().unwrap_or(0), terms.len()));
+            of_subproblem(
+                &component.matrix,
+                &terms[place].subproblem,
+                by_symmetry.may_merge,
+                budget,
+            )
+        };
+        return lift.marginals(&terms, listed.len(), &mut of_term, budget);
+    }
     match memo.finished_plan() {
         Some((plan, _)) => {
             let counts = frontier::answer(plan, MarginalQuery::new(plan, &total), budget)?.counts;
-            Ok(Marginals { total, counts })
+            Ok((total, counts))
         }
-        None => Ok(Marginals { total, counts: listed.into_iter().map(BigUint::from).collect() }),
+        None => Ok((total, listed.into_iter().map(BigUint::from).collect())),
     }
 }

@@ -6,6 +6,7 @@ mod best;
 mod bitboard;
 mod certify;
 mod classes;
+mod classification;
 mod count;
 mod estimate;
 mod list;
@@ -13,6 +14,8 @@ mod long;
 mod marginals;
 mod sample;
 mod solutions;
+mod sum;
+mod terms;
 
 use std::fmt;
 

@@ -3,6 +3,7 @@
 //! With the memo, a draw is the solution of a random rank. Without it, all solutions are listed, and
 //! those with the least seeded hashes are kept. Neither way depends on the order of a search, and
 //! the choice between them does not depend on which strategy finishes first; so threads change nothing.
+//! With symmetry, a draw comes from one of [some terms](super::terms).
 
 use std::collections::BinaryHeap;
 use std::hash::{DefaultHasher, Hash, Hasher};
@@ -13,6 +14,7 @@ use num_bigint::{BigRng010, BigUint};
 use rand::rngs::ChaCha8Rng;
 use rand::{RngExt, SeedableRng};
 
+use super::terms::CountedTerms;
 use super::{Solver, count, list};
 use crate::frontier::{self, Plan, Unranking};
 use crate::problem::{OptionId, Solution};
@@ -62,6 +64,7 @@ enum Draws {
     Ranks(Arc<Plan>, u64),
     /// A reservoir, and how many of it have been drawn.
     Listed(Vec<(u64, Solution)>, usize),
+    Terms(Box<CountedTerms>),
 }
 
 impl Solver {
@@ -82,9 +85,9 @@ impl Solver {
                 visit(solution)
             };
             let components = Components::of(&search.matrix, subproblem);
-            match components
-                .map_or(Ok(()), |components| draw(&components, wanted, seed, budget, &mut visit))
-            {
+            match components.map_or(Ok(()), |components| {
+                draw(&components, wanted, seed, true, budget, &mut visit)
+            }) {
                 Ok(()) => Count::Exact(drawn.into()),
                 Err(stop) => Count::AtLeast(drawn.into(), stop),
             }
@@ -92,10 +95,11 @@ impl Solver {
     }
 }
 
-fn draw(
+pub(super) fn draw(
     Components { forced, components }: &Components,
     wanted: u64,
     seed: u64,
+    may_merge: bool,
     budget: &Budget,
     visit: &mut dyn FnMut(Solution) -> ControlFlow<()>,
 ) -> Result<(), Stop> {
@@ -107,16 +111,25 @@ fn draw(
     let room = wanted.min(room_for(length, budget));
     let mut populations = Vec::new();
     for component in components {
-        match fill(component, rng.random(), room, budget)? {
+        let population = match CountedTerms::of(component, may_merge, budget)? {
+            Some(terms) => {
+                Population { total: terms.total(), draws: Draws::Terms(Box::new(terms)) }
+            }
+            None => fill(component, rng.random(), room, budget)?,
+        };
+        match population {
             population if population.total == BigUint::ZERO => return Ok(()),
             population => populations.push(population),
         }
     }
-    let passes = populations
-        .iter()
-        .map(|population| if let Draws::Ranks(_, ticks) = population.draws { ticks } else { 0 });
-    let batch =
-        (passes.sum::<u64>() / STEP_TICKS / (length as u64 + 1)).max(LEAST_BATCH).min(room).max(1);
+    let passes = populations.iter().map(|population| match population.draws {
+        Draws::Ranks(_, ticks) => ticks,
+        Draws::Listed(..) => 0,
+        // Each batch searches its terms again.
+        Draws::Terms(_) => u64::MAX,
+    });
+    let ticks = passes.fold(0, u64::saturating_add);
+    let batch = (ticks / STEP_TICKS / (length as u64 + 1)).max(LEAST_BATCH).min(room).max(1);
     for start in (0..wanted).step_by(batch as usize) {
         budget.check()?;
         let mut solutions = vec![forced.clone(); (wanted - start).min(batch) as usize];
@@ -146,7 +159,8 @@ fn fill(
     budget: &Budget,
 ) -> Result<Population, Stop> {
     let mut reservoir = Reservoir { seed, wanted, kept: BinaryHeap::new() };
-    let (total, mut memo) = list::list_or_plan(component, budget, &mut |it| reservoir.offer(it));
+    let (total, mut memo, _) =
+        list::list_or_plan(component, &mut [], budget, &mut |it| reservoir.offer(it));
     let worth = u64::try_from(&total * TICKS_PER_SOLUTION).unwrap_or(u64::MAX);
     memo.run_until(worth, budget);
     budget.stop().map_or(Ok(()), Err)?;
@@ -184,6 +198,7 @@ impl Population {
             Draws::Ranks(plan, _) => {
                 Ok(frontier::answer(plan, Unranking::new(ranks), budget)?.solutions)
             }
+            Draws::Terms(terms) => terms.draw(ranks.collect(), rng, budget),
             Draws::Listed(solutions, drawn) => {
                 // The solutions drawn so far have the first ranks, and the next stands for all others.
                 let take = |rank: BigUint| {

@@ -6,6 +6,7 @@
 use std::ops::ControlFlow;
 
 use num_bigint::BigUint;
+use rand::{Rng, RngExt};
 
 use super::chain::{Stabiliser, StabiliserChain};
 use super::{Permutation, Symmetries, SymmetryError};
@@ -85,11 +86,19 @@ impl Group {
         }))
     }
 
+    /// Moves some options by an element that is drawn uniformly.
+    pub(crate) fn move_at_random(&self, options: &mut [OptionId], rng: &mut impl Rng) {
+        for link in self.factors.iter().flat_map(|factor| factor.links.iter().rev()) {
+            let mover = &link.movers[rng.random_range(0..link.movers.len())];
+            options.iter_mut().for_each(|option| *option = mover.image(*option));
+        }
+    }
+
     /// Checks that the group is small enough to walk through.
-    pub(crate) fn walkable(self) -> Result<Self, SymmetryError> {
+    pub(crate) fn check_walkable(&self) -> Result<(), SymmetryError> {
         let what = "in all, when classes are listed or options are forced or forbidden";
         let error = SymmetryError::TooLarge { what, limit: MAX_WALKED };
-        if self.order() <= MAX_WALKED.into() { Ok(self) } else { Err(error) }
+        if self.order() <= MAX_WALKED.into() { Ok(()) } else { Err(error) }
     }
 
     /// Visits the images of some options under each element, with the movers that make it up.

@@ -1,12 +1,18 @@
 //! Symmetries of a problem, and what they do for counting.
 
+mod acting;
 mod chain;
 mod check;
+mod conjugacy;
+mod detection;
 mod fixed;
+mod graphs;
 mod group;
+mod large;
 mod orbital;
 mod permutation;
 mod representatives;
+mod schreier;
 
 use std::fmt;
 use std::hash::Hash;
@@ -15,12 +21,17 @@ use std::sync::Arc;
 use foldhash::HashMap;
 
 use crate::problem::{ItemId, Matrix, OptionId, Problem, Subproblem};
-use crate::run::Budget;
+use crate::run::{Budget, Stop};
 use crate::union_find::UnionFind;
+pub(crate) use acting::ActingGroup;
 use check::ItemRules;
+pub(crate) use conjugacy::ConjugacySearch;
+pub use detection::Automorphisms;
 pub(crate) use fixed::fixed_problem;
+pub(crate) use graphs::{Mark, ProblemGraph, remainder_graph};
 pub(crate) use group::Group;
-pub(crate) use orbital::{OrbitalBranching, Term};
+pub(crate) use large::LargeGroup;
+pub(crate) use orbital::{Term, orbit_means, orbit_terms};
 pub(crate) use permutation::Permutation;
 pub(crate) use representatives::Representatives;
 
@@ -37,6 +48,14 @@ pub enum SymmetryError {
     /// The symmetries were made for another problem.
     #[error("the symmetries are those of another problem")]
     OtherProblem,
+    /// The run stopped before the group was known, so nothing is known of the classes.
+    #[error("the search for the symmetries did not finish: {0}")]
+    Unfinished(Stop),
+    /// The classes that have been listed fill the memory.
+    #[error(
+        "the {0} classes so far fill the memory that is allowed, and the next could not be told from them"
+    )]
+    OutOfMemory(usize),
     /// The group is past a limit of size.
     #[error("there are too many symmetries to tell classes apart: the limit is {limit} {what}")]
     #[non_exhaustive]
@@ -77,15 +96,31 @@ pub struct Symmetries {
     generators: Vec<Permutation>,
     /// The items that stand for all with the same rule. The generators fix all others.
     items: Vec<ItemId>,
+    /// Whether this stands for all symmetries, which are yet to be found.
+    pub(crate) are_all: bool,
 }
 
 impl Symmetries {
+    /// All of a problem's [automorphisms](crate::Solver::automorphisms). They are found by the run that
+    /// needs them, within its limits.
+    pub fn all<T>(problem: &Problem<T>) -> Self {
+        let (generators, items) = Default::default();
+        Self { matrix: Arc::clone(problem.matrix()), generators, items, are_all: true }
+    }
+
     /// Checks generators, each of which lists the image of every option in turn.
     pub fn new<T>(
         problem: &Problem<T>,
         generators: impl IntoIterator<Item = impl IntoIterator<Item = OptionId>>,
     ) -> Result<Self, SymmetryError> {
-        let (matrix, mut rules, mut checked) = (problem.matrix(), None, Vec::new());
+        Self::of_matrix(problem.matrix(), generators)
+    }
+
+    fn of_matrix(
+        matrix: &Arc<Matrix>,
+        generators: impl IntoIterator<Item = impl IntoIterator<Item = OptionId>>,
+    ) -> Result<Self, SymmetryError> {
+        let (mut rules, mut checked) = (None, Vec::new());
         for (number, images) in (1..).zip(generators) {
             let rules = rules.get_or_insert_with(|| ItemRules::new(matrix));
             let images = images.into_iter().take(matrix.option_count() + 1).map(|option| option.0);
@@ -93,7 +128,7 @@ impl Symmetries {
         }
         checked.retain(|generator| generator.first_moved().is_some());
         let items = rules.map_or(Vec::new(), |rules| rules.items());
-        Ok(Self { matrix: Arc::clone(matrix), generators: checked, items })
+        Ok(Self { matrix: Arc::clone(matrix), generators: checked, items, are_all: false })
     }
 
     /// Checks generators that map each option's value to that of its image. No two options may have
@@ -137,19 +172,13 @@ impl Symmetries {
     }
 
     /// The subgroup that keeps a subproblem, whose lists are sorted. After a stop it is of no use.
-    pub(crate) fn narrowed(
-        &self,
-        matrix: &Arc<Matrix>,
-        subproblem: &Subproblem,
-        budget: &Budget,
-    ) -> Result<Self, SymmetryError> {
-        if !Arc::ptr_eq(&self.matrix, matrix) {
-            return Err(SymmetryError::OtherProblem);
-        }
+    fn narrowed(&self, subproblem: &Subproblem, budget: &Budget) -> Result<Self, SymmetryError> {
         if self.generators.iter().all(|generator| generator.keeps(subproblem)) {
             return Ok(self.clone());
         }
-        let generators = Group::new(self)?.walkable()?.keeping(subproblem, budget)?;
+        let group = Group::new(self)?;
+        group.check_walkable()?;
+        let generators = group.keeping(subproblem, budget)?;
         Ok(Self { generators, ..self.clone() })
     }
 }

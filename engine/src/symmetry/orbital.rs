@@ -10,12 +10,14 @@ use std::collections::{BTreeMap, VecDeque};
 
 use foldhash::HashMap;
 use num_bigint::BigUint;
+use rand::SeedableRng;
 use rand::rngs::ChaCha8Rng;
-use rand::{RngExt, SeedableRng};
 
+use super::schreier::{Orbit, random_elements};
 use super::{Permutation, Symmetries};
 use crate::problem::{Columns, ItemId, OptionId, Subproblem};
 use crate::reduction::Residual;
+use crate::run::Budget;
 use crate::union_find::UnionFind;
 
 /// An item is branched on if it has at least so many options for each orbit.
@@ -25,21 +27,48 @@ const MAX_TERMS: usize = 512;
 const MAX_TICKS: u64 = 1_000_000_000;
 /// The most orbits of an item that are branched on further.
 const MAX_FOLLOWED: usize = 16;
-/// The random elements that stand for a group.
-const SAMPLES: usize = 8;
 /// The ticks for a branching, for each entry and generator.
 const ENTRY_TICKS: u64 = 100;
 
 /// A subproblem that stands for so many with as many solutions each.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) struct Term {
     pub(crate) weight: BigUint,
     pub(crate) subproblem: Subproblem,
 }
 
+/// Subproblems whose counts, each times its weight, add up to that of `subproblem`. It branches
+/// at least once, and then for up to so many ticks.
+pub(crate) fn orbit_terms(
+    symmetries: &Symmetries,
+    subproblem: &Subproblem,
+    most: u64,
+    budget: &Budget,
+) -> Vec<Term> {
+    let mut branching = OrbitalBranching::new(symmetries, subproblem);
+    while branching.ticks <= most
+        && budget.goes_on()
+        && let Some(ticks) = branching.advance()
+    {
+        budget.add_work(0, ticks);
+    }
+    branching.into_terms()
+}
+
+/// Gives each of some counts the mean of those in its orbit. Those of a sum's terms, added up with their
+/// weights, become the true ones so. The orbits' numbers are small.
+pub(crate) fn orbit_means(counts: &mut [BigUint], orbits: &[usize]) {
+    let mut sums = vec![(BigUint::ZERO, 0_usize); orbits.iter().max().map_or(0, |last| last + 1)];
+    for (count, &orbit) in counts.iter().zip(orbits) {
+        sums[orbit].0 += count;
+        sums[orbit].1 += 1;
+    }
+    counts.iter_mut().zip(orbits).for_each(|(count, &it)| *count = &sums[it].0 / sums[it].1);
+}
+
 /// Invariant: the terms, waiting or not, share no solution; every solution is the image of one of
 /// theirs; and their counts times their weights add up to the whole.
-pub(crate) struct OrbitalBranching<'a> {
+struct OrbitalBranching<'a> {
     symmetries: &'a Symmetries,
     columns: Columns,
     rng: ChaCha8Rng,
@@ -51,7 +80,7 @@ pub(crate) struct OrbitalBranching<'a> {
 
 impl<'a> OrbitalBranching<'a> {
     /// The subproblem's lists are sorted.
-    pub(crate) fn new(symmetries: &'a Symmetries, subproblem: &Subproblem) -> Self {
+    fn new(symmetries: &'a Symmetries, subproblem: &Subproblem) -> Self {
         let keeping = symmetries.generators.iter().filter(|generator| generator.keeps(subproblem));
         let whole = Term { weight: 1_u8.into(), subproblem: subproblem.clone() };
         Self {
@@ -65,7 +94,7 @@ impl<'a> OrbitalBranching<'a> {
     }
 
     /// Branches once and gives the ticks, unless there has been enough.
-    pub(crate) fn advance(&mut self) -> Option<u64> {
+    fn advance(&mut self) -> Option<u64> {
         let is_enough =
             self.terms.len() + self.waiting.len() >= MAX_TERMS || self.ticks >= MAX_TICKS;
         let (term, generators) = if is_enough { None } else { self.waiting.pop_front() }?;
@@ -81,7 +110,7 @@ impl<'a> OrbitalBranching<'a> {
         Some(ticks)
     }
 
-    pub(crate) fn into_terms(mut self) -> Vec<Term> {
+    fn into_terms(mut self) -> Vec<Term> {
         self.terms.extend(self.waiting.into_iter().map(|(term, _)| term));
         self.terms
     }
@@ -130,12 +159,14 @@ impl<'a> OrbitalBranching<'a> {
     /// Orbits of one size that are not followed make one term, which leaves the search free to
     /// branch elsewhere first.
     fn branch(&mut self, term: &Term, generators: &[Permutation], orbits: &[Vec<OptionId>]) {
-        let samples =
-            if orbits.len() <= MAX_FOLLOWED { self.samples(generators) } else { Vec::new() };
-        let inverses: Vec<Permutation> = generators.iter().map(Permutation::inverse).collect();
+        let samples = if orbits.len() <= MAX_FOLLOWED {
+            random_elements(generators, &mut self.rng)
+        } else {
+            Vec::new()
+        };
         let mut by_size: BTreeMap<usize, Vec<OptionId>> = BTreeMap::new();
         for orbit in orbits {
-            let fixing = fixing(orbit[0], &samples, generators, &inverses);
+            let fixing = fixing(orbit[0], &samples, generators);
             if fixing.is_empty() {
                 by_size.entry(orbit.len()).or_default().push(orbit[0]);
             } else {
@@ -152,42 +183,17 @@ impl<'a> OrbitalBranching<'a> {
             self.terms.push(Term { weight: &term.weight * size, subproblem });
         }
     }
-
-    /// Nearly uniform elements of a group, by product replacement.
-    fn samples(&mut self, generators: &[Permutation]) -> Vec<Permutation> {
-        let size = generators.len().max(SAMPLES);
-        let mut pool: Vec<Permutation> = generators.iter().cycle().take(size).cloned().collect();
-        for _ in 0..8 * size {
-            let one = self.rng.random_range(0..size);
-            pool[one] = pool[one].then(&pool[(one + self.rng.random_range(1..size)) % size]);
-        }
-        pool
-    }
 }
 
-/// Each sample, followed by what takes an option back from where the sample moved it.
+/// Elements that fix an option, one from each of some random ones.
 fn fixing(
     option: OptionId,
     samples: &[Permutation],
     generators: &[Permutation],
-    inverses: &[Permutation],
 ) -> Vec<Permutation> {
-    let mut way_back: HashMap<OptionId, Option<&Permutation>> =
-        [(option, None)].into_iter().collect();
-    let mut reached = VecDeque::from_iter(samples.first().map(|_| option));
-    while let Some(point) = reached.pop_front() {
-        for (generator, inverse) in generators.iter().zip(inverses) {
-            way_back.entry(generator.image(point)).or_insert_with_key(|&image| {
-                reached.push_back(image);
-                Some(inverse)
-            });
-        }
-    }
+    let orbit = (!samples.is_empty()).then(|| Orbit::new(option.0, generators.to_vec()));
     let mut fixing = Vec::new();
-    for mut element in samples.iter().cloned() {
-        while let Some(inverse) = way_back[&element.image(option)] {
-            element = element.then(inverse);
-        }
+    for element in samples.iter().filter_map(|sample| orbit.as_ref()?.fixing(sample.clone()).ok()) {
         if element.first_moved().is_some() && !fixing.contains(&element) {
             fixing.push(element);
         }

@@ -2,6 +2,8 @@
 
 use std::ops::Index;
 
+use fixedbitset::FixedBitSet;
+
 use crate::problem::{OptionId, Subproblem};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -10,6 +12,28 @@ pub(crate) struct Permutation(pub(super) Vec<u32>);
 impl Permutation {
     pub(super) fn identity(len: usize) -> Self {
         Self((0..len as u32).collect())
+    }
+
+    /// The one that moves the first points of some pairs to their second. Pairs from `len` on are left out.
+    pub(super) fn of_pairs(len: usize, pairs: &[[u32; 2]]) -> Self {
+        let mut own = Self::identity(len);
+        pairs
+            .iter()
+            .filter(|it| (it[0] as usize) < len)
+            .for_each(|&[from, to]| own.0[from as usize] = to);
+        own
+    }
+
+    /// Each length of a cycle, rising, and how many have it.
+    pub(super) fn cycle_type(&self) -> Vec<[u32; 2]> {
+        let (mut seen, mut lengths) = (FixedBitSet::with_capacity(self.len()), Vec::new());
+        for start in 0..self.len() as u32 {
+            let cycle = std::iter::successors(Some(start), |&point| Some(self[point]));
+            lengths.push(cycle.take_while(|&point| !seen.put(point as usize)).count() as u32);
+        }
+        lengths.retain(|&length| length > 0);
+        lengths.sort_unstable();
+        lengths.chunk_by(u32::eq).map(|same| [same[0], same.len() as u32]).collect()
     }
 
     pub(super) fn len(&self) -> usize {

@@ -27,9 +27,12 @@ mod json;
 mod list;
 mod marginals;
 pub mod numbers;
+mod symmetries;
 mod verdict;
 
 use std::ops::ControlFlow;
+
+use quadrille_engine::{CheckpointError, SymmetryError};
 
 use crate::{Error, Model, Runner};
 pub use answer::{Answer, Conclusion, NamedDrawing, Report};
@@ -39,6 +42,7 @@ pub use estimate::EstimateCount;
 pub use inspect::{Export, ExportFormat, Exported, Lint};
 pub use list::{DrawSamples, ListSolutions};
 pub use marginals::CountMarginals;
+pub use symmetries::FindSymmetries;
 pub use verdict::{CheckUnique, Explain, Verify};
 
 /// Something that can be asked of a puzzle. Most are for every model, and some for one.
@@ -160,9 +164,11 @@ impl<M: Model> Runner<M> {
         };
         let mut sink = AnswerSink::new(form, &mut take);
         match question.answer(self, puzzle, &mut sink) {
-            Err(Error::Stopped(stop)) => {
-                sink.send_all([Answer::Stopped { stop, found_any: false }])
-            }
+            Err(
+                Error::Stopped(stop)
+                | Error::Symmetry(SymmetryError::Unfinished(stop))
+                | Error::Checkpoint(CheckpointError::Symmetry(SymmetryError::Unfinished(stop))),
+            ) => sink.send_all([Answer::Stopped { stop, found_any: false }]),
             outcome => outcome?,
         }
         Ok(())

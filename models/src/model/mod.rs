@@ -69,6 +69,12 @@ pub trait Model: Clone + Send + Sync {
         Ok(Vec::new())
     }
 
+    /// Whether its classes are those under all symmetries of its problem, which the engine finds, in
+    /// place of [`Self::symmetries`].
+    fn uses_all_symmetries(&self) -> bool {
+        false
+    }
+
     /// The grid that heat maps are drawn on, if there is one. Only its shape matters.
     fn board(&self) -> Option<Drawing> {
         None

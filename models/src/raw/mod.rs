@@ -48,6 +48,10 @@ impl Model for Raw {
         )
     }
 
+    fn uses_all_symmetries(&self) -> bool {
+        true
+    }
+
     fn shares_problem_with(&self, other: &Self) -> bool {
         Arc::ptr_eq(&self.0, &other.0)
     }

@@ -2,7 +2,9 @@
 
 use std::ops::ControlFlow;
 
-use quadrille_engine::{BigUint, Count, Estimate, LongRun, Problem, Subtotal, Symmetries};
+use quadrille_engine::{
+    Automorphisms, BigUint, Count, Estimate, LongRun, Problem, Subtotal, Symmetries,
+};
 
 use super::{Answerer, translating};
 use crate::{Error, Model, Runner};
@@ -10,7 +12,7 @@ use crate::{Error, Model, Runner};
 const NONE: Count = Count::Exact(BigUint::ZERO);
 
 impl<M: Model> Runner<M> {
-    /// Counts a puzzle's solutions. A long count uses its [symmetries](Model::symmetries).
+    /// Counts a puzzle's solutions. A long count uses its symmetries.
     pub fn count(&mut self, puzzle: &M) -> Result<Count, Error> {
         self.few_or_many(puzzle, |answerer| match answerer {
             Answerer::Kernel(_, count) => Ok(count),
@@ -55,9 +57,11 @@ impl<M: Model> Runner<M> {
     /// The same for [`Self::count_classes`].
     pub fn count_classes_long(&mut self, puzzle: &M, run: &LongRun) -> Result<Subtotal, Error> {
         self.search_for_record(puzzle, |solver, problem| {
-            let maps =
-                if puzzle.contradiction().is_none() { puzzle.symmetries()? } else { Vec::new() };
-            Ok(solver.count_classes_long(run, &Symmetries::from_maps(problem, maps)?)?)
+            let symmetries = match puzzle.contradiction() {
+                None => symmetries(puzzle, problem)?,
+                Some(_) => Symmetries::new(problem, [[]; 0])?,
+            };
+            Ok(solver.count_classes_long(run, &symmetries)?)
         })
     }
 
@@ -73,6 +77,13 @@ impl<M: Model> Runner<M> {
                 Ok(solver.for_each_class(&symmetries, visit)?)
             })
         })
+    }
+
+    /// All symmetries of a puzzle's problem that keep its clues: see
+    /// [`Solver::automorphisms`](quadrille_engine::Solver::automorphisms). They may be more than the
+    /// model's own.
+    pub fn automorphisms(&mut self, puzzle: &M) -> Result<Automorphisms, Error> {
+        self.search_once(self.encode(puzzle)?, |solver, _| Ok(solver.automorphisms()?))
     }
 
     /// Passes `wanted` uniform draws to `visit`: see
@@ -102,5 +113,8 @@ impl<M: Model> Runner<M> {
 }
 
 fn symmetries<M: Model>(puzzle: &M, problem: &Problem<M::Move>) -> Result<Symmetries, Error> {
+    if puzzle.uses_all_symmetries() {
+        return Ok(Symmetries::all(problem));
+    }
     Ok(Symmetries::from_maps(problem, puzzle.symmetries()?)?)
 }

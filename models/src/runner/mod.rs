@@ -195,7 +195,15 @@ impl<M: Model> Runner<M> {
         puzzle: &M,
         ask: impl FnOnce(&mut Solver, &Problem<M::Move>) -> Result<A, Error>,
     ) -> Result<A, Error> {
-        let (problem, subproblem) = self.recorded_problem(puzzle)?;
+        self.search_once(self.recorded_problem(puzzle)?, ask)
+    }
+
+    /// Runs a search of a problem that is not kept for the next puzzle.
+    fn search_once<A>(
+        &mut self,
+        (problem, subproblem): (Problem<M::Move>, Subproblem),
+        ask: impl FnOnce(&mut Solver, &Problem<M::Move>) -> Result<A, Error>,
+    ) -> Result<A, Error> {
         let mut solver = Solver::with_settings(&problem, self.settings.clone());
         solver.restrict(&subproblem)?;
         let answer = ask(&mut solver, &problem);

@@ -188,13 +188,15 @@ impl Strategy for MemoStrategy {
             },
             is_parallel: true,
             is_favourite: share > 1.0,
+            forecast: self.forecast.filter(|_| is_answer).map(|(ticks, _)| ticks),
         })
     }
 
     fn advance(&mut self, task: &Task<'_>, budget: &Budget) {
         if let MemoStage::Waiting = self.stage {
-            let joined = || Components::joined(&task.matrix, task.residual()?).map(|it| it.matrix);
-            return self.begin(task.component.get().cloned().or_else(joined), budget);
+            let joined = || Components::joined(&task.matrix, task.residual()?);
+            return self
+                .begin(task.component.get().cloned().or_else(joined).map(|it| it.matrix), budget);
         }
         // The steps through a narrow frontier are so short that several are taken at once.
         let until = self.spent + budget.settings().method.policy.slice(SLICE_TICKS / 10);

@@ -1,0 +1,245 @@
+//! When to stop merging, and which kinds to hand over to be counted one by one. Nothing here can change
+//! an answer.
+//!
+//! The kinds rise and fall from level to level, and nothing tells when they will fall again, or under
+//! which rule of branching. So the rules take turns, each keeps snapshots, and now and then a few kinds
+//! of each snapshot are tried. The merging stops once it has taken a fair share of what the best
+//! snapshot would take.
+
+use num_bigint::BigUint;
+use num_traits::ToPrimitive;
+
+use super::{History, Merging, Node, Rule, Subject};
+use crate::problem::Subproblem;
+use crate::run::Budget;
+use crate::symmetry::Term;
+
+/// That share.
+const PATIENCE: f64 = 0.25;
+/// One trial may take this share of the ticks so far. Trials are made each time those have grown by half.
+const TRIAL_SHARE: f64 = 1.0 / 32.0;
+/// The most kinds of one snapshot that are tried.
+const TRIED: usize = 8;
+
+/// Does the work for a subproblem within so many ticks. Gives the ticks, and whether it has finished.
+type Trial<'a> = &'a mut dyn FnMut(&Subproblem, u64) -> (u64, bool);
+
+/// The kinds that waited at the end of a level.
+struct Snapshot {
+    room: u64,
+    kinds: Vec<(BigUint, Node)>,
+    expansions: usize,
+    /// The ticks of the trials that have finished, and their number.
+    finished: (u64, usize),
+    /// The ticks that were not enough for the next.
+    too_few: u64,
+}
+
+/// The merging under one rule.
+struct Course {
+    merging: Merging,
+    /// The latest for each power of two of kinds, unless a later one has fewer. So they ascend.
+    snapshots: Vec<Snapshot>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Stage {
+    Merging,
+    /// Trials have shown the chosen snapshot to be quick to count.
+    Ready,
+    /// The memory is full. The chosen snapshot has so many kinds, which are to be merged one by one.
+    Full(usize),
+    /// The memory is full, and nothing has been gained.
+    Failed,
+}
+
+pub(crate) struct Handover {
+    /// After the stage of merging there is at most one, and its last snapshot is the chosen one.
+    courses: Vec<Course>,
+    bytes: usize,
+    next_trials: u64,
+    /// The ticks of the trials, and those of everything.
+    tried: u64,
+    pub(crate) spent: u64,
+    pub(crate) stage: Stage,
+}
+
+impl Handover {
+    /// Starts on a sum of terms within the subject's base.
+    pub(crate) fn new(
+        subject: Subject,
+        terms: &[Term],
+        keeps_history: bool,
+        budget: &Budget,
+    ) -> Self {
+        let course = |rule| Course {
+            merging: Merging::new(Subject { rule, ..subject.clone() }, terms, keeps_history),
+            snapshots: Vec::new(),
+        };
+        Self {
+            courses: [Rule::FewestOptions, Rule::FewestImages].map(course).into(),
+            bytes: budget.settings().bytes() / 2,
+            next_trials: 0,
+            tried: 0,
+            spent: 0,
+            stage: Stage::Merging,
+        }
+    }
+
+    /// The merging that has come furthest, during that stage.
+    pub(crate) fn leader(&self) -> Option<&Merging> {
+        let mergings = self.courses.iter().map(|course| &course.merging);
+        mergings
+            .filter(|_| self.stage == Stage::Merging)
+            .min_by_key(|it| it.room().unwrap_or(u64::MAX))
+    }
+
+    /// Takes a step of the stage of merging.
+    pub(crate) fn advance(&mut self, trial: Trial<'_>, budget: &Budget) {
+        let due = (0..self.courses.len()).min_by_key(|&place| self.courses[place].merging.spent);
+        let due = due.expect("a rule is left");
+        self.spent += self.courses[due].advance(budget);
+
+        if self.courses[due].merging.room() == Some(0) {
+            self.choose(due, usize::MAX, Stage::Ready);
+        } else if !self.courses[due].merging.fits(self.bytes / self.courses.len()) {
+            let full = self.courses.remove(due);
+            if self.courses.is_empty() {
+                self.choose_by_gain(full);
+            }
+        } else {
+            self.choose_by_trials(trial, budget);
+        }
+    }
+
+    /// The terms of the chosen snapshot, and how they came about if that was kept.
+    pub(crate) fn finish(mut self) -> (Vec<Term>, Option<History>) {
+        let Course { merging, mut snapshots, .. } = self.courses.remove(0);
+        let Snapshot { kinds, expansions, .. } = snapshots.pop().expect("one has been chosen");
+        let terms = kinds.iter().map(|(weight, node)| merging.term(weight, node)).collect();
+        let history = merging.history.map(|mut history| {
+            history.truncate(expansions);
+            History::new(
+                merging.subject,
+                history,
+                kinds.into_iter().map(|(_, node)| node).collect(),
+            )
+        });
+        (terms, history)
+    }
+
+    fn choose(&mut self, course: usize, snapshot: usize, stage: Stage) {
+        let mut course = self.courses.swap_remove(course);
+        course.snapshots.truncate(snapshot.saturating_add(1));
+        course.merging.waiting.clear();
+        (self.courses, self.stage) = (vec![course], stage);
+    }
+
+    fn choose_by_trials(&mut self, trial: Trial<'_>, budget: &Budget) {
+        let spent = budget.settings().method.policy.merging_ticks(self.spent - self.tried) as f64;
+        let (mut least, mut best) = (spent / PATIENCE, None);
+        let is_due = self.spent >= self.next_trials;
+        for (course, Course { merging, snapshots }) in self.courses.iter_mut().enumerate() {
+            let mut most = if is_due { TRIAL_SHARE * spent } else { 0.0 };
+            for (place, snapshot) in snapshots.iter_mut().enumerate().rev() {
+                let ticks = snapshot.try_kinds(trial, &merging.subject.base, least, most);
+                (self.spent, self.tried) = (self.spent + ticks, self.tried + ticks);
+                match snapshot.forecast() {
+                    Some(forecast) if forecast < least => {
+                        (least, best) = (forecast, Some((course, place)))
+                    }
+                    // The earlier snapshots have larger problems, and would get no more time.
+                    None if 2.0 * snapshot.too_few as f64 >= most => most = 0.0,
+                    _ => {}
+                }
+            }
+        }
+        if is_due {
+            self.next_trials = self.spent + self.spent / 2;
+        }
+        best.into_iter().for_each(|(course, snapshot)| self.choose(course, snapshot, Stage::Ready));
+    }
+
+    /// Takes the first snapshot whose mean weight is near the greatest.
+    fn choose_by_gain(&mut self, course: Course) {
+        let gain = |Snapshot { kinds, .. }: &Snapshot| {
+            let weight: BigUint = kinds.iter().map(|(weight, _)| weight).sum();
+            weight.to_f64().unwrap_or(f64::INFINITY) / kinds.len() as f64
+        };
+        let gains = Vec::from_iter(course.snapshots.iter().map(gain));
+        let first = gains.first().copied().unwrap_or(1.0);
+        let enough = gains.iter().fold(2.0 * first, |enough, gain| enough.max(gain / 2.0));
+        self.stage = Stage::Failed;
+        if let Some(chosen) = gains.iter().position(|&gain| gain >= enough) {
+            let stage = Stage::Full(course.snapshots[chosen].kinds.len());
+            self.courses.push(course);
+            self.choose(0, chosen, stage);
+        }
+    }
+}
+
+impl Snapshot {
+    /// The ticks that all kinds should take, once a trial has finished.
+    fn forecast(&self) -> Option<f64> {
+        let (ticks, trials) = self.finished;
+        (trials > 0)
+            .then(|| self.kinds.len() as f64 * (ticks + self.too_few) as f64 / trials as f64)
+    }
+
+    /// Tries kinds for about `most` ticks, while all might take less than `least`. Gives the ticks.
+    fn try_kinds(&mut self, trial: Trial<'_>, base: &Subproblem, least: f64, most: f64) -> u64 {
+        let (kinds, mut spent) = (self.kinds.len(), 0);
+        while self.finished.1 < kinds.min(TRIED) {
+            // A trial may also use what the earlier ones have left.
+            let (ticks, trials) = self.finished;
+            let even = least / kinds as f64 * (trials + 2) as f64 - ticks as f64;
+            let allowed = even.min(most - spent as f64) as u64;
+            if allowed <= 2 * self.too_few {
+                break;
+            }
+            let node = &self.kinds[(2 * trials + 1) * kinds / (2 * kinds.min(TRIED))].1;
+            let (own, has_finished) = trial(&base.narrowed(node), allowed);
+            spent += own;
+            match has_finished {
+                true => (self.finished, self.too_few) = ((ticks + own, trials + 1), 0),
+                false => self.too_few = own.max(allowed),
+            }
+            if has_finished && std::env::var("MDEBUG").is_ok() {
+                eprintln!(
+                    "   trial of {}: 1 in {ticks}: {:.0}M",
+                    kinds,
+                    self.forecast().unwrap() / 1e6
+                );
+            }
+        }
+        spent
+    }
+}
+
+impl Course {
+    /// Expands a batch, takes a snapshot if that has ended a level, and gives the ticks.
+    fn advance(&mut self, budget: &Budget) -> u64 {
+        let (merging, before) = (&mut self.merging, self.snapshots.last().map(|it| it.room));
+        let ticks = merging.advance(budget);
+        if let Some(room) = merging.room().filter(|&room| Some(room) != before) {
+            let power = |kinds: usize| kinds.checked_ilog2();
+            self.snapshots.retain(|it| power(it.kinds.len()) < power(merging.kinds));
+            self.snapshots.push(Snapshot {
+                room,
+                kinds: merging.all().map(|it| (it.weight.clone(), Node::clone(&it.node))).collect(),
+                expansions: merging.history.as_ref().map_or(0, Vec::len),
+                finished: (0, 0),
+                too_few: 0,
+            });
+            if std::env::var("MDEBUG").is_ok() {
+                eprintln!(
+                    "room {}/{room} kinds {} spent {}",
+                    merging.subject.rule as u8,
+                    merging.kinds,
+                    merging.spent / 1000000
+                );
+            }
+        }
+        ticks
+    }
+}

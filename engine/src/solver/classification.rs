@@ -1,0 +1,187 @@
+//! Classification under a group of any size, as Kaski and Östergård do it (Classification Algorithms
+//! for Codes and Designs, 2006). Partial solutions are merged up to symmetry, until the *seeds* that are
+//! left are quick to complete. Of their solutions, one is kept for each canonical form.
+//!
+//! A class has as many solutions as the group has elements, over those that fix one of them. These sizes
+//! must add up to the count. That checks the result, and shows when the last class has been found.
+
+use std::ops::ControlFlow;
+use std::sync::Arc;
+
+use foldhash::HashSet;
+use num_bigint::BigUint;
+
+use super::count::Counting;
+use crate::graph::{Form, GraphSearch, Wanted};
+use crate::merging::{Handover, Stage, Subject};
+use crate::parallel::{ParallelSearch, map_in_order};
+use crate::portfolio::{Portfolio, Sink, Sum, Task};
+use crate::problem::{Matrix, Solution, Subproblem};
+use crate::reduction::Residual;
+use crate::run::{Budget, Span, Stop};
+use crate::symmetry::{LargeGroup, Mark, SymmetryError, Term};
+
+/// What a class takes in memory besides its form.
+const CLASS_BYTES: usize = 64;
+/// The solutions for each thread that get their forms at once.
+const BATCH: usize = 16;
+/// A partial solution's form is cut short after so many times the ticks that the group took.
+const FORM_GROWTH: u64 = 1000;
+
+/// Gets a solution of each class, and the size of the class.
+type Visit<'a> = &'a mut (dyn FnMut(Solution, &BigUint) -> ControlFlow<()> + Send);
+
+struct Classifier<'a> {
+    matrix: &'a Arc<Matrix>,
+    group: &'a LargeGroup,
+    visit: Visit<'a>,
+    forms: HashSet<Form>,
+    bytes_left: Option<usize>,
+    /// The solutions in the classes so far, and in all if that is known.
+    classified: BigUint,
+    total: Option<BigUint>,
+    has_broken: bool,
+}
+
+/// Visits the classes, until the visitor breaks or the run stops.
+pub(super) fn classify(
+    (matrix, subproblem): (&Arc<Matrix>, &Subproblem),
+    group: &LargeGroup,
+    visit: Visit<'_>,
+    budget: &Budget,
+) -> Result<(), SymmetryError> {
+    let mut classifier = Classifier {
+        matrix,
+        group,
+        visit,
+        forms: HashSet::default(),
+        bytes_left: Some(budget.settings().bytes() / 2),
+        classified: BigUint::ZERO,
+        total: None,
+        has_broken: false,
+    };
+    let Some((mut seeds, are_quick)) = classifier.seeds(subproblem, budget) else {
+        return classifier.end(budget);
+    };
+    if are_quick {
+        let counting = Counting { may_merge: false, ..Counting::new(None, budget) };
+        let (search, terms) = (&mut ParallelSearch::new(matrix, budget.settings()), seeds.clone());
+        budget.reporter().enter(Span::before_main());
+        let total = counting.sum(search, &mut Sum { terms, ..Sum::default() }, None, usize::MAX);
+        classifier.total = budget.stop().is_none().then_some(total);
+    }
+    // The classes with most symmetry are the rarest, and they grow from the seeds with most.
+    seeds.sort_by(|one, other| one.weight.cmp(&other.weight));
+    for (place, seed) in seeds.iter().enumerate() {
+        if classifier.is_over() || !budget.goes_on() {
+            break;
+        }
+        budget.reporter().enter(Span::default().factor(place, seeds.len()));
+        classifier.complete(&seed.subproblem, budget);
+    }
+    classifier.end(budget)
+}
+
+impl Classifier<'_> {
+    /// The seeds, and whether they are known to be quick. Its trials find classes too.
+    fn seeds(&mut self, base: &Subproblem, budget: &Budget) -> Option<(Vec<Term>, bool)> {
+        Residual::of(self.matrix, base)?;
+        let subject = Subject {
+            matrix: Arc::clone(self.matrix),
+            base: base.clone(),
+            group: Some(self.group.graph.clone()),
+            form_ticks: budget
+                .settings()
+                .method
+                .policy
+                .form_ticks(FORM_GROWTH * self.group.automorphisms.ticks),
+            rule: Default::default(),
+        };
+        let whole = vec![Term { weight: 1_u8.into(), subproblem: base.clone() }];
+        let mut handover = Handover::new(subject, &whole, false, budget);
+        while handover.stage == Stage::Merging {
+            if self.is_over() || !budget.goes_on() {
+                return None;
+            }
+            let mut trial = |seed: &Subproblem, ticks| {
+                let (ticks, done) = budget.trial(ticks, 1, |own| self.complete(seed, own));
+                (ticks, done.is_some())
+            };
+            handover.advance(&mut trial, budget);
+        }
+        let stage = handover.stage;
+        Some((
+            if stage == Stage::Failed { whole } else { handover.finish().0 },
+            stage == Stage::Ready,
+        ))
+    }
+
+    fn is_over(&self) -> bool {
+        self.has_broken
+            || self.bytes_left.is_none()
+            || self.total.as_ref() == Some(&self.classified)
+    }
+
+    fn end(self, budget: &Budget) -> Result<(), SymmetryError> {
+        self.bytes_left.ok_or(SymmetryError::OutOfMemory(self.forms.len()))?;
+        if self.has_broken {
+            budget.halt(Stop::Cancelled);
+        }
+        let is_short = self.total.is_some_and(|total| total != self.classified);
+        assert!(!is_short || budget.stop().is_some(), "the classes have all the solutions");
+        Ok(())
+    }
+
+    /// Classifies the solutions of a seed.
+    fn complete(&mut self, seed: &Subproblem, budget: &Budget) {
+        let (matrix, cores, mut waiting) = (self.matrix, budget.settings().cores(), Vec::new());
+        let mut visitor = |solution| {
+            waiting.push(solution);
+            if waiting.len() > BATCH * (cores - 1) {
+                self.keep_new(&std::mem::take(&mut waiting), budget);
+            }
+            self.is_over().then_some(ControlFlow::Continue(()))
+        };
+        // Only the solution after which all is over counts, so that one ends the search.
+        let task = Task::new(matrix, seed, Sink::visiting(Some(1), &mut visitor));
+        Portfolio::default().run(
+            &mut ParallelSearch::new(matrix, budget.settings()),
+            &task,
+            budget,
+        );
+        drop(task);
+        self.keep_new(&waiting, budget);
+    }
+
+    fn keep_new(&mut self, solutions: &[Solution], budget: &Budget) {
+        let group = self.group;
+        budget.used_threads(map_in_order(
+            budget.settings().cores().min(solutions.len()),
+            solutions.iter().take_while(|_| budget.goes_on()),
+            || (group.graph.clone(), GraphSearch::default()),
+            |(graph, search), solution| {
+                graph.mark(solution.options(), Mark::Chosen);
+                let is_whole = search.run(&graph.graph, Wanted::Form, |_| budget.goes_on());
+                budget.add_work(0, search.ticks());
+                let class =
+                    is_whole.then(|| (solution, search.form(&graph.graph), search.group_order()));
+                graph.mark(solution.options(), Mark::None);
+                class
+            },
+            |class| {
+                let Some((solution, form, fixing)) = class.filter(|_| !self.is_over()) else {
+                    return ControlFlow::Break(());
+                };
+                if !self.forms.contains(&form) {
+                    let size = group.order() / fixing;
+                    self.has_broken = (self.visit)(solution.clone(), &size).is_break();
+                    self.classified += size;
+                    self.bytes_left =
+                        self.bytes_left.and_then(|it| it.checked_sub(CLASS_BYTES + form.bytes()));
+                    self.forms.insert(form);
+                }
+                ControlFlow::Continue(())
+            },
+        ));
+    }
+}

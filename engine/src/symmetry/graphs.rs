@@ -1,0 +1,158 @@
+//! Problems as graphs. Each option is a vertex, joined to its items. Where it gives an item a colour,
+//! a vertex for that item and colour stands between them. The options are the first vertices.
+
+use foldhash::fast::RandomState;
+use indexmap::IndexMap;
+
+use crate::graph::Graph;
+use crate::problem::{Bounds, ColourId, Matrix, OptionId, Subproblem};
+use crate::representation::{CoverCounts, binding_items};
+
+/// The graph of a whole problem. Its automorphisms are the problem's symmetries, each once.
+#[derive(Clone, Debug)]
+pub(crate) struct ProblemGraph {
+    pub(crate) graph: Graph,
+    /// Each option's colour while it is unmarked.
+    labels: Vec<u64>,
+}
+
+/// What sets an option apart within a partial solution.
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Mark {
+    Chosen,
+    Live,
+    None,
+}
+
+impl ProblemGraph {
+    /// Only options with equal labels may change places, and only if a subproblem treats them alike.
+    pub(crate) fn new(
+        matrix: &Matrix,
+        subproblem: &Subproblem,
+        label: impl Fn(OptionId) -> i64,
+    ) -> Self {
+        let mut keys = Vec::from_iter(matrix.options().map(|option| (label(option), 0_u8)));
+        subproblem.forced.iter().for_each(|option| keys[option.index()].1 |= 1);
+        subproblem.forbidden.iter().for_each(|option| keys[option.index()].1 |= 2);
+        let (mut colours, mut graph) = (Ranks::default(), Graph::default());
+        let labels =
+            Vec::from_iter(keys.into_iter().map(|key| 4 * colours.of(Colour::Option(key))));
+        labels.iter().for_each(|&label| _ = graph.vertex(label + Mark::None as u64, []));
+
+        let between = 4 * colours.of(Colour::Between);
+        for (Column { is_primary, bounds, covers }, twins) in columns(matrix, |option| option) {
+            let colour = 4 * colours.of(Colour::Item { is_primary, bounds, twins });
+            let item = graph.vertex(colour, []);
+            let mut ends = vec![item];
+            for (option, cover) in covers {
+                if cover == ends.len() {
+                    ends.push(graph.vertex(between, [item]));
+                }
+                graph.join(option.index(), ends[cover]);
+            }
+        }
+        Self { graph, labels }
+    }
+
+    pub(crate) fn option_count(&self) -> usize {
+        self.labels.len()
+    }
+
+    pub(crate) fn mark(&mut self, options: &[OptionId], mark: Mark) {
+        for option in options {
+            self.graph.recolour(option.index(), self.labels[option.index()] + mark as u64);
+        }
+    }
+}
+
+#[derive(PartialEq, Eq, Hash)]
+enum Colour {
+    Option((i64, u8)),
+    Between,
+    Item { is_primary: bool, bounds: [u32; 2], twins: u32 },
+}
+
+/// Numbers colours as they come.
+#[derive(Default)]
+struct Ranks(indexmap::IndexSet<Colour, RandomState>);
+
+impl Ranks {
+    fn of(&mut self, colour: Colour) -> u64 {
+        self.0.insert_full(colour).0 as u64
+    }
+}
+
+/// An item without its name, or the names of its colours.
+#[derive(PartialEq, Eq, Hash)]
+struct Column {
+    is_primary: bool,
+    bounds: [u32; 2],
+    /// Its options, each with 0 or with its colour's number. Those are given in order from 1.
+    covers: Vec<(OptionId, usize)>,
+}
+
+/// Whether a permutation of the options is an automorphism of a problem's graph, labels apart.
+pub(super) fn keeps_graph(matrix: &Matrix, images: &[u32]) -> bool {
+    columns(matrix, |option| option) == columns(matrix, |option| OptionId(images[option.index()]))
+}
+
+/// The distinct columns once each option has the entries of its image, and how many items have each.
+/// Swapping such twins would move no option.
+fn columns(
+    matrix: &Matrix,
+    image: impl Fn(OptionId) -> OptionId,
+) -> IndexMap<Column, u32, RandomState> {
+    let mut covers = vec![(Vec::new(), 0); matrix.item_count()];
+    let mut numbers = vec![0; matrix.colour_id_count()];
+    for option in matrix.options() {
+        for entry in matrix.entries(image(option)) {
+            let ((covers, colours), number) =
+                (&mut covers[entry.item.index()], &mut numbers[entry.colour.index()]);
+            if entry.colour != ColourId::NONE && *number == 0 {
+                *colours += 1;
+                *number = *colours;
+            }
+            covers.push((option, *number));
+        }
+    }
+    let mut columns = IndexMap::default();
+    for (item, (covers, _)) in matrix.items().zip(covers) {
+        let Bounds { lower, upper } = matrix.bounds(item);
+        let bounds = [lower, if matrix.is_barred(item) { 0 } else { upper }];
+        *columns
+            .entry(Column { is_primary: matrix.is_primary(item), bounds, covers })
+            .or_default() += 1;
+    }
+    columns
+}
+
+/// Makes the graph of what a partial solution leaves: the live options, and the items that still
+/// rule something out. If two such graphs are isomorphic, they have equally many solutions.
+pub(crate) fn remainder_graph(
+    matrix: &Matrix,
+    counts: &CoverCounts,
+    live: &[OptionId],
+    graph: &mut Graph,
+) {
+    const OPTION: u64 = 0;
+    const BETWEEN: u64 = 1;
+    graph.clear();
+    live.iter().for_each(|_| _ = graph.vertex(OPTION, []));
+    let binds = binding_items(matrix, counts, live);
+    let (mut items, mut colours) = (vec![0; binds.len()], vec![0; matrix.colour_id_count()]);
+    for (place, &option) in live.iter().enumerate() {
+        for entry in matrix.entries(option).iter().filter(|entry| binds[entry.item.index()]) {
+            let item = &mut items[entry.item.index()];
+            if *item == 0 {
+                // An item that binds has room, so this is above the other colours.
+                let (need, room) = (counts.need(entry.item), counts.room(entry.item));
+                *item = graph.vertex(u64::from(need) << 32 | u64::from(room + 1), []);
+            }
+            let colour = &mut colours[entry.colour.index()];
+            if entry.colour != ColourId::NONE && *colour == 0 {
+                *colour = graph.vertex(BETWEEN, [*item]);
+            }
+            graph.join(place, if *colour == 0 { *item } else { *colour });
+        }
+    }
+}

@@ -1,0 +1,59 @@
+//! A group of any size, which is known as the automorphisms of a graph.
+
+use num_bigint::BigUint;
+
+use super::graphs::keeps_graph;
+use super::{Automorphisms, Permutation, ProblemGraph, Symmetries, schreier};
+use crate::problem::{Matrix, Subproblem};
+use crate::run::{Budget, Stop};
+
+#[derive(Debug)]
+pub(crate) struct LargeGroup {
+    pub(crate) graph: ProblemGraph,
+    pub(crate) automorphisms: Automorphisms,
+}
+
+impl LargeGroup {
+    /// All permutations of the options that keep a problem, its costs and a subproblem.
+    pub(crate) fn of_problem(
+        matrix: &Matrix,
+        subproblem: &Subproblem,
+        budget: &Budget,
+    ) -> Result<Self, Stop> {
+        Self::of_graph(ProblemGraph::new(matrix, subproblem, |option| matrix.cost(option)), budget)
+    }
+
+    /// The elements that keep a subproblem, in a group that is given by generators. None unless that
+    /// group has every symmetry with the same orbits, which is so for the groups that come up in practice.
+    pub(super) fn of_generators(
+        given: &Symmetries,
+        subproblem: &Subproblem,
+        budget: &Budget,
+    ) -> Result<Option<Self>, Stop> {
+        let (matrix, orbits) = (&given.matrix, given.orbits());
+        let graph =
+            |subproblem| ProblemGraph::new(matrix, subproblem, |it| orbits[it.index()].into());
+        if !given.images().all(|images| keeps_graph(matrix, images)) {
+            return Ok(None);
+        }
+        let everything = Subproblem::new();
+        let whole = Self::of_graph(graph(&everything), budget)?;
+        let generators = Vec::from_iter(given.images().map(|images| Permutation(images.to_vec())));
+        match schreier::has_order(&generators, whole.order(), budget)? {
+            true if *subproblem == everything => Ok(Some(whole)),
+            true => Self::of_graph(graph(subproblem), budget).map(Some),
+            false => Ok(None),
+        }
+    }
+
+    fn of_graph(graph: ProblemGraph, budget: &Budget) -> Result<Self, Stop> {
+        let found = Automorphisms::find(&graph, u64::MAX, budget);
+        let automorphisms =
+            found.ok_or_else(|| budget.stop().expect("nothing else ends the search"))?;
+        Ok(Self { graph, automorphisms })
+    }
+
+    pub(crate) fn order(&self) -> &BigUint {
+        self.automorphisms.order()
+    }
+}
