@@ -31,8 +31,7 @@ mod checkpoint;
 mod cost;
 pub mod formats;
 mod frontier;
-#[doc(hidden)]
-pub mod graph;
+mod graph;
 mod learning;
 mod links;
 mod lock;

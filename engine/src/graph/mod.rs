@@ -1,5 +1,5 @@
 //! Automorphisms and canonical forms of graphs with coloured vertices, by individualisation and
-//! refinement (McKay and Piperno, 2014). It is public only for the built-in models.
+//! refinement (McKay and Piperno, 2014).
 //!
 //! Such a search can take exponential time, and a count must never wait for it. So this one counts its
 //! ticks, and any caller can stop it. No crate offers that.
@@ -8,22 +8,26 @@ mod partition;
 mod search;
 mod sparse;
 
-pub use search::{GraphSearch, Wanted};
-pub use sparse::SparsePermutation;
+pub(crate) use search::{GraphSearch, Wanted};
+pub(crate) use sparse::SparsePermutation;
 
 /// The ticks for a visit to a vertex or an edge. By the clock it took 3 to 5 nanoseconds.
 const STEP_TICKS: u64 = 12;
 
 /// An undirected graph without loops or repeated edges. An isomorphism keeps each colour.
 #[derive(Clone, Debug, Default)]
-pub struct Graph {
+pub(crate) struct Graph {
     colours: Vec<u64>,
     edges: Vec<[u32; 2]>,
 }
 
 impl Graph {
     /// Adds a vertex, joined to earlier ones, and returns its number.
-    pub fn vertex(&mut self, colour: u64, neighbours: impl IntoIterator<Item = usize>) -> usize {
+    pub(crate) fn vertex(
+        &mut self,
+        colour: u64,
+        neighbours: impl IntoIterator<Item = usize>,
+    ) -> usize {
         let vertex = self.colours.len();
         self.colours.push(colour);
         neighbours.into_iter().for_each(|neighbour| self.join(vertex, neighbour));

@@ -3,7 +3,8 @@
 //! Invariant: where the cells lie, and the trace of their refinement, do not depend on the vertices'
 //! numbers. Only the order within a cell does.
 
-use std::collections::VecDeque;
+use std::cmp::Reverse;
+use std::collections::BinaryHeap;
 
 use super::Adjacency;
 
@@ -17,8 +18,8 @@ pub(super) struct Partition {
     first_cells: usize,
     /// The cells that have been split off the end of another.
     trail: Vec<u32>,
-    /// The cells by whose neighbours the others are still to be split.
-    splitters: VecDeque<u32>,
+    /// The cells by whose neighbours the others are still to be split, each after its length.
+    splitters: BinaryHeap<Reverse<[u32; 2]>>,
     touched_vertices: Vec<u32>,
     touched_cells: Vec<u32>,
     pub(super) steps: u64,
@@ -62,7 +63,7 @@ impl Partition {
             }
             self.cells[cell as usize] =
                 Cell { len: run.len() as u32, touched: 0, is_splitter: true };
-            self.splitters.push_back(cell);
+            self.splitters.push(Reverse([run.len() as u32, cell]));
             cell += run.len() as u32;
         }
         (self.first_cells, self.steps) = (self.splitters.len(), 0);
@@ -76,27 +77,13 @@ impl Partition {
         &self.order[cell as usize..][..self.cells[cell as usize].len as usize]
     }
 
-    /// The cell whose vertices are to be individualised next. The partition is not discrete.
-    pub(super) fn target(&mut self) -> u32 {
-        static MODE: std::sync::LazyLock<u32> = std::sync::LazyLock::new(|| {
-            std::env::var("TARGET").map_or(1, |it| it.parse().unwrap())
-        });
-        let (mut cell, mut best) = (0, (u32::MAX, 0));
-        while let Some(&Cell { len, .. }) = self.cells.get(cell as usize) {
-            if len > 1 {
-                best = best.min((
-                    match *MODE {
-                        0 => len,
-                        1 => !len,
-                        _ => 0,
-                    },
-                    cell,
-                ));
-            }
-            cell += len;
-        }
-        self.steps += (self.first_cells + self.trail.len()) as u64 / 2;
-        best.1
+    /// The cell whose vertices are to be individualised next: the first with several. It starts at a
+    /// given cell or after it. The smallest, the largest and the most joined cell each took up to five
+    /// times as long on classifications, and gained nothing on counts.
+    pub(super) fn target(&mut self, from: u32) -> u32 {
+        let alone = self.cells[from as usize..].iter().take_while(|cell| cell.len == 1).count();
+        self.steps += alone as u64 / 2;
+        from + alone as u32
     }
 
     /// A mark for [`Self::restore`].
@@ -140,7 +127,7 @@ impl Partition {
         mut goes_on: impl FnMut(u64) -> bool,
     ) -> bool {
         let mut is_wanted = true;
-        while let Some(splitter) = self.splitters.pop_front() {
+        while let Some(Reverse([_, splitter])) = self.splitters.pop() {
             self.cells[splitter as usize].is_splitter = false;
             if is_wanted && !self.is_discrete() {
                 self.count_neighbours(splitter, adjacency);
@@ -238,10 +225,7 @@ impl Partition {
         let left_out = if is_splitter { Some(cell as u32) } else { largest };
         for part in parts.filter(|&part| Some(part) != left_out) {
             cells[part as usize].is_splitter = true;
-            match cells[part as usize].len {
-                1 => self.splitters.push_front(part),
-                _ => self.splitters.push_back(part),
-            }
+            self.splitters.push(Reverse([cells[part as usize].len, part]));
         }
     }
 }

@@ -22,7 +22,7 @@ const SLICE_STEPS: u64 = 25_000;
 
 /// What a search is for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Wanted {
+pub(crate) enum Wanted {
     /// The automorphism group.
     Group,
     /// A canonical order of the vertices too.
@@ -31,7 +31,7 @@ pub enum Wanted {
 
 /// A search and its results. It keeps its buffers from one graph to the next.
 #[derive(Debug, Default)]
-pub struct GraphSearch {
+pub(crate) struct GraphSearch {
     adjacency: Adjacency,
     partition: Partition,
     guess: Guess,
@@ -81,7 +81,12 @@ impl Leaf {
 impl GraphSearch {
     /// Searches a graph for as long as `goes_on` allows, which is told the ticks so far. True if it has
     /// finished. If not, the generators may be those of a subgroup, and the form may not be canonical.
-    pub fn run(&mut self, graph: &Graph, wanted: Wanted, goes_on: impl Fn(u64) -> bool) -> bool {
+    pub(crate) fn run(
+        &mut self,
+        graph: &Graph,
+        wanted: Wanted,
+        goes_on: impl Fn(u64) -> bool,
+    ) -> bool {
         self.reset(graph);
         let mut next_question = SLICE_STEPS;
         let mut is_alive = self.partition.refine(&self.adjacency, |_| true);
@@ -108,12 +113,12 @@ impl GraphSearch {
     }
 
     /// Automorphisms that generate the group.
-    pub fn generators(&self) -> &[SparsePermutation] {
+    pub(crate) fn generators(&self) -> &[SparsePermutation] {
         &self.generators
     }
 
     /// The order of the group.
-    pub fn group_order(&self) -> BigUint {
+    pub(crate) fn group_order(&self) -> BigUint {
         crate::reduction::product(&Vec::from_iter(self.indices.iter().map(|&it| it.into())))
     }
 
@@ -152,8 +157,11 @@ impl GraphSearch {
     }
 
     fn descend(&mut self) {
-        let (cell, saved, trace) =
-            (self.partition.target(), self.partition.save(), self.trace.len());
+        let (cell, saved, trace) = (
+            self.partition.target(self.path.last().map_or(0, |level| level.cell)),
+            self.partition.save(),
+            self.trace.len(),
+        );
         let members = self.partition.members(cell);
         let vertex = *members.iter().min().expect("a cell has a vertex");
         self.partition.steps += members.len() as u64 / 4;

@@ -4,7 +4,7 @@
 use super::Adjacency;
 
 /// Each vertex that moves, with its image.
-pub type SparsePermutation = Box<[[u32; 2]]>;
+pub(crate) type SparsePermutation = Box<[[u32; 2]]>;
 
 #[derive(Debug, Default)]
 pub(super) struct Guess {

@@ -18,8 +18,15 @@ use crate::symmetry::Term;
 const PATIENCE: f64 = 0.25;
 /// One trial may take this share of the ticks so far. Trials are made each time those have grown by half.
 const TRIAL_SHARE: f64 = 1.0 / 32.0;
+/// Where the kinds have collapsed, they are best handed over. So trials there get up to so many shares.
+const MAX_COLLAPSE: f64 = 8.0;
+/// The kinds have ceased to merge if they grow by the first factor, and their weights by under the second.
+const STALL_GROWTH: usize = 64;
+const STALL_GAIN: f64 = 4.0;
 /// The most kinds of one snapshot that are tried.
 const TRIED: usize = 8;
+/// After one trial, the other kinds are taken to need so many times its ticks more.
+const LUCK: usize = 2;
 
 /// Does the work for a subproblem within so many ticks. Gives the ticks, and whether it has finished.
 type Trial<'a> = &'a mut dyn FnMut(&Subproblem, u64) -> (u64, bool);
@@ -28,6 +35,10 @@ type Trial<'a> = &'a mut dyn FnMut(&Subproblem, u64) -> (u64, bool);
 struct Snapshot {
     room: u64,
     kinds: Vec<(BigUint, Node)>,
+    /// Their mean weight.
+    gain: f64,
+    /// How many times as many there have been before, up to [`MAX_COLLAPSE`].
+    collapse: f64,
     expansions: usize,
     /// The ticks of the trials that have finished, and their number.
     finished: (u64, usize),
@@ -40,16 +51,19 @@ struct Course {
     merging: Merging,
     /// The latest for each power of two of kinds, unless a later one has fewer. So they ascend.
     snapshots: Vec<Snapshot>,
+    /// The most kinds that any has had.
+    peak: usize,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Stage {
     Merging,
     /// Trials have shown the chosen snapshot to be quick to count.
     Ready,
-    /// The memory is full. The chosen snapshot has so many kinds, which are to be merged one by one.
-    Full(usize),
-    /// The memory is full, and nothing has been gained.
+    /// The memory is full, or the kinds have ceased to merge. Those of the chosen snapshot have some mean
+    /// weight, and are to be merged one by one.
+    Exhausted(f64),
+    /// The same, and nothing has been gained.
     Failed,
 }
 
@@ -75,6 +89,7 @@ impl Handover {
         let course = |rule| Course {
             merging: Merging::new(Subject { rule, ..subject.clone() }, terms, keeps_history),
             snapshots: Vec::new(),
+            peak: 1,
         };
         Self {
             courses: [Rule::FewestOptions, Rule::FewestImages].map(course).into(),
@@ -102,7 +117,9 @@ impl Handover {
 
         if self.courses[due].merging.room() == Some(0) {
             self.choose(due, usize::MAX, Stage::Ready);
-        } else if !self.courses[due].merging.fits(self.bytes / self.courses.len()) {
+        } else if !self.courses[due].merging.fits(self.bytes / self.courses.len())
+            || self.courses[due].has_stalled()
+        {
             let full = self.courses.remove(due);
             if self.courses.is_empty() {
                 self.choose_by_gain(full);
@@ -139,17 +156,19 @@ impl Handover {
         let spent = budget.settings().method.policy.merging_ticks(self.spent - self.tried) as f64;
         let (mut least, mut best) = (spent / PATIENCE, None);
         let is_due = self.spent >= self.next_trials;
-        for (course, Course { merging, snapshots }) in self.courses.iter_mut().enumerate() {
-            let mut most = if is_due { TRIAL_SHARE * spent } else { 0.0 };
+        for (course, Course { merging, snapshots, .. }) in self.courses.iter_mut().enumerate() {
+            // The earlier snapshots have larger problems. They must get more ticks than were too few.
+            let mut too_few = 0.0_f64;
             for (place, snapshot) in snapshots.iter_mut().enumerate().rev() {
+                let most = TRIAL_SHARE * spent * snapshot.collapse;
+                let most = if is_due && most > 2.0 * too_few { most } else { 0.0 };
                 let ticks = snapshot.try_kinds(trial, &merging.subject.base, least, most);
                 (self.spent, self.tried) = (self.spent + ticks, self.tried + ticks);
                 match snapshot.forecast() {
                     Some(forecast) if forecast < least => {
                         (least, best) = (forecast, Some((course, place)))
                     }
-                    // The earlier snapshots have larger problems, and would get no more time.
-                    None if 2.0 * snapshot.too_few as f64 >= most => most = 0.0,
+                    None => too_few = too_few.max(snapshot.too_few as f64),
                     _ => {}
                 }
             }
@@ -162,28 +181,25 @@ impl Handover {
 
     /// Takes the first snapshot whose mean weight is near the greatest.
     fn choose_by_gain(&mut self, course: Course) {
-        let gain = |Snapshot { kinds, .. }: &Snapshot| {
-            let weight: BigUint = kinds.iter().map(|(weight, _)| weight).sum();
-            weight.to_f64().unwrap_or(f64::INFINITY) / kinds.len() as f64
-        };
-        let gains = Vec::from_iter(course.snapshots.iter().map(gain));
+        let gains = Vec::from_iter(course.snapshots.iter().map(|it| it.gain));
         let first = gains.first().copied().unwrap_or(1.0);
         let enough = gains.iter().fold(2.0 * first, |enough, gain| enough.max(gain / 2.0));
         self.stage = Stage::Failed;
         if let Some(chosen) = gains.iter().position(|&gain| gain >= enough) {
-            let stage = Stage::Full(course.snapshots[chosen].kinds.len());
             self.courses.push(course);
-            self.choose(0, chosen, stage);
+            self.choose(0, chosen, Stage::Exhausted(gains[chosen] / first));
         }
     }
 }
 
 impl Snapshot {
-    /// The ticks that all kinds should take, once a trial has finished.
+    /// The ticks that all kinds should take, once a trial has finished. Kinds differ widely, so a few
+    /// trials are taken to have been lucky, and none that was cut short may have been far longer.
     fn forecast(&self) -> Option<f64> {
-        let (ticks, trials) = self.finished;
-        (trials > 0)
-            .then(|| self.kinds.len() as f64 * (ticks + self.too_few) as f64 / trials as f64)
+        let ((ticks, trials), kinds) = (self.finished, self.kinds.len());
+        let is_fair = trials > 0 && self.too_few <= ticks * (trials * trials) as u64;
+        let mean = is_fair.then(|| (ticks + self.too_few) as f64 / trials as f64)?;
+        Some(mean * (kinds + LUCK * (kinds - trials) / trials) as f64)
     }
 
     /// Tries kinds for about `most` ticks, while all might take less than `least`. Gives the ticks.
@@ -204,19 +220,19 @@ impl Snapshot {
                 true => (self.finished, self.too_few) = ((ticks + own, trials + 1), 0),
                 false => self.too_few = own.max(allowed),
             }
-            if has_finished && std::env::var("MDEBUG").is_ok() {
-                eprintln!(
-                    "   trial of {}: 1 in {ticks}: {:.0}M",
-                    kinds,
-                    self.forecast().unwrap() / 1e6
-                );
-            }
         }
         spent
     }
 }
 
 impl Course {
+    fn has_stalled(&self) -> bool {
+        let Some(last) = self.snapshots.last() else { return false };
+        let earlier =
+            self.snapshots.iter().rfind(|it| STALL_GROWTH * it.kinds.len() <= last.kinds.len());
+        earlier.is_some_and(|it| last.gain < STALL_GAIN * it.gain)
+    }
+
     /// Expands a batch, takes a snapshot if that has ended a level, and gives the ticks.
     fn advance(&mut self, budget: &Budget) -> u64 {
         let (merging, before) = (&mut self.merging, self.snapshots.last().map(|it| it.room));
@@ -224,21 +240,18 @@ impl Course {
         if let Some(room) = merging.room().filter(|&room| Some(room) != before) {
             let power = |kinds: usize| kinds.checked_ilog2();
             self.snapshots.retain(|it| power(it.kinds.len()) < power(merging.kinds));
+            let weight: BigUint = merging.all().map(|it| &it.weight).sum();
+            self.peak = self.peak.max(merging.kinds);
             self.snapshots.push(Snapshot {
+                collapse: (self.peak as f64 / merging.kinds as f64).min(MAX_COLLAPSE),
+                gain: weight.to_f64().unwrap_or(f64::MAX).min(f64::MAX)
+                    / merging.kinds.max(1) as f64,
                 room,
                 kinds: merging.all().map(|it| (it.weight.clone(), Node::clone(&it.node))).collect(),
                 expansions: merging.history.as_ref().map_or(0, Vec::len),
                 finished: (0, 0),
                 too_few: 0,
             });
-            if std::env::var("MDEBUG").is_ok() {
-                eprintln!(
-                    "room {}/{room} kinds {} spent {}",
-                    merging.subject.rule as u8,
-                    merging.kinds,
-                    merging.spent / 1000000
-                );
-            }
         }
         ticks
     }

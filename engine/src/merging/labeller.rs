@@ -7,10 +7,7 @@ use crate::graph::{Form, Graph, GraphSearch, Wanted};
 use crate::problem::{ItemId, OptionId, Subproblem};
 use crate::run::Budget;
 use crate::search::{Choice, Position, Savepoint};
-use crate::symmetry::{Mark, ProblemGraph, remainder_graph};
-
-/// Up to so many pairs of an item and an option, bit masks are quicker than links.
-const DENSE_PAIRS: usize = 1 << 22;
+use crate::symmetry::{ProblemGraph, remainder_graph};
 
 pub(super) struct Labelled {
     pub(super) size: Size,
@@ -32,9 +29,7 @@ pub(super) struct Labeller<'a> {
 
 impl<'a> Labeller<'a> {
     pub(super) fn new(subject: &'a Subject, budget: &'a Budget) -> Self {
-        let (matrix, instructions) = (&subject.matrix, budget.settings().method.instructions);
-        let on_links = matrix.item_count().saturating_mul(matrix.option_count()) > DENSE_PAIRS;
-        let mut position = Position::new(matrix, matrix.usable_options(), on_links, instructions);
+        let mut position = Position::whole(&subject.matrix, budget.settings().method.instructions);
         assert!(position.enter(&subject.base), "the base is no dead end");
         Self {
             subject,
@@ -91,11 +86,8 @@ impl<'a> Labeller<'a> {
             remainder_graph(matrix, counts, live, &mut self.remainder);
             return form_of(&self.remainder);
         };
-        whole.mark(chosen, Mark::Chosen);
-        whole.mark(live, Mark::Live);
-        let form = form_of(&whole.graph);
-        [chosen, live].into_iter().for_each(|options| whole.mark(options, Mark::None));
-        form
+        whole.mark(matrix, chosen, live);
+        form_of(&whole.graph)
     }
 
     /// For each live option, a number below the problem's options that only its orbit has.

@@ -48,7 +48,14 @@ impl Scheduler<'_, '_> {
             expected = expected.min(claim.forecast.unwrap_or(f64::INFINITY));
             has_favourite |= claim.is_favourite;
         }
-        Outlook { lead: *lead, has_favourite, spent, expected: expected.max(spent) }
+        let has_few_solutions = !self.task.sink().is_outrun();
+        Outlook {
+            lead: *lead,
+            has_favourite,
+            has_few_solutions,
+            spent,
+            expected: expected.max(spent),
+        }
     }
 
     /// Each claim, after its strategy's place.

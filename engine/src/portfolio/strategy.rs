@@ -81,6 +81,8 @@ pub(crate) struct LeadProgress {
 pub(crate) struct Outlook {
     pub(super) lead: LeadProgress,
     pub(super) has_favourite: bool,
+    /// Whether the search has found so few solutions that the learner may find all first.
+    pub(super) has_few_solutions: bool,
     /// Their ticks so far, and those that the quickest should take in all. These are never fewer.
     pub(super) spent: f64,
     pub(super) expected: f64,

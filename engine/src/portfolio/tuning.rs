@@ -30,12 +30,24 @@ pub(super) const COMPONENTS: Threshold = Threshold(0, 80);
 /// The ticks of the search after which a count asks for symmetries. Four times: 1.6x on a 6x6 Sudoku.
 /// A quarter saves 15% of the ticks, but those leave out the model's work to find the symmetries.
 pub(super) const ORBITS: Threshold = Threshold(1_500_000, 45);
+/// What it costs to find the symmetries, if there are few. A try may take the share of the expected
+/// ticks, which bounds what a problem without any can lose. After one that was cut short, the next waits
+/// until it may take so many times as long.
 pub(super) const DETECTION: Threshold = Threshold(0, 300);
 const DETECTION_SHARE: f64 = 0.02;
 pub(super) const DETECTION_GROWTH: u64 = 4;
+/// From this order on, partial solutions are merged. A smaller group is used up by one branching.
 pub(super) const LARGE_GROUP: u64 = 64;
+/// A partial solution's form is cut short after so many times the ticks that the group took.
 pub(super) const FORM_GROWTH: u64 = 100;
+/// The share of the expected ticks that merging may take. While solutions are few, the learner may
+/// be the only hope, so merging then gets no more than so many times the ticks of all else.
 const MERGING_SHARE: f64 = 0.25;
+const MERGING_BESIDE_PROVERS: f64 = 1.0;
+/// The learner would start afresh on each term. So while solutions are few, terms wait until this share
+/// of their expected ticks has gone by. Without that, Knuth's word cross took over 30 seconds and not 3.
+const PROVERS_FIRST: f64 = 0.1;
+/// What it costs to set up the count of a term.
 pub(super) const TERM: Threshold = Threshold(10_000, 10);
 /// Each term would need a memo of its own. So where that leads, terms must stand for so many each.
 /// A quarter: 5.8x on two layers of kings. Four times: no change.
@@ -177,19 +189,16 @@ impl Outlook {
 
     /// The ticks that the merging of isomorphic partial solutions may have had.
     pub(super) fn merging_ticks(&self, policy: Policy) -> f64 {
-        let ticks = (MERGING_SHARE * self.expected).min(MAX_SHARE * self.spent);
+        let share = if self.has_few_solutions { MERGING_BESIDE_PROVERS } else { MAX_SHARE };
+        let ticks = (MERGING_SHARE * self.expected).min(share * self.spent);
         policy.merging_allowed(ticks, self.lead.rounds)
     }
 
-    /// Whether so many terms, which stand for some number of branches, are less work than is left.
-    pub(super) fn is_beaten_by(&self, weight: f64, terms: usize) -> bool {
+    /// Whether to give the strategies up for terms that save some factor.
+    pub(super) fn is_beaten_by(&self, gain: f64) -> bool {
         let least = if self.has_favourite { WEIGHT_OVER_FAVOURITE } else { 1.0 };
-        weight * self.lead.share_left() > least * terms as f64
-    }
-
-    /// Whether the strategies should be given up for terms that may take so many ticks.
-    pub(super) fn is_hopeless(&self, ticks: f64) -> bool {
-        !self.has_favourite || self.expected > ticks
+        let waits = self.has_few_solutions && self.spent < PROVERS_FIRST * self.expected / gain;
+        gain * self.lead.share_left() > least && !waits
     }
 }
 

@@ -104,6 +104,13 @@ impl Position {
         position
     }
 
+    /// The root with all options live, for work that never goes far from it. Up to some millions of
+    /// pairs of an item and an option, bit masks are quicker there than links.
+    pub(crate) fn whole(matrix: &Arc<Matrix>, instructions: Instructions) -> Self {
+        let on_links = matrix.item_count().saturating_mul(matrix.option_count()) > 1 << 22;
+        Self::new(matrix, matrix.usable_options(), on_links, instructions)
+    }
+
     pub(crate) fn live(&self) -> &dyn Representation {
         self.held.inner()
     }

@@ -7,7 +7,7 @@ use num_bigint::BigUint;
 use num_integer::Integer;
 
 use super::Solver;
-use super::classification::classify;
+use super::classification::{bytes_for_classes, classify};
 use super::count::{self, Counting};
 use super::list::Visit;
 use crate::portfolio::{Portfolio, Sink, Task};
@@ -19,8 +19,8 @@ use crate::symmetry::{
     Symmetries, SymmetryError, fixed_problem, orbit_terms,
 };
 
-/// The first turn of the search for conjugacy classes.
-const FIRST_TICKS: u64 = 30_000_000;
+/// The search for conjugacy classes has half of these ticks before any solution is classified.
+const HEAD_START: u64 = 60_000_000;
 
 type Whole<'a> = (&'a Arc<Matrix>, &'a Subproblem);
 
@@ -99,7 +99,8 @@ impl Solver {
                 None => {}
                 Some(_) if limit == Some(0) => {}
                 Some(ActingGroup::Large(group)) => {
-                    let mut visit = |solution, _: &BigUint| {
+                    let mut visit = |class: Option<(Solution, &BigUint)>| {
+                        let Some((solution, _)) = class else { return ControlFlow::Continue(()) };
                         found += 1_u8;
                         visit(solution)?;
                         if limit.is_some_and(|it| found >= it.into()) {
@@ -108,7 +109,9 @@ impl Solver {
                             ControlFlow::Continue(())
                         }
                     };
-                    classify(whole, &group, &mut visit, budget)?;
+                    if classify(whole, &group, None, &mut visit, budget)? {
+                        budget.halt(Stop::Cancelled);
+                    }
                 }
                 Some(ActingGroup::Small(symmetries, group)) => {
                     let terms = orbit_terms(&symmetries, subproblem, u64::MAX, budget);
@@ -152,7 +155,8 @@ pub(super) fn counted_group(
     ActingGroup::new(symmetries, whole, |group| group.conjugacy_classes(budget).map(drop), budget)
 }
 
-/// Adds the solutions that each element but the identity fixes, up to a limit.
+/// Adds the solutions that each element but the identity fixes, up to a limit, to the number of all
+/// solutions or to zero.
 pub(super) fn add_fixed(
     fixed: BigUint,
     group: &ActingGroup,
@@ -173,38 +177,39 @@ pub(super) fn add_fixed(
         ActingGroup::Large(group) => group,
     };
     // Either the conjugacy classes or the classes of solutions may be far too many. So they take turns.
-    let (mut conjugacy, bytes) = (ConjugacySearch::new(group), budget.settings().bytes() / 2);
-    let (mut ticks, mut most) = (budget.settings().method.policy.slice(FIRST_TICKS), BigUint::ZERO);
-    while budget.goes_on() && limit.is_none_or(|limit| &fixed + &most < *limit) {
-        let until = budget.ticks().saturating_add(ticks);
-        while budget.ticks() < until && conjugacy.bytes <= bytes && budget.goes_on() {
-            conjugacy.advance(budget);
-            if let Some(classes) = conjugacy.finished() {
-                let bound = &fixed + most;
-                return Ok(
-                    add_by_conjugacy(fixed, classes.into_iter(), limit, whole, budget).max(bound)
-                );
+    let (mut conjugacy, bytes) = (ConjugacySearch::new(group), bytes_for_classes(budget));
+    let (start, mut own_ticks) = (budget.ticks(), 0);
+    let (mut classified, head_start) =
+        (fixed.clone(), budget.settings().method.policy.slice(HEAD_START));
+    let mut visit = |class: Option<(Solution, &BigUint)>| {
+        // The solutions of one class are fixed as often in all as the group has elements.
+        class.into_iter().for_each(|(_, size)| classified += group.order() - size);
+        while 2 * own_ticks < head_start + budget.ticks() - start
+            && conjugacy.goes_on(bytes, budget)
+        {
+            own_ticks += conjugacy.advance(budget);
+        }
+        let is_enough = conjugacy.is_finished() || limit.is_some_and(|limit| classified >= *limit);
+        if is_enough { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+    };
+    let total = (fixed > BigUint::ZERO).then(|| fixed.clone());
+    match classify(whole, group, total, &mut visit, budget) {
+        Ok(true) => {}
+        Ok(false) => return Ok(classified),
+        Err(error) => {
+            while conjugacy.goes_on(bytes, budget) {
+                conjugacy.advance(budget);
+            }
+            if !conjugacy.is_finished() && budget.stop().is_none() {
+                return Err(error);
             }
         }
-        // The solutions of one class are fixed as often in all as the group has elements.
-        let mut own = BigUint::ZERO;
-        let mut visit = |_, size: &BigUint| {
-            own += group.order() - size;
-            ControlFlow::Continue(())
-        };
-        let classified = match conjugacy.bytes <= bytes {
-            true => budget
-                .trial(ticks / 2, 1, |budget| classify(whole, group, &mut visit, budget))
-                .1
-                .filter(Result::is_ok),
-            false => Some(classify(whole, group, &mut visit, budget)),
-        };
-        (most, ticks) = (most.max(own), ticks.saturating_mul(2));
-        if classified.transpose()?.is_some() {
-            break;
-        }
     }
-    Ok(fixed + most)
+    let classes = conjugacy.is_finished().then(|| conjugacy.classes.into_iter());
+    Ok(classes
+        .map(|it| add_by_conjugacy(fixed, it, limit, whole, budget))
+        .unwrap_or_default()
+        .max(classified))
 }
 
 /// The same from the size and an element of each conjugacy class. The identity's is first.

@@ -18,8 +18,8 @@ use crate::parallel::{ParallelSearch, map_in_order};
 use crate::portfolio::{Portfolio, Sink, Sum, Task};
 use crate::problem::{Matrix, Solution, Subproblem};
 use crate::reduction::Residual;
-use crate::run::{Budget, Span, Stop};
-use crate::symmetry::{LargeGroup, Mark, SymmetryError, Term};
+use crate::run::{Budget, Span};
+use crate::symmetry::{LargeGroup, SymmetryError, Term};
 
 /// What a class takes in memory besides its form.
 const CLASS_BYTES: usize = 64;
@@ -28,8 +28,8 @@ const BATCH: usize = 16;
 /// A partial solution's form is cut short after so many times the ticks that the group took.
 const FORM_GROWTH: u64 = 1000;
 
-/// Gets a solution of each class, and the size of the class.
-type Visit<'a> = &'a mut (dyn FnMut(Solution, &BigUint) -> ControlFlow<()> + Send);
+/// Is called now and then, with a solution of each new class and the size of that class.
+type Visit<'a> = &'a mut (dyn FnMut(Option<(Solution, &BigUint)>) -> ControlFlow<()> + Send);
 
 struct Classifier<'a> {
     matrix: &'a Arc<Matrix>,
@@ -43,27 +43,33 @@ struct Classifier<'a> {
     has_broken: bool,
 }
 
-/// Visits the classes, until the visitor breaks or the run stops.
+/// The memory for the forms of classes. Without it there is no answer, so a megabyte is always allowed.
+pub(super) fn bytes_for_classes(budget: &Budget) -> usize {
+    (budget.settings().bytes() / 2).max(1 << 20)
+}
+
+/// Visits the classes, until the visitor breaks or the run stops. True if the visitor broke.
 pub(super) fn classify(
     (matrix, subproblem): (&Arc<Matrix>, &Subproblem),
     group: &LargeGroup,
+    total: Option<BigUint>,
     visit: Visit<'_>,
     budget: &Budget,
-) -> Result<(), SymmetryError> {
+) -> Result<bool, SymmetryError> {
     let mut classifier = Classifier {
         matrix,
         group,
         visit,
         forms: HashSet::default(),
-        bytes_left: Some(budget.settings().bytes() / 2),
+        bytes_left: Some(bytes_for_classes(budget)),
         classified: BigUint::ZERO,
-        total: None,
+        total,
         has_broken: false,
     };
     let Some((mut seeds, are_quick)) = classifier.seeds(subproblem, budget) else {
         return classifier.end(budget);
     };
-    if are_quick {
+    if are_quick && classifier.total.is_none() {
         let counting = Counting { may_merge: false, ..Counting::new(None, budget) };
         let (search, terms) = (&mut ParallelSearch::new(matrix, budget.settings()), seeds.clone());
         budget.reporter().enter(Span::before_main());
@@ -73,7 +79,7 @@ pub(super) fn classify(
     // The classes with most symmetry are the rarest, and they grow from the seeds with most.
     seeds.sort_by(|one, other| one.weight.cmp(&other.weight));
     for (place, seed) in seeds.iter().enumerate() {
-        if classifier.is_over() || !budget.goes_on() {
+        if !classifier.goes_on(budget) {
             break;
         }
         budget.reporter().enter(Span::default().factor(place, seeds.len()));
@@ -100,7 +106,7 @@ impl Classifier<'_> {
         let whole = vec![Term { weight: 1_u8.into(), subproblem: base.clone() }];
         let mut handover = Handover::new(subject, &whole, false, budget);
         while handover.stage == Stage::Merging {
-            if self.is_over() || !budget.goes_on() {
+            if !self.goes_on(budget) {
                 return None;
             }
             let mut trial = |seed: &Subproblem, ticks| {
@@ -116,20 +122,23 @@ impl Classifier<'_> {
         ))
     }
 
+    fn goes_on(&mut self, budget: &Budget) -> bool {
+        self.has_broken = self.has_broken || (!self.is_over() && (self.visit)(None).is_break());
+        !self.is_over() && budget.goes_on()
+    }
+
     fn is_over(&self) -> bool {
         self.has_broken
             || self.bytes_left.is_none()
             || self.total.as_ref() == Some(&self.classified)
     }
 
-    fn end(self, budget: &Budget) -> Result<(), SymmetryError> {
+    fn end(self, budget: &Budget) -> Result<bool, SymmetryError> {
         self.bytes_left.ok_or(SymmetryError::OutOfMemory(self.forms.len()))?;
-        if self.has_broken {
-            budget.halt(Stop::Cancelled);
-        }
         let is_short = self.total.is_some_and(|total| total != self.classified);
-        assert!(!is_short || budget.stop().is_some(), "the classes have all the solutions");
-        Ok(())
+        let is_cut = self.has_broken || budget.stop().is_some();
+        assert!(is_cut || !is_short, "the classes have all the solutions");
+        Ok(self.has_broken)
     }
 
     /// Classifies the solutions of a seed.
@@ -154,19 +163,16 @@ impl Classifier<'_> {
     }
 
     fn keep_new(&mut self, solutions: &[Solution], budget: &Budget) {
-        let group = self.group;
+        let (matrix, group) = (self.matrix, self.group);
         budget.used_threads(map_in_order(
             budget.settings().cores().min(solutions.len()),
             solutions.iter().take_while(|_| budget.goes_on()),
             || (group.graph.clone(), GraphSearch::default()),
             |(graph, search), solution| {
-                graph.mark(solution.options(), Mark::Chosen);
+                graph.mark(matrix, solution.options(), &[]);
                 let is_whole = search.run(&graph.graph, Wanted::Form, |_| budget.goes_on());
                 budget.add_work(0, search.ticks());
-                let class =
-                    is_whole.then(|| (solution, search.form(&graph.graph), search.group_order()));
-                graph.mark(solution.options(), Mark::None);
-                class
+                is_whole.then(|| (solution, search.form(&graph.graph), search.group_order()))
             },
             |class| {
                 let Some((solution, form, fixing)) = class.filter(|_| !self.is_over()) else {
@@ -174,7 +180,7 @@ impl Classifier<'_> {
                 };
                 if !self.forms.contains(&form) {
                     let size = group.order() / fixing;
-                    self.has_broken = (self.visit)(solution.clone(), &size).is_break();
+                    self.has_broken = (self.visit)(Some((solution.clone(), &size))).is_break();
                     self.classified += size;
                     self.bytes_left =
                         self.bytes_left.and_then(|it| it.checked_sub(CLASS_BYTES + form.bytes()));

@@ -24,7 +24,7 @@ const POINT_TICKS: u64 = 40;
 pub(crate) struct ConjugacySearch<'a> {
     group: &'a LargeGroup,
     /// The size of each class, and an element. The identity is first.
-    classes: Vec<(BigUint, Permutation)>,
+    pub(crate) classes: Vec<(BigUint, Permutation)>,
     /// For each class, random elements of that one's centraliser.
     centralisers: Vec<Vec<Permutation>>,
     forms: HashSet<Form>,
@@ -35,7 +35,7 @@ pub(crate) struct ConjugacySearch<'a> {
     steps: usize,
     in_vain: usize,
     rng: ChaCha8Rng,
-    pub(crate) bytes: usize,
+    bytes: usize,
 }
 
 impl<'a> ConjugacySearch<'a> {
@@ -54,31 +54,40 @@ impl<'a> ConjugacySearch<'a> {
         }
     }
 
-    /// All classes, once they have been found.
-    pub(crate) fn finished(&mut self) -> Option<Vec<(BigUint, Permutation)>> {
-        (self.missing == BigUint::ZERO).then(|| std::mem::take(&mut self.classes))
+    pub(crate) fn is_finished(&self) -> bool {
+        self.missing == BigUint::ZERO
+    }
+
+    /// Whether there is more to find, within so many bytes.
+    pub(crate) fn goes_on(&self, bytes: usize, budget: &Budget) -> bool {
+        !self.is_finished() && self.bytes <= bytes && budget.goes_on()
+    }
+
+    /// Takes a step, and gives its ticks.
+    pub(crate) fn advance(&mut self, budget: &Budget) -> u64 {
+        let ticks = POINT_TICKS * self.group.graph.option_count() as u64 + self.try_element(budget);
+        budget.add_work(1, ticks);
+        ticks
     }
 
     /// Tries one more element. A form takes far longer than a cycle type, so an element of a known
     /// type gets one only when new types have become rare.
-    pub(crate) fn advance(&mut self, budget: &Budget) {
+    fn try_element(&mut self, budget: &Budget) -> u64 {
         let (options, known) = (self.group.graph.option_count(), self.classes.len());
         let element = match known {
             0 => Permutation::identity(options),
             _ => replace_one(&mut self.centralisers[self.steps % known], &mut self.rng).clone(),
         };
         (self.steps, self.in_vain) = (self.steps + 1, self.in_vain + 1);
-        budget.add_work(0, POINT_TICKS * options as u64);
         if !self.cycle_types.insert(element.cycle_type()) && self.in_vain < 16 * known {
-            return;
+            return 0;
         }
         let (graph, mut search) = (self.graph_of(&element), GraphSearch::default());
         let is_whole = search.run(&graph, Wanted::Form, |_| budget.goes_on());
-        budget.add_work(1, search.ticks());
         let form = search.form(&graph);
         let form_bytes = form.bytes();
         if !is_whole || !self.forms.insert(form) {
-            return;
+            return search.ticks();
         }
         let generators = search.generators().iter().map(|it| Permutation::of_pairs(options, it));
         let generators = Vec::from_iter(generators.chain([element.clone()]));
@@ -86,12 +95,13 @@ impl<'a> ConjugacySearch<'a> {
             self.group.order() / search.group_order(),
             random_elements(&generators, &mut self.rng),
         );
-        budget.add_work(0, POINT_TICKS * (options * pool.len()) as u64);
+        let ticks = search.ticks() + POINT_TICKS * (options * pool.len()) as u64;
         self.bytes += form_bytes + 4 * options * (pool.len() + 1);
         self.missing -= &size;
         self.in_vain = 0;
         self.classes.push((size, element));
         self.centralisers.push(pool);
+        ticks
     }
 
     fn graph_of(&self, element: &Permutation) -> Graph {

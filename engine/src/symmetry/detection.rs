@@ -83,8 +83,6 @@ impl Automorphisms {
     /// Up to so many of the generators, checked once more against the problem itself.
     pub(crate) fn checked(&self, matrix: &Arc<Matrix>, most: usize) -> Symmetries {
         let images = self.generators.iter().rev().take(most).map(|pairs| {
-            let cost = |option| matrix.cost(OptionId(option));
-            assert!(pairs.iter().all(|&[from, to]| cost(from) == cost(to)), "it keeps the costs");
             Permutation::of_pairs(matrix.option_count(), pairs).0.into_iter().map(OptionId)
         });
         Symmetries::of_matrix(matrix, images).expect("an automorphism of the graph is a symmetry")

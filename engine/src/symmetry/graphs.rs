@@ -18,7 +18,7 @@ pub(crate) struct ProblemGraph {
 
 /// What sets an option apart within a partial solution.
 #[derive(Clone, Copy, Debug)]
-pub(crate) enum Mark {
+enum Mark {
     Chosen,
     Live,
     None,
@@ -58,9 +58,27 @@ impl ProblemGraph {
         self.labels.len()
     }
 
-    pub(crate) fn mark(&mut self, options: &[OptionId], mark: Mark) {
-        for option in options {
-            self.graph.recolour(option.index(), self.labels[option.index()] + mark as u64);
+    /// Shows a partial solution, in place of any earlier one.
+    ///
+    /// Refinement cannot see how many items two options share. So each other option's colour also gets
+    /// a hash of that number for all chosen ones, which any isomorphism keeps.
+    pub(crate) fn mark(&mut self, matrix: &Matrix, chosen: &[OptionId], live: &[OptionId]) {
+        let mut owners = vec![Vec::new(); matrix.item_count()];
+        for &option in chosen {
+            matrix.entries(option).iter().for_each(|it| owners[it.item.index()].push(option));
+        }
+        let mut shared = vec![0_u64; self.labels.len()];
+        for (option, label) in matrix.options().zip(&self.labels) {
+            let met = || matrix.entries(option).iter().flat_map(|it| &owners[it.item.index()]);
+            met().for_each(|other| shared[other.index()] += 1);
+            let squares = met().map(|other| std::mem::take(&mut shared[other.index()]).pow(2));
+            let hash = squares.fold(0, u64::wrapping_add) % (1 << 20);
+            self.graph.recolour(option.index(), label + Mark::None as u64 + (hash << 40));
+        }
+        for (options, mark) in [(chosen, Mark::Chosen), (live, Mark::Live)] {
+            for option in options {
+                self.graph.recolour(option.index(), self.labels[option.index()] + mark as u64);
+            }
         }
     }
 }

@@ -4,7 +4,7 @@ use num_bigint::BigUint;
 
 use super::graphs::keeps_graph;
 use super::{Automorphisms, Permutation, ProblemGraph, Symmetries, schreier};
-use crate::problem::{Matrix, Subproblem};
+use crate::problem::{Matrix, OptionId, Subproblem};
 use crate::run::{Budget, Stop};
 
 #[derive(Debug)]
@@ -20,7 +20,11 @@ impl LargeGroup {
         subproblem: &Subproblem,
         budget: &Budget,
     ) -> Result<Self, Stop> {
-        Self::of_graph(ProblemGraph::new(matrix, subproblem, |option| matrix.cost(option)), budget)
+        let cost = |option: u32| matrix.cost(OptionId(option));
+        let group = Self::of_graph(ProblemGraph::new(matrix, subproblem, |it| cost(it.0)), budget)?;
+        let mut moves = group.automorphisms.generators.iter().flatten();
+        assert!(moves.all(|&[from, to]| cost(from) == cost(to)), "a symmetry keeps the costs");
+        Ok(group)
     }
 
     /// The elements that keep a subproblem, in a group that is given by generators. None unless that

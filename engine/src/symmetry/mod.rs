@@ -13,6 +13,7 @@ mod orbital;
 mod permutation;
 mod representatives;
 mod schreier;
+mod subsets;
 
 use std::fmt;
 use std::hash::Hash;
@@ -28,12 +29,13 @@ use check::ItemRules;
 pub(crate) use conjugacy::ConjugacySearch;
 pub use detection::Automorphisms;
 pub(crate) use fixed::fixed_problem;
-pub(crate) use graphs::{Mark, ProblemGraph, remainder_graph};
+pub(crate) use graphs::{ProblemGraph, remainder_graph};
 pub(crate) use group::Group;
 pub(crate) use large::LargeGroup;
 pub(crate) use orbital::{Term, orbit_means, orbit_terms};
 pub(crate) use permutation::Permutation;
 pub(crate) use representatives::Representatives;
+pub(crate) use subsets::subset_terms;
 
 /// Why symmetries were refused. Generators are numbered from 1.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]

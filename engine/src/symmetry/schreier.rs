@@ -84,6 +84,9 @@ pub(super) fn has_order(
     order: &BigUint,
     budget: &Budget,
 ) -> Result<bool, Stop> {
+    if generators.is_empty() {
+        return Ok(order.bits() == 1);
+    }
     let rng = &mut ChaCha8Rng::seed_from_u64(0);
     let (mut pool, mut orbits, mut misses) =
         (random_elements(generators, rng), Vec::<Orbit>::new(), 0);

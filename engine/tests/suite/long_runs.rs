@@ -138,7 +138,7 @@ fn a_damaged_foreign_or_newer_file_is_refused_and_left() {
     assert_refused(&good, &queens(9), part(&file, 1, 2), "another problem");
     assert_refused(&good, &problem, part(&file, 2, 2), "is part 1/2, not 2/2");
     assert_refused(&good, &problem, LongRun::new().checkpoint(&file), "is part 1/2, not 1/1");
-    assert_refused(&good.replacen(" 1\n", " 3\n", 1), &problem, part(&file, 1, 2), "version 3");
+    assert_refused(&good.replacen(" 1\n", " 99\n", 1), &problem, part(&file, 1, 2), "version 99");
     assert_refused(&good.repeat(2), &problem, part(&file, 1, 2), "damaged");
     for at in (0..good.len() - 1).step_by(7) {
         assert_refused(&good[..at], &problem, part(&file, 1, 2), "damaged");

@@ -10,7 +10,7 @@ use crate::methods::memos;
 use crate::oracle;
 use crate::problems::{Features, Spec, dominoes, graphs, parse, queens};
 
-fn draw(solver: &mut Solver, wanted: u64, seed: u64) -> Vec<Vec<usize>> {
+pub fn draw(solver: &mut Solver, wanted: u64, seed: u64) -> Vec<Vec<usize>> {
     let mut drawn = Vec::new();
     let count = solver.sample(wanted, seed, |solution| {
         drawn.push(indices(&solution));
@@ -21,7 +21,7 @@ fn draw(solver: &mut Solver, wanted: u64, seed: u64) -> Vec<Vec<usize>> {
 }
 
 /// Pearson's statistic must be within six standard deviations of its mean.
-fn assert_uniform<T: Ord>(drawn: impl IntoIterator<Item = T>, kinds: usize) {
+pub fn assert_uniform<T: Ord>(drawn: impl IntoIterator<Item = T>, kinds: usize) {
     let mut tally: BTreeMap<T, f64> = BTreeMap::new();
     drawn.into_iter().for_each(|kind| *tally.entry(kind).or_default() += 1.0);
     assert_eq!(tally.len(), kinds);

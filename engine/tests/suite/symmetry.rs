@@ -7,85 +7,20 @@ use proptest::prelude::*;
 use quadrille_engine::{
     Count, Memo, OptionId, Problem, Settings, Solver, Stop, Symmetries, SymmetryError,
 };
+use rand::SeedableRng;
 use rand::rngs::ChaCha8Rng;
 use rand::seq::SliceRandom;
-use rand::{RngExt, SeedableRng};
 
 use crate::agreement::indices;
 use crate::oracle;
 use crate::problems::{Features, Spec, graphs, parse, seeded};
-
-type Map = Vec<usize>;
+use crate::symmetric_problems::{Map, closure, moved, symmetric};
 
 fn symmetries(problem: &Problem, generators: &[Map]) -> Result<Symmetries, SymmetryError> {
     Symmetries::new(
         problem,
         generators.iter().map(|images| images.iter().map(|&image| OptionId::new(image as u32))),
     )
-}
-
-/// A random problem closed under random permutations of its items and colours, with their effects on
-/// its options.
-fn symmetric(seed: u64) -> (Spec, Vec<Map>) {
-    let (mut spec, rng) = (Spec::tiny(seed, Features::ALL), &mut ChaCha8Rng::seed_from_u64(seed));
-    let (primary, common) = (spec.bounds.len(), spec.bounds[0]);
-    spec.bounds
-        .iter_mut()
-        .skip(rng.random_range(0..3))
-        .for_each(|bounds| *bounds = if seed.is_multiple_of(2) { common } else { (1, 1) });
-    let moves: Vec<(Map, bool)> = (0..rng.random_range(1..4))
-        .map(|_| {
-            let mut images: Map = (0..primary + spec.secondary).collect();
-            let alike = (0..primary)
-                .rev()
-                .take_while(|&item| spec.bounds[item] == spec.bounds[primary - 1])
-                .count();
-            images[primary - rng.random_range(0..=alike)..primary].shuffle(rng);
-            images[primary..].shuffle(rng);
-            (images, rng.random())
-        })
-        .collect();
-    let image = |option: &[(usize, u8)], (items, swaps): &(Map, bool)| {
-        let mut image: Vec<_> = option
-            .iter()
-            .map(|&(item, colour)| (items[item], if *swaps { (3 - colour) % 3 } else { colour }))
-            .collect();
-        image.sort_unstable();
-        image
-    };
-    let mut options: BTreeSet<Vec<(usize, u8)>> = BTreeSet::new();
-    for mut option in std::mem::take(&mut spec.options) {
-        option.sort_unstable();
-        let orbit = closure(option, |option| moves.iter().map(|map| image(option, map)).collect());
-        if options.len() + orbit.len() <= 36 {
-            options.extend(orbit);
-        }
-    }
-    spec.options = options.into_iter().collect();
-    spec.costs = vec![0; spec.options.len()];
-    [&mut spec.forced, &mut spec.forbidden]
-        .into_iter()
-        .for_each(|list| list.retain(|&option| option < spec.costs.len()));
-    let on_options = |map| {
-        spec.options
-            .iter()
-            .map(|option| spec.options.binary_search(&image(option, map)).unwrap())
-            .collect()
-    };
-    let generators = moves.iter().map(on_options).collect();
-    (spec, generators)
-}
-
-fn closure<T: Ord + Clone>(start: T, next: impl Fn(&T) -> Vec<T>) -> BTreeSet<T> {
-    let (mut all, mut waiting) = (BTreeSet::from([start.clone()]), vec![start]);
-    while let Some(member) = waiting.pop() {
-        waiting.extend(next(&member).into_iter().filter(|new| all.insert(new.clone())));
-    }
-    all
-}
-
-fn moved(set: &[usize], map: &Map) -> Vec<usize> {
-    Vec::from_iter(set.iter().map(|&option| map[option]).collect::<BTreeSet<_>>())
 }
 
 proptest! {
@@ -183,7 +118,7 @@ fn a_trace_passes_over_derived_problems_and_changes_no_answer() {
 }
 
 #[test]
-fn wrong_or_excessive_symmetries_are_refused() {
+fn wrong_symmetries_are_refused() {
     let problem = parse("a b | x\n a x:red\n a x:blue\n b x:red\n b");
     let refusal =
         |images: &[usize]| symmetries(&problem, &[vec![0, 1, 2, 3], images.to_vec()]).unwrap_err();
@@ -195,9 +130,21 @@ fn wrong_or_excessive_symmetries_are_refused() {
 
     let large = graphs(30, "1");
     let many = symmetries(&large, &relabellings(30)).unwrap();
-    assert!(matches!(
-        Solver::new(&large).count_classes(&many),
-        Err(SymmetryError::TooLarge { .. })
-    ));
     assert_eq!(Solver::new(&problem).count_classes(&many), Err(SymmetryError::OtherProblem));
+}
+
+#[test]
+fn a_given_group_may_have_any_size_unless_the_matrix_cannot_tell_it() {
+    let problem = graphs(16, "2");
+    let count = |generators: &[Map]| {
+        Solver::new(&problem).count_classes(&symmetries(&problem, generators)?)
+    };
+    // The partitions of 16 into cycles of three or more.
+    let [swap, turn] = relabellings(16);
+    assert_eq!(count(&[swap.clone(), turn.clone()]), Ok(Count::Exact(21_u8.into())));
+
+    // These make the even permutations, which have the same orbits as all.
+    let product = |one: &Map, other: &Map| Map::from_iter(one.iter().map(|&it| other[it]));
+    let even = [product(&swap, &turn), product(&turn, &swap), product(&turn, &turn)];
+    assert!(matches!(count(&even), Err(SymmetryError::TooLarge { .. })));
 }

@@ -4,6 +4,9 @@
 //! out, and so on until all differ. Each other vertex that could have been singled out at some level
 //! may give an automorphism. A refined colour is a hash, which can cost time but not an answer, since
 //! each automorphism is checked against the edges.
+//!
+//! The engine has a search of this kind too, but it finds other generators. Which cubes a shard gets
+//! depends on these very ones, so stored shards of Sudokus and Latin squares need this search.
 
 use std::cell::Cell;
 use std::collections::HashMap;

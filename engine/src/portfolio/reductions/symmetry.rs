@@ -16,7 +16,7 @@ use crate::portfolio::{Sink, Task, tuning};
 use crate::problem::{Matrix, Subproblem};
 use crate::reduction::{Component, Components};
 use crate::run::{Budget, Orbits};
-use crate::symmetry::{Automorphisms, Group, Symmetries, Term, orbit_terms};
+use crate::symmetry::{Automorphisms, Group, Symmetries, Term, orbit_terms, subset_terms};
 
 /// With more entries than this, symmetries would keep a count from its limits for too long.
 const MAX_ENTRIES: usize = 1 << 19;
@@ -32,7 +32,8 @@ pub(crate) type Counter = fn(&Arc<Matrix>, &Subproblem, &Budget);
 enum State {
     /// The symmetries are to be sought, with at least so many ticks.
     Detecting(u64),
-    Branched(Vec<Term>),
+    /// Terms, and the factor that they save.
+    Branched(Vec<Term>, f64),
     Merging(Box<Handover>),
     Over,
 }
@@ -76,7 +77,7 @@ impl<'a> BySymmetry<'a> {
         match &self.state {
             State::Detecting(_) => !is_allowed(task, budget),
             State::Merging(handover) => handover.stage != Stage::Merging,
-            State::Branched(_) | State::Over => true,
+            State::Branched(..) | State::Over => true,
         }
     }
 
@@ -95,7 +96,9 @@ impl<'a> BySymmetry<'a> {
         let Some(found) = Automorphisms::of_counts(&matrix, ticks, budget) else {
             return Some(match self.source.take().and_then(|it| usable(it, &task.matrix)) {
                 Some(given) => {
-                    State::Branched(orbit_terms(&given, &task.subproblem, branching_ticks, budget))
+                    let (terms, gain) =
+                        by_orbits(&given, &task.subproblem, branching_ticks, budget);
+                    State::Branched(terms, gain)
                 }
                 None => State::Detecting(tuning::DETECTION_GROWTH * ticks),
             });
@@ -116,11 +119,15 @@ impl<'a> BySymmetry<'a> {
             let own = subproblem.mapped(|option| origins[option.index()]);
             Term { weight, subproblem: task.subproblem.narrowed(&own) }
         };
-        let terms = orbit_terms(&symmetries, &Subproblem::new(), branching_ticks, budget)
-            .into_iter()
-            .map(whole)
-            .collect();
-        Some(State::Branched(terms))
+        let order = found.order().to_f64().unwrap_or(f64::INFINITY);
+        let (terms, gain) = if order < tuning::LARGE_GROUP as f64 {
+            let branching = subset_terms(&symmetries, order, outlook.lead.tree, ticks, budget)?;
+            let gain = branching.gain();
+            (branching.terms, gain)
+        } else {
+            by_orbits(&symmetries, &Subproblem::new(), branching_ticks, budget)
+        };
+        Some(State::Branched(terms.into_iter().map(whole).collect(), gain))
     }
 }
 
@@ -139,17 +146,14 @@ impl Reduction for BySymmetry<'_> {
         }
         let pays = match &mut self.state {
             State::Detecting(_) | State::Over => false,
-            State::Branched(terms) => {
-                let weight: BigUint = terms.iter().map(|it| &it.weight).sum();
-                outlook.is_beaten_by(weight.to_f64().unwrap_or(f64::INFINITY), terms.len())
-            }
+            State::Branched(_, gain) => outlook.is_beaten_by(*gain),
             State::Merging(handover) => merge(handover, self.counter, task, outlook, budget),
         };
         if !pays || budget.stop().is_some() {
             return None;
         }
         match std::mem::replace(&mut self.state, State::Over) {
-            State::Branched(terms) => Some(Rewrite::Sum(terms)),
+            State::Branched(terms, _) => Some(Rewrite::Sum(terms)),
             State::Merging(handover) => {
                 self.may_merge = handover.stage != Stage::Ready;
                 let (terms, history) = handover.finish();
@@ -173,8 +177,13 @@ pub(crate) fn merge_terms(
     let (task, policy) =
         (&Task::new(matrix, base, Sink::counting(None)), budget.settings().method.policy);
     let expected = budget.ticks() as f64 * terms.len() as f64;
-    let outlook =
-        Outlook { lead: Default::default(), has_favourite: true, spent: expected, expected };
+    let outlook = Outlook {
+        lead: Default::default(),
+        has_favourite: true,
+        has_few_solutions: false,
+        spent: expected,
+        expected,
+    };
     let ticks = outlook.detection_ticks(policy);
     let is_due = is_allowed(task, budget) && ticks >= tuning::DETECTION.of(task, budget);
     let component =
@@ -183,6 +192,19 @@ pub(crate) fn merge_terms(
         subject(&Automorphisms::of_counts(&component.matrix, ticks, budget)?, task, budget)?;
     let mut handover = Handover::new(subject, terms, false, budget);
     merge(&mut handover, counter, task, &outlook, budget).then(|| handover.finish().0)
+}
+
+/// The terms of orbital branching, and their mean weight.
+fn by_orbits(
+    symmetries: &Symmetries,
+    subproblem: &Subproblem,
+    ticks: u64,
+    budget: &Budget,
+) -> (Vec<Term>, f64) {
+    let terms = orbit_terms(symmetries, subproblem, ticks, budget);
+    let weight: BigUint = terms.iter().map(|it| &it.weight).sum();
+    let mean = weight.to_f64().unwrap_or(f64::INFINITY) / terms.len().max(1) as f64;
+    (terms, mean)
 }
 
 fn is_allowed(task: &Task<'_>, budget: &Budget) -> bool {
@@ -236,7 +258,7 @@ fn merge(
     match handover.stage {
         Stage::Merging | Stage::Failed => false,
         Stage::Ready => budget.stop().is_none(),
-        Stage::Full(terms) => outlook.is_hopeless(terms as f64 * handover.spent as f64),
+        Stage::Exhausted(gain) => outlook.is_beaten_by(gain),
     }
 }
 
