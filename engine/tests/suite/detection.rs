@@ -144,6 +144,16 @@ fn triples(points: usize) -> Problem {
     parse(&text)
 }
 
+#[test]
+fn samples_that_are_carried_back_through_merges_are_uniform() {
+    let problem = triples(9);
+    for seed in 1..12_u64 {
+        let policy = seed.wrapping_mul(0x9e37_79b9_7f4a_7c15);
+        let settings = Settings::new().memo(Memo::Off).random_policy(policy);
+        assert_uniform(draw(&mut Solver::with_settings(&problem, settings), 20 * 840, seed), 840);
+    }
+}
+
 /// From the OEIS: A001201 and A030129, A002829 and A005638, A000170 and A002562.
 #[test]
 fn known_families_have_the_published_counts_and_classes() {
@@ -198,8 +208,11 @@ fn an_unfinished_detection_gives_no_number() {
 
 #[test]
 fn a_listing_of_classes_that_fills_the_memory_is_an_error() {
-    let problem = graphs(9, "0:9");
+    // Twelve options that are alike make the group large, and the others all differ in cost.
+    let items = (0..28).map(|it| format!("{}:1|i{it} ", u8::from(it < 12)));
+    let options = (0..28).map(|it| format!("\ni{it} |{}", it.max(11)));
+    let problem = parse(&String::from_iter(items.chain(options)));
     let mut solver = Solver::with_settings(&problem, Settings::new().memory(10_000));
     let listed = solver.for_each_class(&Symmetries::all(&problem), |_| ControlFlow::Continue(()));
-    assert!(matches!(listed, Err(SymmetryError::OutOfMemory(1000..274_668))), "{listed:?}");
+    assert!(matches!(listed, Err(SymmetryError::OutOfMemory(1000..65_536))), "{listed:?}");
 }
