@@ -58,7 +58,7 @@ impl History {
             .for_each(|it| waiting.entry(key(&self.terms[it.term])).or_default().push(it));
         for Expansion { weight, node, children } in self.expansions.iter().rev() {
             let mut parent = None;
-            for &(branch, ref child) in children {
+            for (branch, child) in children {
                 let Some(draws) = waiting.get_mut(&key(child)) else { continue };
                 let share = weight * branch.times();
                 let mut leaving = Vec::from_iter(draws.extract_if(.., |it| it.rank < share));
@@ -66,17 +66,17 @@ impl History {
                 if leaving.is_empty() {
                     continue;
                 }
-                let representative = Remainder::new(labeller, child, Branch::Stay)?;
+                let representative = Remainder::new(labeller, child, &Branch::Stay)?;
                 let actual = Remainder::new(labeller, node, branch)?;
                 let images = representative.images_in(&actual);
                 for Draw { options, .. } in &mut leaving {
                     let places = options.iter().filter_map(|&it| representative.place(it));
                     *options = places.map(|it| images[it]).chain(actual.chosen.clone()).collect();
                 }
-                if let Branch::Take { option, item, times: 2.. } = branch {
+                if let Branch::Take { option, item, times: 2.. } = *branch {
                     let parent = match &mut parent {
                         Some(parent) => parent,
-                        none => none.insert(Remainder::new(labeller, node, Branch::Stay)?),
+                        none => none.insert(Remainder::new(labeller, node, &Branch::Stay)?),
                     };
                     let siblings = parent.siblings(option, item, &self.subject.matrix);
                     for Draw { rank, options, .. } in &mut leaving {
@@ -107,12 +107,12 @@ impl History {
         let mut own = Counts::default();
         for (place, Expansion { node, children, .. }) in self.expansions.iter().enumerate().rev() {
             own = (BigUint::ZERO, vec![BigUint::ZERO; self.subject.matrix.option_count()]);
-            for &(branch, ref child) in children {
+            for (branch, child) in children {
                 let (total, counts) = match known.remove(&key(child)) {
                     Some(known) => known,
                     None => {
                         let (total, counts) = of_term(terms[&key(child)])?;
-                        (total, Remainder::new(labeller, child, Branch::Stay)?.in_order(&counts))
+                        (total, Remainder::new(labeller, child, &Branch::Stay)?.in_order(&counts))
                     }
                 };
                 let (actual, times) = (Remainder::new(labeller, node, branch)?, branch.times());
@@ -127,7 +127,7 @@ impl History {
                 }
             }
             if place > 0 {
-                let remainder = Remainder::new(labeller, node, Branch::Stay)?;
+                let remainder = Remainder::new(labeller, node, &Branch::Stay)?;
                 let mut counts = remainder.in_order(&own.1);
                 orbit_means(&mut counts, &remainder.ordered_orbits());
                 known.insert(key(node), (std::mem::take(&mut own.0), counts));

@@ -44,7 +44,7 @@ impl<'a> Labeller<'a> {
     }
 
     /// A node's child, unless that is a dead end, and the ticks.
-    pub(super) fn child(&mut self, node: &Node, branch: Branch) -> (Option<Labelled>, u64) {
+    pub(super) fn child(&mut self, node: &Node, branch: &Branch) -> (Option<Labelled>, u64) {
         let mut ticks = self.subject.matrix.item_count() as u64;
         if !self.enter(node, branch, &mut ticks) {
             return (None, ticks);
@@ -55,7 +55,7 @@ impl<'a> Labeller<'a> {
     }
 
     /// Goes to a node's child, makes its forced moves and lists what is left. False at a dead end.
-    pub(super) fn enter(&mut self, node: &Node, branch: Branch, ticks: &mut u64) -> bool {
+    pub(super) fn enter(&mut self, node: &Node, branch: &Branch, ticks: &mut u64) -> bool {
         let position = &mut self.position;
         match self.entered.take().filter(|(last, _)| Node::ptr_eq(last, node)) {
             Some((_, mark)) => position.restore(mark),
@@ -143,11 +143,17 @@ impl<'a> Labeller<'a> {
             .retain(|&place| matrix.primary_items_of(position.options[place]).any(|it| it == item));
         if (position.counts.need(item), position.counts.room(item)) != (1, 1) {
             let rarest = places.iter().min_by_key(|&&place| sizes[orbits[place]]);
-            let option = position.options[*rarest.expect("the item has an option")];
-            return (
-                size,
-                [Branch::Take { option, item, times: 1 }, Branch::Leave { option, item }].into(),
-            );
+            let taken = *rarest.expect("the item has an option");
+            // A class with any option of that orbit has a solution with this one.
+            let is_left =
+                |place| place == taken || (self.whole.is_some() && orbits[place] == orbits[taken]);
+            let options = (0..orbits.len())
+                .filter(|&it| is_left(it))
+                .map(|it| position.options[it])
+                .collect();
+            let times = if self.whole.is_some() { sizes[orbits[taken]] } else { 1 };
+            let take = Branch::Take { option: position.options[taken], item, times };
+            return (size, [take, Branch::Leave { options, item }].into());
         }
         // Options of one orbit are in equally many solutions, and each solution has one of the item's.
         let alike = places.chunk_by(|&one, &next| orbits[one] == orbits[next]);

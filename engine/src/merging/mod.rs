@@ -45,7 +45,8 @@ pub(crate) struct Subject {
     pub(crate) matrix: Arc<Matrix>,
     pub(crate) base: Subproblem,
     /// If present, only an automorphism of this graph makes two alike. So their solutions are not only
-    /// equally many, but in the same classes.
+    /// equally many, but in the same classes. Every class then keeps a solution, but the weights need
+    /// not add up to the count.
     pub(crate) group: Option<ProblemGraph>,
     /// A form may take so many ticks. One that is cut short may miss a merge, and nothing worse.
     pub(crate) form_ticks: u64,
@@ -76,38 +77,32 @@ struct Kind {
     branches: Box<[Branch]>,
 }
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Debug)]
 enum Branch {
     /// Takes an option, and stands for so many of an item's that are alike.
-    Take {
-        option: OptionId,
-        item: ItemId,
-        times: u32,
-    },
-    Leave {
-        option: OptionId,
-        item: ItemId,
-    },
+    Take { option: OptionId, item: ItemId, times: u32 },
+    /// Gives up options.
+    Leave { options: Box<[OptionId]>, item: ItemId },
     /// Changes nothing. It brings a new term to its kind.
     Stay,
 }
 
 impl Branch {
-    fn times(self) -> u32 {
-        if let Self::Take { times, .. } = self { times } else { 1 }
+    fn times(&self) -> u32 {
+        if let Self::Take { times, .. } = *self { times } else { 1 }
     }
 
-    fn item(self) -> Option<ItemId> {
-        match self {
+    fn item(&self) -> Option<ItemId> {
+        match *self {
             Self::Take { item, .. } | Self::Leave { item, .. } => Some(item),
             Self::Stay => None,
         }
     }
 
-    fn after(self, node: &Subproblem) -> Subproblem {
+    fn after(&self, node: &Subproblem) -> Subproblem {
         match self {
-            Self::Take { option, .. } => node.clone().force([option]),
-            Self::Leave { option, .. } => node.clone().forbid([option]),
+            Self::Take { option, .. } => node.clone().force([*option]),
+            Self::Leave { options, .. } => node.clone().forbid(options.iter().copied()),
             Self::Stay => node.clone(),
         }
     }
@@ -184,7 +179,7 @@ impl Merging {
     fn advance(&mut self, budget: &Budget) -> u64 {
         let wanted = (self.spent / BATCH_SHARE).min(BATCH_TICKS) / self.kind_ticks;
         let batch = self.take(wanted.max(1) as usize);
-        let steps = batch.iter().flat_map(|it| it.branches.iter().map(move |branch| (it, *branch)));
+        let steps = batch.iter().flat_map(|it| it.branches.iter().map(move |branch| (it, branch)));
         let steps = Vec::from_iter(steps);
         let ticks = self.kind_ticks.saturating_mul(batch.len() as u64);
         let is_long = ticks >= budget.settings().method.policy.threshold(THREAD_TICKS);
@@ -196,7 +191,7 @@ impl Merging {
             || Labeller::new(&self.subject, budget),
             |labeller, steps| {
                 let steps = steps.iter().take_while(|_| budget.goes_on());
-                Vec::from_iter(steps.map(|(kind, branch)| labeller.child(&kind.node, *branch)))
+                Vec::from_iter(steps.map(|(kind, branch)| labeller.child(&kind.node, branch)))
             },
             |labelled| ControlFlow::Continue(children.extend(labelled)),
         ));
@@ -211,8 +206,9 @@ impl Merging {
         let mut children = children.into_iter().map(|(child, _)| child);
         for parent in batch {
             let own = parent.branches.iter().zip(&mut children);
-            let own = own
-                .filter_map(|(&branch, child)| Some((branch, self.add(&parent, branch, child?))));
+            let own = own.filter_map(|(branch, child)| {
+                Some((branch.clone(), self.add(&parent, branch, child?)))
+            });
             let children = own.collect();
             self.kinds -= 1;
             if let Some(history) = &mut self.history {
@@ -247,7 +243,7 @@ impl Merging {
     }
 
     /// Adds a child's weight to its kind, and gives that kind's representative.
-    fn add(&mut self, parent: &Kind, branch: Branch, child: Labelled) -> Node {
+    fn add(&mut self, parent: &Kind, branch: &Branch, child: Labelled) -> Node {
         let Labelled { size, form, branches } = child;
         self.first_room = self.first_room.max(size.0);
         let kind = self.waiting.entry(size).or_default().entry(form).or_insert_with_key(|form| {

@@ -38,7 +38,7 @@ impl Remainder {
     pub(super) fn new(
         labeller: &mut Labeller<'_>,
         node: &Node,
-        branch: Branch,
+        branch: &Branch,
     ) -> Result<Self, Stop> {
         assert!(labeller.enter(node, branch, &mut 0), "a kind is no dead end");
         labeller.label();

@@ -45,11 +45,6 @@ impl Default for Span {
 }
 
 impl Span {
-    /// For small searches before the main one.
-    pub(crate) fn before_main() -> Self {
-        Self { start: 0.0, ..Self::after_main() }
-    }
-
     /// For small searches after the main one.
     pub(crate) fn after_main() -> Self {
         Self { start: 1.0, width: 0.0, base: BigUint::ZERO, weight: BigUint::ZERO }

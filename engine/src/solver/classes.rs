@@ -15,7 +15,7 @@ use crate::problem::{Matrix, Solution, Subproblem};
 use crate::reduction::Residual;
 use crate::run::{Budget, Count, Span, Stop};
 use crate::symmetry::{
-    ActingGroup, Automorphisms, ConjugacySearch, Group, LargeGroup, Permutation, Representatives,
+    ActingGroup, Automorphisms, ConjugacySearch, LargeGroup, Permutation, Representatives,
     Symmetries, SymmetryError, fixed_problem, orbit_terms,
 };
 
@@ -52,7 +52,7 @@ impl Solver {
             let (whole, wanted) =
                 ((&Arc::clone(&search.matrix), subproblem), budget.settings().limits.solutions);
             let conclude = |found| Count::of(found, wanted, budget.stop());
-            let Some(group) = counted_group(symmetries, whole, budget)? else {
+            let Some(group) = ActingGroup::new(symmetries, whole, false, budget)? else {
                 return Ok(conclude(BigUint::ZERO));
             };
             let order = group.order();
@@ -95,7 +95,7 @@ impl Solver {
         self.run_once(|search, subproblem, budget| {
             let (limit, mut found) = (budget.settings().limits.solutions, BigUint::ZERO);
             let whole = (&Arc::clone(&search.matrix), subproblem);
-            match ActingGroup::new(symmetries, whole, Group::check_walkable, budget)? {
+            match ActingGroup::new(symmetries, whole, true, budget)? {
                 None => {}
                 Some(_) if limit == Some(0) => {}
                 Some(ActingGroup::Large(group)) => {
@@ -144,15 +144,6 @@ impl Solver {
             Ok(Count::of(found, limit, budget.stop()))
         })
     }
-}
-
-/// The group for a count of classes, unless the run stops first.
-pub(super) fn counted_group(
-    symmetries: &Symmetries,
-    whole: Whole<'_>,
-    budget: &Budget,
-) -> Result<Option<ActingGroup>, SymmetryError> {
-    ActingGroup::new(symmetries, whole, |group| group.conjugacy_classes(budget).map(drop), budget)
 }
 
 /// Adds the solutions that each element but the identity fixes, up to a limit, to the number of all

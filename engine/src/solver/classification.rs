@@ -3,7 +3,7 @@
 //! left are quick to complete. Of their solutions, one is kept for each canonical form.
 //!
 //! A class has as many solutions as the group has elements, over those that fix one of them. These sizes
-//! must add up to the count. That checks the result, and shows when the last class has been found.
+//! must add up to the count, where that is known. It checks the result, and shows when the last class has been found.
 
 use std::ops::ControlFlow;
 use std::sync::Arc;
@@ -15,7 +15,7 @@ use super::count::Counting;
 use crate::graph::{Form, GraphSearch, Wanted};
 use crate::merging::{Handover, Stage, Subject};
 use crate::parallel::{ParallelSearch, map_in_order};
-use crate::portfolio::{Portfolio, Sink, Sum, Task};
+use crate::portfolio::{Portfolio, Sink, Task};
 use crate::problem::{Matrix, Solution, Subproblem};
 use crate::reduction::Residual;
 use crate::run::{Budget, Span};
@@ -27,6 +27,8 @@ const CLASS_BYTES: usize = 64;
 const BATCH: usize = 16;
 /// A partial solution's form is cut short after so many times the ticks that the group took.
 const FORM_GROWTH: u64 = 1000;
+/// The count of all solutions is not needed, so it gets only so many times the ticks that the seeds took.
+const COUNT_SHARE: u64 = 2;
 
 /// Is called now and then, with a solution of each new class and the size of that class.
 type Visit<'a> = &'a mut (dyn FnMut(Option<(Solution, &BigUint)>) -> ControlFlow<()> + Send);
@@ -40,6 +42,8 @@ struct Classifier<'a> {
     /// The solutions in the classes so far, and in all if that is known.
     classified: BigUint,
     total: Option<BigUint>,
+    /// The ticks that the current seed has spent on the forms of known classes.
+    wasted: u64,
     has_broken: bool,
 }
 
@@ -64,62 +68,68 @@ pub(super) fn classify(
         bytes_left: Some(bytes_for_classes(budget)),
         classified: BigUint::ZERO,
         total,
+        wasted: 0,
         has_broken: false,
     };
-    let Some((mut seeds, are_quick)) = classifier.seeds(subproblem, budget) else {
-        return classifier.end(budget);
-    };
-    if are_quick && classifier.total.is_none() {
-        let counting = Counting { may_merge: false, ..Counting::new(None, budget) };
-        let (search, terms) = (&mut ParallelSearch::new(matrix, budget.settings()), seeds.clone());
-        budget.reporter().enter(Span::before_main());
-        let total = counting.sum(search, &mut Sum { terms, ..Sum::default() }, None, usize::MAX);
-        classifier.total = budget.stop().is_none().then_some(total);
-    }
-    // The classes with most symmetry are the rarest, and they grow from the seeds with most.
-    seeds.sort_by(|one, other| one.weight.cmp(&other.weight));
-    for (place, seed) in seeds.iter().enumerate() {
-        if !classifier.goes_on(budget) {
-            break;
-        }
-        budget.reporter().enter(Span::default().factor(place, seeds.len()));
-        classifier.complete(&seed.subproblem, budget);
-    }
+    classifier.classify(subproblem, 0, &Span::default(), budget);
     classifier.end(budget)
 }
 
 impl Classifier<'_> {
-    /// The seeds, and whether they are known to be quick. Its trials find classes too.
-    fn seeds(&mut self, base: &Subproblem, budget: &Budget) -> Option<(Vec<Term>, bool)> {
+    /// Makes seeds and completes them. Trials can miss a seed that still has much symmetry. So one that
+    /// wastes some ticks on known classes is given up, and is made into seeds in its turn.
+    fn classify(&mut self, base: &Subproblem, waste: u64, span: &Span, budget: &Budget) {
+        let Some(handover) = self.merge(base, budget) else { return };
+        if waste == 0 && self.total.is_none() {
+            let count = |own: &Budget| {
+                let search = &mut ParallelSearch::new(self.matrix, own.settings());
+                Counting::new(None, own).count(search, base, None)
+            };
+            self.total = budget.trial(handover.spent.saturating_mul(COUNT_SHARE), 1, count).1;
+        }
+        if handover.stage == Stage::Failed {
+            self.complete(base, u64::MAX, budget);
+            return;
+        }
+        let waste =
+            budget.settings().method.policy.slice(handover.spent).max(waste.saturating_mul(2));
+        let mut seeds = handover.finish().0;
+        // The classes with most symmetry are the rarest, and they grow from the seeds with most.
+        seeds.sort_by(|one, other| one.weight.cmp(&other.weight));
+        for (place, Term { subproblem: seed, .. }) in seeds.iter().enumerate() {
+            if !self.goes_on(budget) {
+                break;
+            }
+            let span = span.factor(place, seeds.len());
+            budget.reporter().enter(span.clone());
+            if !self.complete(seed, waste, budget) {
+                self.classify(seed, waste, &span, budget);
+            }
+        }
+    }
+
+    /// Merges partial solutions for as long as that pays. Its trials find classes too.
+    fn merge(&mut self, base: &Subproblem, budget: &Budget) -> Option<Handover> {
         Residual::of(self.matrix, base)?;
+        let policy = budget.settings().method.policy;
         let subject = Subject {
             matrix: Arc::clone(self.matrix),
             base: base.clone(),
             group: Some(self.group.graph.clone()),
-            form_ticks: budget
-                .settings()
-                .method
-                .policy
-                .form_ticks(FORM_GROWTH * self.group.automorphisms.ticks),
+            form_ticks: policy.form_ticks(FORM_GROWTH * self.group.automorphisms.ticks),
             rule: Default::default(),
         };
-        let whole = vec![Term { weight: 1_u8.into(), subproblem: base.clone() }];
+        let whole = [Term { weight: 1_u8.into(), subproblem: base.clone() }];
         let mut handover = Handover::new(subject, &whole, false, budget);
-        while handover.stage == Stage::Merging {
-            if !self.goes_on(budget) {
-                return None;
-            }
+        while handover.stage == Stage::Merging && self.goes_on(budget) {
             let mut trial = |seed: &Subproblem, ticks| {
-                let (ticks, done) = budget.trial(ticks, 1, |own| self.complete(seed, own));
+                let (ticks, done) =
+                    budget.trial(ticks, 1, |own| self.complete(seed, u64::MAX, own));
                 (ticks, done.is_some())
             };
             handover.advance(&mut trial, budget);
         }
-        let stage = handover.stage;
-        Some((
-            if stage == Stage::Failed { whole } else { handover.finish().0 },
-            stage == Stage::Ready,
-        ))
+        (handover.stage != Stage::Merging).then_some(handover)
     }
 
     fn goes_on(&mut self, budget: &Budget) -> bool {
@@ -141,15 +151,16 @@ impl Classifier<'_> {
         Ok(self.has_broken)
     }
 
-    /// Classifies the solutions of a seed.
-    fn complete(&mut self, seed: &Subproblem, budget: &Budget) {
+    /// Classifies the solutions of a seed. False if it gives up, after so many ticks on known classes.
+    fn complete(&mut self, seed: &Subproblem, waste: u64, budget: &Budget) -> bool {
+        self.wasted = 0;
         let (matrix, cores, mut waiting) = (self.matrix, budget.settings().cores(), Vec::new());
         let mut visitor = |solution| {
             waiting.push(solution);
             if waiting.len() > BATCH * (cores - 1) {
                 self.keep_new(&std::mem::take(&mut waiting), budget);
             }
-            self.is_over().then_some(ControlFlow::Continue(()))
+            (self.is_over() || self.wasted > waste).then_some(ControlFlow::Continue(()))
         };
         // Only the solution after which all is over counts, so that one ends the search.
         let task = Task::new(matrix, seed, Sink::visiting(Some(1), &mut visitor));
@@ -160,6 +171,7 @@ impl Classifier<'_> {
         );
         drop(task);
         self.keep_new(&waiting, budget);
+        self.wasted <= waste
     }
 
     fn keep_new(&mut self, solutions: &[Solution], budget: &Budget) {
@@ -172,13 +184,18 @@ impl Classifier<'_> {
                 graph.mark(matrix, solution.options(), &[]);
                 let is_whole = search.run(&graph.graph, Wanted::Form, |_| budget.goes_on());
                 budget.add_work(0, search.ticks());
-                is_whole.then(|| (solution, search.form(&graph.graph), search.group_order()))
+                is_whole.then(|| {
+                    (solution, search.form(&graph.graph), search.group_order(), search.ticks())
+                })
             },
             |class| {
-                let Some((solution, form, fixing)) = class.filter(|_| !self.is_over()) else {
+                let Some((solution, form, fixing, ticks)) = class.filter(|_| !self.is_over())
+                else {
                     return ControlFlow::Break(());
                 };
-                if !self.forms.contains(&form) {
+                if self.forms.contains(&form) {
+                    self.wasted += ticks;
+                } else {
                     let size = group.order() / fixing;
                     self.has_broken = (self.visit)(Some((solution.clone(), &size))).is_break();
                     self.classified += size;

@@ -21,7 +21,7 @@ use crate::parallel::ParallelSearch;
 use crate::portfolio::{self, Observer, SymmetrySource};
 use crate::problem::{Matrix, Subproblem};
 use crate::run::{Budget, Count, Stop};
-use crate::symmetry::{Symmetries, Term, orbit_terms};
+use crate::symmetry::{ActingGroup, Symmetries, Term, orbit_terms};
 
 impl Solver {
     /// Like [`Self::count_with`], for one shard or with a checkpoint. The limits of time and nodes
@@ -84,7 +84,7 @@ impl Solver {
             let unlimited = Budget::new(&budget.settings().only_cancel());
             let own = if symmetries.are_all { &*budget } else { &unlimited };
             let whole = (&Arc::clone(&search.matrix), subproblem);
-            let Some(group) = classes::counted_group(symmetries, whole, own)? else {
+            let Some(group) = ActingGroup::new(symmetries, whole, false, own)? else {
                 return Ok(Subtotal::new(
                     Count::AtLeast(BigUint::ZERO, Stop::Cancelled),
                     run.shard,

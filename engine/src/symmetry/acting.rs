@@ -8,8 +8,8 @@ use super::{Group, LargeGroup, Symmetries, SymmetryError};
 use crate::problem::{Matrix, Subproblem};
 use crate::run::Budget;
 
-/// With more generators than this, a group that has been detected is not worth trying as a small one.
-const MAX_GENERATORS: usize = 64;
+/// From this order on, a canonical form tells a solution's class sooner than a walk through the group.
+const LARGE_ORDER: u64 = 2000;
 
 pub(crate) enum ActingGroup {
     /// It can be walked through, factor by factor.
@@ -18,12 +18,12 @@ pub(crate) enum ActingGroup {
 }
 
 impl ActingGroup {
-    /// The symmetries that keep a subproblem. They are a small group if `fits` accepts that. None if the
-    /// run stops first, unless it was still to find all symmetries, which is an error.
+    /// The symmetries that keep a subproblem, for a listing or a count. None if the run stops first,
+    /// unless it was still to find all symmetries, which is an error.
     pub(crate) fn new(
         symmetries: &Symmetries,
         (matrix, subproblem): (&Arc<Matrix>, &Subproblem),
-        fits: impl Fn(&Group) -> Result<(), SymmetryError>,
+        is_listed: bool,
         budget: &Budget,
     ) -> Result<Option<Self>, SymmetryError> {
         if !Arc::ptr_eq(&symmetries.matrix, matrix) {
@@ -32,19 +32,26 @@ impl ActingGroup {
         let small = |symmetries: &Symmetries| {
             let symmetries = symmetries.narrowed(subproblem, budget)?;
             let group = Group::new(&symmetries)?;
-            fits(&group).map(|()| Self::Small(symmetries, group))
+            if is_listed {
+                group.check_walkable()?
+            } else {
+                drop(group.conjugacy_classes(budget)?)
+            }
+            Ok(Self::Small(symmetries, group))
         };
-        let prefers_large = budget.settings().method.policy.large_group(u64::MAX) == 1;
+        // A checkpoint of a count has the divisor that a given group has as a small one.
+        let least = if is_listed || symmetries.are_all { LARGE_ORDER } else { u64::MAX };
+        let least = budget.settings().method.policy.large_group(least);
+        let is_small = |order: &BigUint| least == u64::MAX || *order < least.into();
         let group = if symmetries.are_all {
             let large = LargeGroup::of_problem(matrix, subproblem, budget)
                 .map_err(SymmetryError::Unfinished)?;
-            let found = &large.automorphisms;
-            let may_be_small = found.generators.len() <= MAX_GENERATORS && !prefers_large;
-            let own = may_be_small.then(|| small(&found.checked(matrix, MAX_GENERATORS)));
+            let own = is_small(large.order())
+                .then(|| small(&large.automorphisms.checked(matrix, usize::MAX)));
             own.and_then(Result::ok).unwrap_or(Self::Large(large))
         } else {
             match small(symmetries) {
-                Ok(own) if !prefers_large => own,
+                Ok(own) if is_small(&own.order()) => own,
                 own => match LargeGroup::of_generators(symmetries, subproblem, budget) {
                     Ok(large) => large.map(Self::Large).map_or(own, Ok)?,
                     Err(_) => return Ok(None),

@@ -73,11 +73,14 @@ impl ProblemGraph {
             met().for_each(|other| shared[other.index()] += 1);
             let squares = met().map(|other| std::mem::take(&mut shared[other.index()]).pow(2));
             let hash = squares.fold(0, u64::wrapping_add) % (1 << 20);
-            self.graph.recolour(option.index(), label + Mark::None as u64 + (hash << 40));
+            self.graph.recolour(option.index(), label + Mark::None as u64 + ((hash + 1) << 40));
         }
-        for (options, mark) in [(chosen, Mark::Chosen), (live, Mark::Live)] {
+        // The search turns to the least colours first: the chosen options, and then the items.
+        for (options, mark) in
+            [(chosen, Mark::Chosen as u64), (live, Mark::Live as u64 + (1 << 40))]
+        {
             for option in options {
-                self.graph.recolour(option.index(), self.labels[option.index()] + mark as u64);
+                self.graph.recolour(option.index(), self.labels[option.index()] + mark);
             }
         }
     }
