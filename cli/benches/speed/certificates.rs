@@ -8,7 +8,6 @@ use crate::process::{Run, quadrille};
 use crate::{Arguments, Outcome};
 
 const SURVO: &str = "--row-sums 51,36,32,17 --col-sums 51,42,26,17";
-/// These are timed as raw problems, so that the search on links has no symmetries to use.
 const EXPORTED: [(&str, &str); 3] = [
     ("12 queens", "queens export --size 12"),
     ("3x20 pentominoes", "tiling export --board 3x20 --pieces pentominoes"),
@@ -65,7 +64,7 @@ fn time(
         command
     };
     let [mut links, mut writing, mut verify] = ["count", "count", "verify"].map(own);
-    links.args(["--backend", "links", "--memo", "off", "--threads", "1"]);
+    links.args(["--backend", "links", "--memo", "off", "--orbits", "off", "--threads", "1"]);
     writing.arg("--certificate").arg(&folder);
     verify.arg("--certificate").arg(&folder);
     let mut peer = Command::new(checker);

@@ -55,7 +55,11 @@ impl Column<'_> {
         scratch: &Path,
     ) -> Outcome<Option<Program>> {
         let threads = if matches!(self, Self::Own(Variant::TwoThreads)) { "2" } else { "1" };
-        let memo = arguments.memo && !matches!(self, Self::Own(Variant::MemoOff));
+        let memo = match self {
+            Self::Own(Variant::MemoOff) => false,
+            Self::Own(Variant::Default) => true,
+            _ => arguments.memo,
+        };
         let mut program = Program::own(file, text, threads, memo)?;
         match self {
             Self::Baseline if Text::split(text)?.has_costs() => return Ok(None),
@@ -79,7 +83,7 @@ impl Column<'_> {
                 program.command.env("QUADRILLE_CPU", self.name());
             }
             Self::Own(Variant::MemoOff) => program.cap = arguments.cap,
-            Self::Own(Variant::TwoThreads) => {}
+            Self::Own(Variant::TwoThreads | Variant::Default) => {}
         }
         Ok(Some(program))
     }
@@ -89,7 +93,7 @@ impl Program {
     fn own(file: &Path, text: &str, threads: &str, memo: bool) -> Outcome<Self> {
         let verb = if Text::split(text)?.has_costs() { "best" } else { "count" };
         let mut command = quadrille([verb, "--threads", threads, "--stats"]);
-        command.args(if memo { &[][..] } else { &["--memo", "off"] });
+        command.args(if memo { &[][..] } else { &["--memo", "off", "--orbits", "off"] });
         Ok(Self { command, input: file.into(), cap: f64::INFINITY, spent: 0.0, best: None })
     }
 

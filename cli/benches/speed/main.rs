@@ -5,6 +5,7 @@
 mod baseline;
 mod certificates;
 mod compare;
+mod designs;
 mod instances;
 mod long_runs;
 mod process;
@@ -95,6 +96,8 @@ enum Variant {
     Portable,
     /// The search alone, to set beside --memo
     MemoOff,
+    /// The default settings, to set beside the search alone
+    Default,
 }
 
 fn main() -> ExitCode {

@@ -6,8 +6,8 @@ use std::path::Path;
 use std::time::Duration;
 
 use crate::process::{Run, quadrille};
-use crate::{Arguments, Outcome};
-use Input::{Exported, Nothing, Sparse};
+use crate::{Arguments, Outcome, designs};
+use Input::{Design, Exported, Nothing, Sparse};
 
 /// What a task reads on standard input.
 #[derive(Clone, Copy)]
@@ -15,12 +15,14 @@ enum Input {
     Nothing,
     /// A wide, sparse problem with so many symbols.
     Sparse(usize),
+    /// A design on so many points.
+    Design(fn(usize) -> String, usize),
     /// What these arguments print.
     Exported(&'static str),
 }
 
-/// A name, the arguments, the input, and how the answer starts.
-const TASKS: [(&str, &str, Input, &str); 19] = [
+/// A name, the arguments, the input, and how the answer starts or how many lines it has.
+const TASKS: [(&str, &str, Input, &str); 27] = [
     ("Survo census 4x4", "survo census 4x4 --threads 1", Nothing, "5327\n"),
     ("Survo census 4x5", "survo census 4x5 --threads 1", Nothing, "257773\n"),
     ("Survo census 2x10", "survo census 2x10 --threads 1", Nothing, "843476\n"),
@@ -86,6 +88,54 @@ const TASKS: [(&str, &str, Input, &str); 19] = [
         Exported("tiling export --board 6x10 --pieces pentominoes"),
         "9356\n",
     ),
+    (
+        "bare triples-15, count",
+        "count --threads 1",
+        Design(designs::triples, 15),
+        "60281712691200\n",
+    ),
+    (
+        "bare triples-15, classes",
+        "count --classes --threads 1",
+        Design(designs::triples, 15),
+        "80\n",
+    ),
+    (
+        "bare triples-15, listed classes",
+        "solve --all --classes --threads 1",
+        Design(designs::triples, 15),
+        "80 lines",
+    ),
+    (
+        "bare factors-10, classes",
+        "count --classes --threads 1",
+        Design(designs::factors, 10),
+        "396\n",
+    ),
+    (
+        "bare factors-10, listed classes",
+        "solve --all --classes --threads 1",
+        Design(designs::factors, 10),
+        "396 lines",
+    ),
+    (
+        "bare Latin squares of order 7, classes",
+        "count --classes --threads 1",
+        Exported("latin export --size 7"),
+        "147\n",
+    ),
+    (
+        "bare Latin squares of order 8",
+        "count --threads 1",
+        Exported("latin export --size 8"),
+        "108776032459082956800\n",
+    ),
+    (
+        "bare four layers of kings",
+        "count --threads 1",
+        Exported("kings export --layers 4"),
+        "9631742544322560\n",
+    ),
 ];
 
 /// The tasks take turns, so that a slow spell of the machine falls on all of them.
@@ -98,6 +148,7 @@ pub fn table(arguments: &Arguments, scratch: &Path) -> Outcome {
         match input {
             Nothing => fs::write(&file, "")?,
             Sparse(symbols) => fs::write(&file, sparse_problem(symbols)?)?,
+            Design(write, points) => fs::write(&file, write(points))?,
             Exported(words) => fs::write(&file, quadrille(words.split(' ')).output()?.stdout)?,
         }
         tasks.push((name, quadrille(words.split(' ')), file, answer, None));
@@ -105,7 +156,9 @@ pub fn table(arguments: &Arguments, scratch: &Path) -> Outcome {
     for _ in 0..arguments.runs {
         for (name, command, file, answer, best) in &mut tasks {
             let run = Run::of(command, file, Duration::MAX, scratch)?;
-            if !run.output.as_deref().is_some_and(|output| output.starts_with(*answer)) {
+            let lines = |output: &str| format!("{} lines", output.lines().count());
+            let is_right = |output: &str| output.starts_with(*answer) || lines(output) == *answer;
+            if !run.output.as_deref().is_some_and(is_right) {
                 return Err(
                     format!("{name}: the answer is not {answer:?}, but {:?}", run.output).into()
                 );
