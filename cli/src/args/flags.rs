@@ -190,8 +190,8 @@ pub struct SearchFlags {
     /// Whether a count uses the problem's symmetries, for experiments
     #[arg(long, value_enum, default_value_t, help_heading = "Search")]
     orbits: Whether,
-    /// The most memory for the memo: 500M, 8G. Learning may take a quarter as much again. Too little
-    /// costs time, never a count [default: 2G, or half of what is free]
+    /// The most memory for the memo: 500M, 8G. Symmetry may take half as much again, and learning a
+    /// quarter. Too little costs time, never a count [default: 2G, or half of what is free]
     #[arg(long, value_name = "SIZE", value_parser = values::bytes, help_heading = "Search")]
     memory: Option<u64>,
     /// Print nodes and time on standard error

@@ -54,6 +54,23 @@ fn counting() {
 }
 
 #[test]
+fn symmetries() {
+    assert_in_all_formats(
+        "symmetries",
+        &[
+            "symmetries triples.dlx",
+            "symmetries triples.dlx --force 1",
+            "symmetries rota.dlx",
+            "queens symmetries --size 4",
+            "count triples.dlx --classes",
+            "count triples.dlx --classes --node-limit 0",
+            "count triples.dlx --orbits off",
+            "solve triples.dlx --all --classes --threads 1",
+        ],
+    );
+}
+
+#[test]
 fn explanations() {
     assert_in_all_formats(
         "explanations",

@@ -123,6 +123,34 @@ fn checkpoints_of_version_1_resume_and_merge() {
     assert_eq!(printed(merge), "724");
 }
 
+/// The split of a Latin square depends on the generators that its model finds.
+#[test]
+fn a_stored_shard_of_a_latin_square_merges_with_new_ones() {
+    let (folder, mut merge) = (tempdir().unwrap(), quadrille("merge"));
+    for number in [2, 3] {
+        let (file, count) =
+            (folder.path().join(number.to_string()), "latin count --size 4 --first-row-fixed");
+        printed(with_checkpoint(&format!("{count} --shard {number}/3"), &file));
+        merge.arg(file);
+    }
+    merge.arg(format!("{ROOT}/cli/tests/stored/checkpoints-1/latin-part-1"));
+    assert_eq!(printed(merge), "24");
+}
+
+#[test]
+fn stored_checkpoints_of_version_3_resume() {
+    let (stored, folder) = (format!("{ROOT}/cli/tests/stored/checkpoints-3"), tempdir().unwrap());
+    for (name, arguments, count) in [
+        ("kinds", "latin count --size 7", "61479419904000"),
+        ("sums", "count ../../cli/tests/stored/checkpoints-3/two-boards.dlx", "22791840"),
+    ] {
+        let file = folder.path().join(name);
+        fs::copy(format!("{stored}/{name}"), &file).unwrap();
+        assert!(fs::read_to_string(&file).unwrap().contains(&format!("\"{name}\":")));
+        assert_eq!(printed(with_checkpoint(arguments, &file)), count);
+    }
+}
+
 #[test]
 fn shards_of_a_model_and_of_its_export_do_not_mix() {
     let folder = tempdir().unwrap();

@@ -36,6 +36,12 @@ pub(super) const ORBITS: Threshold = Threshold(1_500_000, 45);
 pub(super) const DETECTION: Threshold = Threshold(0, 300);
 const DETECTION_SHARE: f64 = 0.02;
 pub(super) const DETECTION_GROWTH: u64 = 4;
+/// A large try also waits for the memo, and takes at most this share of the ticks so far. With [`UPFRONT`]
+/// in its place, set partitions took 8 times as long.
+const LARGE_DETECTION_SHARE: f64 = 0.25;
+/// Each term's search starts slowly, so a branching must have so many ticks to share out for each.
+/// Without that, queen domination took 1.6 times as long.
+pub(super) const BRANCHED_TERM: Threshold = Threshold(4_000_000, 0);
 /// From this order on, partial solutions are merged. A smaller group is used up by one branching.
 pub(super) const LARGE_GROUP: u64 = 64;
 /// A partial solution's form is cut short after so many times the ticks that the group took.
@@ -183,7 +189,8 @@ impl LeadProgress {
 impl Outlook {
     /// The ticks that a search for the symmetries may take.
     pub(super) fn detection_ticks(&self, policy: Policy) -> u64 {
-        let ticks = (DETECTION_SHARE * self.expected).min(UPFRONT * self.spent);
+        let ticks = (UPFRONT * self.spent).min(SMALL_UPFRONT + LARGE_DETECTION_SHARE * self.spent);
+        let ticks = ticks.min(DETECTION_SHARE * self.expected);
         policy.merging_allowed(ticks, self.lead.rounds) as u64
     }
 

@@ -44,7 +44,7 @@ impl Automorphisms {
 
     /// The same for a problem whose costs do not matter.
     pub(crate) fn of_counts(matrix: &Matrix, ticks: u64, budget: &Budget) -> Option<Self> {
-        Self::find(&ProblemGraph::new(matrix, &Subproblem::new(), |_| 0), ticks, budget)
+        Self::find(&ProblemGraph::new(matrix, &Subproblem::new(), |_| 0, &[]), ticks, budget)
     }
 
     /// How many there are, with the identity.

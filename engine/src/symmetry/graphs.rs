@@ -7,6 +7,7 @@ use indexmap::IndexMap;
 use crate::graph::Graph;
 use crate::problem::{Bounds, ColourId, Matrix, OptionId, Subproblem};
 use crate::representation::{CoverCounts, binding_items};
+use crate::union_find::UnionFind;
 
 /// The graph of a whole problem. Its automorphisms are the problem's symmetries, each once.
 #[derive(Clone, Debug)]
@@ -26,10 +27,12 @@ enum Mark {
 
 impl ProblemGraph {
     /// Only options with equal labels may change places, and only if a subproblem treats them alike.
+    /// Items must be in one of the [orbits](item_orbits), if any are given.
     pub(crate) fn new(
         matrix: &Matrix,
         subproblem: &Subproblem,
         label: impl Fn(OptionId) -> i64,
+        orbits: &[usize],
     ) -> Self {
         let mut keys = Vec::from_iter(matrix.options().map(|option| (label(option), 0_u8)));
         subproblem.forced.iter().for_each(|option| keys[option.index()].1 |= 1);
@@ -40,8 +43,11 @@ impl ProblemGraph {
         labels.iter().for_each(|&label| _ = graph.vertex(label + Mark::None as u64, []));
 
         let between = 4 * colours.of(Colour::Between);
-        for (Column { is_primary, bounds, covers }, twins) in columns(matrix, |option| option) {
-            let colour = 4 * colours.of(Colour::Item { is_primary, bounds, twins });
+        for (place, (Column { is_primary, bounds, covers }, twins)) in
+            columns(matrix, |option| option).into_iter().enumerate()
+        {
+            let orbit = orbits.get(place).copied();
+            let colour = 4 * colours.of(Colour::Item { is_primary, bounds, twins, orbit });
             let item = graph.vertex(colour, []);
             let mut ends = vec![item];
             for (option, cover) in covers {
@@ -90,7 +96,7 @@ impl ProblemGraph {
 enum Colour {
     Option((i64, u8)),
     Between,
-    Item { is_primary: bool, bounds: [u32; 2], twins: u32 },
+    Item { is_primary: bool, bounds: [u32; 2], twins: u32, orbit: Option<usize> },
 }
 
 /// Numbers colours as they come.
@@ -112,9 +118,22 @@ struct Column {
     covers: Vec<(OptionId, usize)>,
 }
 
-/// Whether a permutation of the options is an automorphism of a problem's graph, labels apart.
-pub(super) fn keeps_graph(matrix: &Matrix, images: &[u32]) -> bool {
-    columns(matrix, |option| option) == columns(matrix, |option| OptionId(images[option.index()]))
+/// For each distinct item, its orbit under some permutations of the options. None unless they are
+/// automorphisms of the problem's graph, labels apart.
+pub(super) fn item_orbits<'a>(
+    matrix: &Matrix,
+    generators: impl Iterator<Item = &'a [u32]>,
+) -> Option<Vec<usize>> {
+    let own = columns(matrix, |option| option);
+    let mut orbits = UnionFind::new(own.len());
+    for images in generators {
+        let moved = columns(matrix, |option| OptionId(images[option.index()]));
+        for (place, (column, twins)) in moved.iter().enumerate() {
+            let (other, ..) = own.get_full(column).filter(|(.., own)| *own == twins)?;
+            orbits.join(place, other);
+        }
+    }
+    Some((0..own.len()).map(|place| orbits.leader(place)).collect())
 }
 
 /// The distinct columns once each option has the entries of its image, and how many items have each.

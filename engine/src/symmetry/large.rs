@@ -2,7 +2,7 @@
 
 use num_bigint::BigUint;
 
-use super::graphs::keeps_graph;
+use super::graphs::item_orbits;
 use super::{Automorphisms, Permutation, ProblemGraph, Symmetries, schreier};
 use crate::problem::{Matrix, OptionId, Subproblem};
 use crate::run::{Budget, Stop};
@@ -21,25 +21,25 @@ impl LargeGroup {
         budget: &Budget,
     ) -> Result<Self, Stop> {
         let cost = |option: u32| matrix.cost(OptionId(option));
-        let group = Self::of_graph(ProblemGraph::new(matrix, subproblem, |it| cost(it.0)), budget)?;
+        let group =
+            Self::of_graph(ProblemGraph::new(matrix, subproblem, |it| cost(it.0), &[]), budget)?;
         let mut moves = group.automorphisms.generators.iter().flatten();
         assert!(moves.all(|&[from, to]| cost(from) == cost(to)), "a symmetry keeps the costs");
         Ok(group)
     }
 
     /// The elements that keep a subproblem, in a group that is given by generators. None unless that
-    /// group has every symmetry with the same orbits, which is so for the groups that come up in practice.
+    /// group has every symmetry with the same orbits of options and items, which is so for the groups that come up in practice.
     pub(super) fn of_generators(
         given: &Symmetries,
         subproblem: &Subproblem,
         budget: &Budget,
     ) -> Result<Option<Self>, Stop> {
         let (matrix, orbits) = (&given.matrix, given.orbits());
-        let graph =
-            |subproblem| ProblemGraph::new(matrix, subproblem, |it| orbits[it.index()].into());
-        if !given.images().all(|images| keeps_graph(matrix, images)) {
-            return Ok(None);
-        }
+        let Some(items) = item_orbits(matrix, given.images()) else { return Ok(None) };
+        let graph = |subproblem| {
+            ProblemGraph::new(matrix, subproblem, |it| orbits[it.index()].into(), &items)
+        };
         let everything = Subproblem::new();
         let whole = Self::of_graph(graph(&everything), budget)?;
         let generators = Vec::from_iter(given.images().map(|images| Permutation(images.to_vec())));

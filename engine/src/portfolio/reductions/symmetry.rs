@@ -146,7 +146,10 @@ impl Reduction for BySymmetry<'_> {
         }
         let pays = match &mut self.state {
             State::Detecting(_) | State::Over => false,
-            State::Branched(_, gain) => outlook.is_beaten_by(*gain),
+            State::Branched(terms, gain) => {
+                let least = tuning::BRANCHED_TERM.of(task, budget) as f64 * terms.len() as f64;
+                outlook.expected >= least && outlook.is_beaten_by(*gain)
+            }
             State::Merging(handover) => merge(handover, self.counter, task, outlook, budget),
         };
         if !pays || budget.stop().is_some() {
