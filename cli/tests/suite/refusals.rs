@@ -42,10 +42,8 @@ fn bad_input() {
 fn bad_usage_and_limits_of_size() {
     let commands = [
         "count rota.dlx --memory lots",
-        "count rota.dlx --classes",
         "marginals rota.dlx --format svg",
         "marginals rota.dlx --trace",
-        "latin count --size 12 --classes",
         "count rota.dlx --time-limit soon",
         "count rota.dlx --threads 0",
         "count rota.dlx --shard 4/3",

@@ -193,7 +193,10 @@ impl Merging {
                 let steps = steps.iter().take_while(|_| budget.goes_on());
                 Vec::from_iter(steps.map(|(kind, branch)| labeller.child(&kind.node, branch)))
             },
-            |labelled| ControlFlow::Continue(children.extend(labelled)),
+            |labelled| {
+                children.extend(labelled);
+                ControlFlow::Continue(())
+            },
         ));
         let ticks: u64 = children.iter().map(|(_, ticks)| ticks).sum();
         budget.add_work(children.len() as u64, ticks);

@@ -186,7 +186,10 @@ fn symmetry_makes_counts_samples_and_marginals_short_unless_it_is_off() {
     );
     assert_eq!(
         solver
-            .sample(3, 1, |it| ControlFlow::Continue(problem.check(it.options()).unwrap()))
+            .sample(3, 1, |it| {
+                problem.check(it.options()).unwrap();
+                ControlFlow::Continue(())
+            })
             .to_string(),
         "3"
     );
