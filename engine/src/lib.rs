@@ -29,12 +29,14 @@ mod argument;
 mod bits;
 mod checkpoint;
 mod cost;
+mod decomposition;
 pub mod formats;
 mod frontier;
 mod graph;
 mod learning;
 mod links;
 mod lock;
+mod memo;
 mod merging;
 pub mod parallel;
 mod portfolio;
@@ -53,7 +55,7 @@ pub use argument::Weights;
 pub use checkpoint::{
     CheckpointError, Job, LongRun, MAX_SHARDS, Shard, ShardError, Subtotal, merge_checkpoints,
 };
-pub use cost::Goal;
+pub use cost::{DistributionError, Goal, MAX_COSTS};
 pub use num_bigint::BigUint;
 pub use problem::{
     BuildError, Builder, ItemId, NoSuchOption, NotASolution, OptionId, Problem, Solution,
@@ -65,5 +67,5 @@ pub use run::{
     Backend, Best, Budget, Cancel, Count, Instructions, Learning, Limits, MAX_THREADS, Memo,
     Orbits, Progress, Settings, Stats, Step, Stop, Verdict,
 };
-pub use solver::{Estimate, Figure, Marginals, Solutions, Solver};
+pub use solver::{CountingMethod, Estimate, Figure, Marginals, Solutions, Solver};
 pub use symmetry::{Automorphisms, Symmetries, SymmetryError};

@@ -114,6 +114,7 @@ impl LongRunFlags {
         let mut run = LongRun::new().on_failure(|error| {
             let sequel = match error {
                 CheckpointError::NoListing(_) => "the listing starts again, to be printed whole",
+                CheckpointError::NoMemo(_) => "the memo starts again",
                 _ => "the run goes on, and will try again",
             };
             messages::say("warning", format_args!("{error}; {sequel}"));

@@ -110,6 +110,9 @@ pub enum Verb<P: Puzzles> {
         /// Count solutions that a symmetry of the puzzle maps to each other as one
         #[arg(long, conflicts_with = "certificate")]
         classes: bool,
+        /// Print each total cost that occurs, a tab, and the number of solutions that have it
+        #[arg(long, conflicts_with_all = ["limit", "classes", "certificate", "checkpoint", "shard"])]
+        by_cost: bool,
         #[command(flatten)]
         certify: Certify,
         #[command(flatten)]
@@ -162,12 +165,12 @@ pub enum Verb<P: Puzzles> {
         #[arg(long)]
         maximize: bool,
     },
-    /// Estimate the count, the size of its tree and its time, each with a standard error
+    /// Estimate the count, and the nodes, time and memory that it takes, each with an error
     #[command(after_help = P::EXAMPLES)]
     Estimate {
         #[command(flatten)]
         asked: Asked<P>,
-        /// Make N random probes [default: try to count, then probe for up to a second]
+        /// Only make N random probes of the plain search [default: all methods, for two seconds]
         #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(2..))]
         probes: Option<u64>,
     },

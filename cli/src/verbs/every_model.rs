@@ -65,7 +65,8 @@ fn question<P: Puzzles>(
     needs: &mut Needs<P::Model>,
 ) -> Result<(Asked<P>, Boxed<P>), Failure> {
     Ok(match verb {
-        Verb::Count { asked, limit, classes, certify, long_run: flags } => {
+        Verb::Count { asked, by_cost: true, .. } => (asked, Box::new(ask::CountByCost)),
+        Verb::Count { asked, limit, classes, certify, long_run: flags, .. } => {
             let long_run = flags.long_run();
             if certify.certificate.is_some() && long_run.is_some() {
                 return Err(Failure::usage(

@@ -6,8 +6,10 @@ use num_bigint::BigUint;
 use num_integer::Integer;
 use num_traits::CheckedSub;
 
+use super::memo_saves::MemoState;
 use super::{
     Big, CheckpointError, CheckpointFile, Identity, Listing, LongRun, SavedCount, Shard, Subtotal,
+    UNDIVIDED_VERSION,
 };
 use crate::run::{Budget, Clock, Count, Stop, Timer};
 
@@ -19,8 +21,9 @@ const LEAST_INTERVAL: Duration = Duration::from_millis(1);
 pub(crate) struct Checkpointer {
     pub(crate) record: SavedCount,
     run: LongRun,
-    store: Option<CheckpointFile>,
+    pub(super) store: Option<CheckpointFile>,
     listing: Option<Listing>,
+    pub(super) memo: MemoState,
     next_save: Timer,
     failure: Option<CheckpointError>,
     was_finished: bool,
@@ -39,6 +42,7 @@ impl Checkpointer {
         let shard = run.shard.unwrap_or(Shard::WHOLE);
         let (store, saved) =
             run.checkpoint.as_deref().map(CheckpointFile::open).transpose()?.unzip();
+        let is_new = saved.as_ref().is_none_or(Option::is_none);
         let record = saved.flatten().unwrap_or_else(|| SavedCount::new(identity.clone(), shard));
         let was_finished = record.is_finished();
         if let Some(store) = &store {
@@ -67,12 +71,14 @@ impl Checkpointer {
             run,
             store,
             listing: None,
+            memo: MemoState::default(),
             next_save,
             failure: None,
             was_finished,
             limit,
         };
-        checkpointer.schedule(Duration::ZERO);
+        checkpointer.next_save = checkpointer.timer(Duration::ZERO);
+        checkpointer.open_memo(is_new);
         budget.report_from(checkpointer.proved(), identity.divisor.0);
         Ok(checkpointer)
     }
@@ -95,8 +101,8 @@ impl Checkpointer {
         let saved = self.record.listing.as_ref().map(|it| Listing::open(store.listing_path(), it));
         self.listing = saved.transpose()?.flatten();
         if self.listing.is_none() {
-            if let Some(alarm) = self.run.alarm.as_ref().filter(|_| self.record.finished > 0) {
-                alarm(&CheckpointError::NoListing(store.listing_path()));
+            if self.record.finished > 0 {
+                self.sound_alarm(&CheckpointError::NoListing(store.listing_path()));
             }
             self.record = SavedCount::new(self.record.identity.clone(), self.record.shard);
             (self.listing, self.was_finished) = (Some(Listing::new(store.listing_path())), false);
@@ -117,12 +123,10 @@ impl Checkpointer {
         if self.is_due() {
             let (started, had_failed) = (Clock::start(), self.failure.is_some());
             self.save();
-            if let (Some(failure), Some(alarm), false) =
-                (&self.failure, &self.run.alarm, had_failed)
-            {
-                alarm(failure);
+            if let (Some(failure), false) = (&self.failure, had_failed) {
+                self.sound_alarm(failure);
             }
-            self.schedule(WORK_PER_SAVE * started.elapsed());
+            self.next_save = self.timer(WORK_PER_SAVE * started.elapsed());
         }
     }
 
@@ -132,6 +136,9 @@ impl Checkpointer {
             self.save();
         }
         let (is_finished, total) = (self.record.is_finished(), self.proved());
+        if is_finished && self.failure.is_none() {
+            self.remove_memo();
+        }
         let (divisor, one) = (&self.record.identity.divisor.0, BigUint::from(1_u8));
         let (found, divisor) = match self.run.shard {
             Some(_) if is_finished => (&total / total.gcd(divisor), divisor / total.gcd(divisor)),
@@ -143,7 +150,9 @@ impl Checkpointer {
             None if is_finished => Count::Exact(found),
             None => Count::AtLeast(found, stop.unwrap_or(Stop::Cancelled)),
         };
-        Subtotal { count, shard: self.run.shard, divisor, unsaved: self.failure.take() }
+        let unsaved = self.failure.take().or(self.memo.failure.take());
+        let is_undivided = matches!(self.record.split, Some((UNDIVIDED_VERSION, _)));
+        Subtotal { count, shard: self.run.shard, divisor, is_undivided, unsaved }
     }
 
     pub(crate) fn listing(&self) -> Option<&Listing> {
@@ -182,8 +191,13 @@ impl Checkpointer {
             synced.and_then(|()| self.store.iter().try_for_each(|it| it.save(&self.record))).err();
     }
 
-    fn schedule(&mut self, least: Duration) {
+    pub(super) fn sound_alarm(&self, error: &CheckpointError) {
+        self.run.alarm.iter().for_each(|alarm| alarm(error));
+    }
+
+    /// When a save is next due, if not sooner than after some time.
+    pub(super) fn timer(&self, least: Duration) -> Timer {
         let wait = self.run.interval.max(least).max(LEAST_INTERVAL);
-        self.next_save = self.store.as_ref().map_or(Timer::default(), |_| Timer::after(wait));
+        self.store.as_ref().map_or(Timer::default(), |_| Timer::after(wait))
     }
 }

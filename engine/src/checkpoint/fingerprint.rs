@@ -38,10 +38,23 @@ impl Fingerprint {
             .for_each(|number| self.0.update(number.to_le_bytes()));
     }
 
+    /// Adds a list of words, after its length.
+    pub(crate) fn words(&mut self, words: &[u64]) {
+        self.0.update((words.len() as u64).to_le_bytes());
+        for words in words.chunks(1024) {
+            self.0
+                .update(Vec::from_iter(words.iter().map(|word| word.to_le_bytes())).as_flattened());
+        }
+    }
+
     /// Adds a line of text.
     pub(crate) fn line(&mut self, text: &str) {
         self.0.update(text);
         self.0.update("\n");
+    }
+
+    pub(crate) fn into_words(self) -> Vec<u64> {
+        self.0.finalize().as_chunks().0.iter().copied().map(u64::from_le_bytes).collect()
     }
 
     pub(crate) fn finish(self) -> String {

@@ -56,7 +56,7 @@ impl LongRun {
     }
 
     /// Calls `alarm` when saves start to fail. The run goes on, and tries again at each interval.
-    /// It is also called when a listing has to start again.
+    /// It is also called when a listing or the memo has to start again.
     pub fn on_failure(self, alarm: impl Fn(&CheckpointError) + Send + Sync + 'static) -> Self {
         Self { alarm: Some(Arc::new(alarm)), ..self }
     }
@@ -85,6 +85,8 @@ pub struct Subtotal {
     pub shard: Option<Shard>,
     /// What `count` is yet to be divided by. It is 1, but for a shard of a count of classes.
     pub divisor: BigUint,
+    /// Whether the first shard has the whole count, since each would have repeated the memo's work.
+    pub is_undivided: bool,
     /// Why the checkpoint lacks the latest work, if it does.
     pub unsaved: Option<CheckpointError>,
 }
@@ -92,7 +94,7 @@ pub struct Subtotal {
 impl Subtotal {
     /// A count, or a shard's part of it, with nothing to divide by or to save.
     pub fn new(count: Count, shard: Option<Shard>) -> Self {
-        Self { count, shard, divisor: 1_u8.into(), unsaved: None }
+        Self { count, shard, divisor: 1_u8.into(), is_undivided: false, unsaved: None }
     }
 }
 

@@ -5,6 +5,8 @@ mod fingerprint;
 mod job;
 mod listing;
 mod long_run;
+mod memo_file;
+mod memo_saves;
 mod merge;
 mod record;
 mod scope;
@@ -22,11 +24,12 @@ pub(crate) use fingerprint::Fingerprint;
 pub use job::Job;
 pub(crate) use listing::Listing;
 pub use long_run::{LongRun, Subtotal};
+pub(crate) use memo_file::{Block, Blocks};
 pub use merge::merge_checkpoints;
 pub(crate) use record::{Big, Choices, Identity, SavedCount, StoredTerm};
 pub(crate) use scope::Scope;
 pub use shard::{MAX_SHARDS, Shard, ShardError};
-pub(crate) use splitter::{RootedCube, SPLITTER_VERSION, deal_shards};
+pub(crate) use splitter::{RootedCube, SPLITTER_VERSION, UNDIVIDED_VERSION, deal_shards};
 pub(crate) use store::CheckpointFile;
 
 use crate::symmetry::SymmetryError;
@@ -47,6 +50,9 @@ pub enum CheckpointError {
     /// The file with a checkpoint's listing is missing or damaged, so the listing starts again.
     #[error("{}: the lines that earlier runs listed are not all here", .0.display())]
     NoListing(PathBuf),
+    /// The file with the memo's work cannot be read, so the memo starts again.
+    #[error("{}: the memo's work in this file is damaged, or from a newer release", .0.display())]
+    NoMemo(PathBuf),
     /// Some shards are not all those of one count, or their sum is not a whole number.
     #[error("{0}")]
     Sum(String),

@@ -5,10 +5,10 @@ use std::sync::Mutex;
 use num_bigint::BigUint;
 
 use super::record::{StoredCube, StoredSearch};
-use super::{Big, Checkpointer, Choices, StoredTerm};
+use super::{Big, Block, Blocks, Checkpointer, Choices, StoredTerm};
 use crate::parallel::{ParallelSearch, lock};
 use crate::portfolio::{Observer, SavedSearch, Sum};
-use crate::problem::{OptionId, Subproblem};
+use crate::problem::{Matrix, OptionId, Subproblem};
 use crate::run::{Budget, Stop};
 use crate::search::{Cube, OpenCubes};
 use crate::symmetry::Term;
@@ -103,6 +103,18 @@ impl Observer for Scope<'_, '_> {
         if budget.stop().is_none() {
             checkpointer.save_if_due();
         }
+    }
+
+    fn saved_memo(&self, matrix: &Matrix) -> Option<Blocks> {
+        lock(self.checkpointer).take_memo(matrix)
+    }
+
+    fn is_memo_due(&self) -> bool {
+        lock(self.checkpointer).memo.next_save.is_due()
+    }
+
+    fn observe_memo(&self, matrix: &Matrix, blocks: &mut dyn Iterator<Item = Block<'_>>) {
+        lock(self.checkpointer).save_memo(matrix, blocks);
     }
 
     fn saved_kinds(&self) -> Option<Vec<Term>> {

@@ -14,6 +14,8 @@ use crate::run::{Backend, Budget};
 use crate::search::{Advisor, Choice, Position, Savepoint};
 
 pub(crate) const SPLITTER_VERSION: u32 = 1;
+/// What a record has in its place if the first shard has the whole count, and the others nothing.
+pub(crate) const UNDIVIDED_VERSION: u32 = 2;
 
 /// The cubes for each shard, for each doubling of the shards: the more there are, the further the
 /// slowest is from the mean. And the most in all.

@@ -5,7 +5,7 @@
 //! such as `part-*` matches only checkpoints.
 
 use std::fs::{self, File};
-use std::io::{self, Read, Write};
+use std::io::{self, BufWriter, Read, Write};
 use std::path::{Path, PathBuf};
 
 use super::{CheckpointError, Fingerprint, SavedCount};
@@ -53,8 +53,27 @@ impl CheckpointFile {
     }
 
     pub(crate) fn save(&self, record: &SavedCount) -> Result<(), CheckpointError> {
-        self.replace(record)
-            .map_err(|error| self.refusal(format_args!("cannot save the checkpoint: {error}")))
+        self.replace(&self.path, |file| write(file, record))
+    }
+
+    /// Writes the checkpoint or a file beside it anew.
+    pub(super) fn replace(
+        &self,
+        path: &Path,
+        write: impl FnOnce(&mut dyn Write) -> io::Result<()>,
+    ) -> Result<(), CheckpointError> {
+        // The draft always has one name, so that killed runs leave no heap of them.
+        let draft = beside(&self.path, "saving");
+        let _ = fs::remove_file(&draft);
+        File::create_new(&draft)
+            .map(BufWriter::new)
+            .and_then(|mut file| write(&mut file).and_then(|()| file.into_inner()?.sync_all()))
+            .and_then(|()| fs::rename(&draft, path))
+            .inspect_err(|_| _ = fs::remove_file(&draft))
+            .map_err(|error| self.refusal(format_args!("cannot save the checkpoint: {error}")))?;
+        // Not every system can sync a folder. Without it, a power cut may bring the older file back.
+        let _ = File::open(self.path.with_file_name(".")).and_then(|folder| folder.sync_all());
+        Ok(())
     }
 
     pub(crate) fn refusal(&self, cause: impl std::fmt::Display) -> CheckpointError {
@@ -65,24 +84,17 @@ impl CheckpointFile {
         beside(&self.path, "listing")
     }
 
-    fn replace(&self, record: &SavedCount) -> io::Result<()> {
-        let version = record.version();
-        let (head, body) = (format!("{SIGNATURE}{version}"), serde_json::to_string(record)?);
-        if body.len() > MAX_LINE_BYTES {
-            return Err(io::Error::other(format!("it would pass {} MB", MAX_LINE_BYTES >> 20)));
-        }
-        let text = format!("{head}\n{body}\n{DIGEST}{}\n", digest(&head, &body));
-        // The draft always has one name, so that killed runs leave no heap of them.
-        let draft = beside(&self.path, "saving");
-        let _ = fs::remove_file(&draft);
-        File::create_new(&draft)
-            .and_then(|mut file| file.write_all(text.as_bytes()).and_then(|()| file.sync_all()))
-            .and_then(|()| fs::rename(&draft, &self.path))
-            .inspect_err(|_| _ = fs::remove_file(&draft))?;
-        // Not every system can sync a folder. Without it, a power cut may bring the older file back.
-        let _ = File::open(self.path.with_file_name(".")).and_then(|folder| folder.sync_all());
-        Ok(())
+    pub(super) fn memo_path(&self) -> PathBuf {
+        beside(&self.path, "memo")
     }
+}
+
+fn write(file: &mut dyn Write, record: &SavedCount) -> io::Result<()> {
+    let (head, body) = (format!("{SIGNATURE}{}", record.version()), serde_json::to_string(record)?);
+    if body.len() > MAX_LINE_BYTES {
+        return Err(io::Error::other(format!("it would pass {} MB", MAX_LINE_BYTES >> 20)));
+    }
+    writeln!(file, "{head}\n{body}\n{DIGEST}{}", digest(&head, &body))
 }
 
 /// The hidden file `.NAME.role` in a checkpoint's folder.

@@ -4,7 +4,7 @@ use std::sync::atomic::{AtomicI64, Ordering};
 
 use num_integer::Integer;
 
-use crate::problem::{Matrix, OptionId, Solution};
+use crate::problem::{Matrix, OptionId};
 
 /// Which total cost is best.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -65,8 +65,13 @@ impl Objective {
         objective
     }
 
-    pub(crate) fn loss(&self, matrix: &Matrix, solution: &Solution) -> i64 {
-        self.goal.orient(solution.options().iter().map(|&option| matrix.cost(option)).sum())
+    pub(crate) fn loss(&self, matrix: &Matrix, options: &[OptionId]) -> i64 {
+        self.goal.orient(matrix.total_cost(options))
+    }
+
+    /// The same objective with a cutoff of its own.
+    pub(super) fn apart(&self) -> Self {
+        Self { scaled: self.scaled.clone(), cutoff: AtomicI64::new(i64::MAX), ..*self }
     }
 
     /// The least difference between two totals.
@@ -105,7 +110,7 @@ impl Objective {
     }
 
     /// Saturates at a size that no bound reaches.
-    fn scale(&self, loss: i64) -> i64 {
+    pub(crate) fn scale(&self, loss: i64) -> i64 {
         shift_left(loss.div_euclid(self.unit).into(), self.shift).clamp(-1 << 62, 1 << 62) as i64
     }
 }

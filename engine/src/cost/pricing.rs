@@ -9,7 +9,7 @@
 use std::sync::Arc;
 
 use super::Objective;
-use crate::problem::{ColourId, ItemId, Matrix, OptionId};
+use crate::problem::{Bounds, ColourId, ItemId, Matrix, OptionId};
 use crate::representation::CoverCounts;
 
 const NO_ROW: u32 = u32::MAX;
@@ -69,6 +69,24 @@ impl Pricing {
             covers: Vec::new(),
             direction: Vec::new(),
         }
+    }
+
+    /// The same prices under a cutoff of their own.
+    pub(crate) fn apart(&self) -> Self {
+        Self { objective: Arc::new(self.objective.apart()), ..self.clone() }
+    }
+
+    /// A solution's scaled loss as a constant plus a term for each of its options. Only the items that
+    /// allow one number of covers keep their prices, which makes it exact.
+    pub(crate) fn as_sum(&self, matrix: &Matrix) -> (i128, Vec<i64>) {
+        let mut exact = self.clone();
+        let mut constant = 0;
+        for (item, price) in matrix.items().zip(&mut exact.prices) {
+            let Bounds { lower, upper } = matrix.bounds(item);
+            *price = if lower == upper { *price } else { 0 };
+            constant += i128::from(*price) * i128::from(lower);
+        }
+        (constant, matrix.options().map(|option| exact.reduced(matrix, option)).collect())
     }
 
     pub(crate) fn has_cutoff(&self) -> bool {

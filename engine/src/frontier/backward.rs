@@ -1,6 +1,6 @@
 //! A run through the steps and back, for the questions that need more than a count.
 //!
-//! The way back needs each layer again. When they take half the memory, every other one is dropped,
+//! The way back needs each layer again. When they take too much memory, every other one is dropped,
 //! to be made again from the one before it.
 
 use std::sync::Arc;
@@ -8,14 +8,17 @@ use std::sync::Arc;
 use super::expansion::{Expander, NextLayer, Resources};
 use super::layer::{Layer, Portion};
 use super::plan::Plan;
+use super::row::Weight;
 use super::transition::Transition;
 use super::work::Work;
 use crate::run::{Budget, Stop};
 
 /// What is done on the way back.
-pub(crate) trait Query {
+pub(super) trait Query {
     /// What is known about the rows of one layer.
     type Findings;
+
+    const WEIGHT: Weight = Weight::Ways;
 
     /// The findings about rows that have taken every step, or about an empty layer.
     fn at_end(&mut self, layer: &Layer) -> Self::Findings;
@@ -36,6 +39,10 @@ pub(crate) trait Query {
 
 /// The rows of one bucket that are taken back at a time.
 const BATCH_ROWS: usize = 1 << 12;
+/// Of n layers, about √n are enough to make each of the others only once more. So many times that are
+/// kept, or any number in so many bytes.
+const KEPT_LAYERS: usize = 8;
+const SMALL_BYTES: usize = 32 << 20;
 
 /// The layer before one step. Its rows before `taken` are done with, those of `taken` have made the
 /// next layer, and those of `todo` wait.
@@ -64,9 +71,9 @@ impl<F> StoredLayer<F> {
 }
 
 /// Takes a query through a plan and back, within the limits of the run.
-pub(crate) fn answer<Q: Query>(plan: &Arc<Plan>, query: Q, budget: &Budget) -> Result<Q, Stop> {
+pub(super) fn answer<Q: Query>(plan: &Arc<Plan>, query: Q, budget: &Budget) -> Result<Q, Stop> {
     let mut pass = BackwardPass::new(Arc::clone(plan), Resources::of(budget.settings()), query);
-    while !pass.levels.is_empty() {
+    while !pass.is_finished() {
         budget.check()?;
         let work = pass.advance();
         budget.add_work(work.nodes, work.ticks);
@@ -76,7 +83,7 @@ pub(crate) fn answer<Q: Query>(plan: &Arc<Plan>, query: Q, budget: &Budget) -> R
 }
 
 #[derive(Debug)]
-struct BackwardPass<Q: Query> {
+pub(super) struct BackwardPass<Q: Query> {
     query: Q,
     plan: Arc<Plan>,
     expander: Expander,
@@ -85,6 +92,8 @@ struct BackwardPass<Q: Query> {
     /// The bytes of their layers, and how many those must be before more are dropped.
     held: usize,
     drop_at: usize,
+    /// The bytes of the largest layer so far.
+    largest: usize,
     /// The layer that is being made.
     next: Option<NextLayer>,
     /// On the way back, the findings about the layer after so many steps.
@@ -94,10 +103,9 @@ struct BackwardPass<Q: Query> {
 }
 
 impl<Q: Query> BackwardPass<Q> {
-    fn new(plan: Arc<Plan>, mut resources: Resources, query: Q) -> Self {
+    pub(super) fn new(plan: Arc<Plan>, mut resources: Resources, query: Q) -> Self {
         resources.allowance.measure();
-        let first =
-            StoredLayer::new(Layer::single(plan.first_key(), 1, resources.policy.hash_mask()));
+        let first = StoredLayer::new(Layer::first(&plan, Q::WEIGHT, resources.policy.hash_mask()));
         let (expander, held) = (Expander::new(resources), first.bytes());
         Self {
             query,
@@ -106,14 +114,34 @@ impl<Q: Query> BackwardPass<Q> {
             levels: vec![first],
             held,
             drop_at: 0,
+            largest: 0,
             next: None,
             known: None,
             resumed: None,
         }
     }
 
+    pub(super) fn is_finished(&self) -> bool {
+        self.levels.is_empty()
+    }
+
+    /// On the way forward, the next step and the rows of the layer before it.
+    pub(super) fn place(&self) -> Option<(usize, usize)> {
+        let top = self.levels.last().filter(|_| self.known.is_none())?;
+        Some((self.levels.len() - 1, top.layer.as_ref()?.len()))
+    }
+
+    pub(super) fn bytes(&self) -> usize {
+        self.held
+    }
+
+    /// The query, and its findings about the first layer once it has finished.
+    pub(super) fn findings(&mut self) -> Option<(&mut Q, &mut Q::Findings)> {
+        Some((&mut self.query, &mut self.known.as_mut().filter(|it| it.0 == 0)?.1))
+    }
+
     /// Does one batch.
-    fn advance(&mut self) -> Work {
+    pub(super) fn advance(&mut self) -> Work {
         match self.known.take_if(|(steps, _)| *steps == self.levels.len()) {
             Some((_, findings)) => self.back(findings),
             None => self.forward(),
@@ -147,6 +175,7 @@ impl<Q: Query> BackwardPass<Q> {
         } else {
             next.seal();
             self.held += next.bytes();
+            self.largest = self.largest.max(next.bytes());
             self.levels.push(StoredLayer::new(next));
             self.thin_out();
         }
@@ -195,10 +224,11 @@ impl<Q: Query> BackwardPass<Q> {
 
     /// Drops every other layer that was taken in one portion, if memory is short.
     fn thin_out(&mut self) {
-        if self.held <= self.drop_at.max(self.expander.resources.allowance.bytes / 2) {
+        let top = self.levels.len() - 1;
+        let ample = (KEPT_LAYERS * top.isqrt() * self.largest).max(SMALL_BYTES);
+        if self.held <= self.drop_at.max(ample.min(self.expander.resources.allowance.bytes / 2)) {
             return;
         }
-        let top = self.levels.len() - 1;
         let is_idle = |level: &&mut StoredLayer<_>| {
             level.layer.is_some() && level.is_spent() && level.findings.is_none()
         };

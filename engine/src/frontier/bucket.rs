@@ -1,6 +1,6 @@
 //! A hash table of rows, which compares whole keys.
 
-use super::row::{RowShape, add};
+use super::row::RowShape;
 
 /// An index of this length is unlikely to be in the cache, so so many keys are looked up at once.
 const COLD_INDEX: usize = 1 << 16;
@@ -32,7 +32,7 @@ impl Bucket {
         self.rows.shrink_to_fit();
     }
 
-    /// Adds rows. Where a key is there already, the weights add up; their sum must fit.
+    /// Adds rows. Where a key is there already, the weights merge; a sum must fit.
     #[inline(always)]
     pub(super) fn merge(&mut self, shape: RowShape, rows: &[u64]) {
         let stride = shape.stride();
@@ -52,7 +52,8 @@ impl Bucket {
             for row in rows.chunks_exact(stride) {
                 match self.probe(shape, row) {
                     Ok(start) => {
-                        add(&mut self.rows[start + shape.key..][..shape.limbs], &row[shape.key..])
+                        let own = &mut self.rows[start + shape.key..][..shape.limbs];
+                        shape.merge(own, &row[shape.key..]);
                     }
                     Err((place, tag)) => {
                         len += 1;

@@ -27,9 +27,9 @@ const MAX_BUCKETS: usize = 512;
 /// What the memo may use.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Resources {
-    pub(super) allowance: Allowance,
-    pub(super) instructions: Instructions,
-    pub(super) policy: Policy,
+    pub(crate) allowance: Allowance,
+    pub(crate) instructions: Instructions,
+    pub(crate) policy: Policy,
 }
 
 impl Resources {

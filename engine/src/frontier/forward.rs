@@ -7,67 +7,80 @@ use num_bigint::BigUint;
 use super::expansion::{Expander, NextLayer, Resources};
 use super::layer::{Layer, Portion};
 use super::plan::Plan;
+use super::row::{Weight, number};
 use super::work::Work;
+use crate::cost::{Distribution, Measure};
 
 /// The rows of a layer that have yet to take a step.
 #[derive(Debug)]
-struct Pending {
-    step: usize,
-    layer: Layer,
-    todo: Portion,
+pub(super) struct Pending {
+    pub(super) step: usize,
+    pub(super) layer: Layer,
+    pub(super) todo: Portion,
+    /// How many rows the layer had at first.
+    pub(super) rows: usize,
     /// About how many partial solutions a row stands for.
-    compression: f64,
+    pub(super) compression: f64,
+}
+
+impl Pending {
+    pub(super) fn new(step: usize, layer: Layer, compression: f64) -> Self {
+        Self { step, todo: layer.whole(), rows: layer.len(), layer, compression }
+    }
 }
 
 /// Invariant: the count is `total`, plus each waiting row's weight times its number of completions.
 #[derive(Debug)]
-pub(crate) struct ForwardPass {
-    pub(crate) plan: Arc<Plan>,
-    /// The solutions of the portions that have reached the end.
-    pub(crate) total: BigUint,
-    expander: Expander,
-    stack: Vec<Pending>,
+pub(super) struct ForwardPass {
+    pub(super) plan: Arc<Plan>,
+    /// The solutions of the portions that have reached the end; and the same by cost, if that is wanted.
+    pub(super) total: BigUint,
+    pub(super) by_cost: Distribution,
+    pub(super) expander: Expander,
+    pub(super) stack: Vec<Pending>,
     /// The bytes of the stack, without its top.
-    held: usize,
+    pub(super) held: usize,
     /// The layer that the top's children go into.
-    next: Option<NextLayer>,
+    pub(super) next: Option<NextLayer>,
 }
 
 impl ForwardPass {
-    pub(crate) fn new(plan: Arc<Plan>, resources: Resources) -> Self {
-        let layer = Layer::single(plan.first_key(), 1, resources.policy.hash_mask());
-        let stack = vec![Pending { step: 0, todo: layer.whole(), layer, compression: 1.0 }];
+    pub(super) fn new(plan: Arc<Plan>, resources: Resources) -> Self {
+        let layer = Layer::first(&plan, Weight::Ways, resources.policy.hash_mask());
         Self {
             plan,
             total: BigUint::ZERO,
+            by_cost: Distribution::default(),
             expander: Expander::new(resources),
-            stack,
+            stack: vec![Pending::new(0, layer, 1.0)],
             held: 0,
             next: None,
         }
     }
 
-    pub(crate) fn is_finished(&self) -> bool {
-        self.stack.is_empty()
+    pub(super) fn is_finished(&self) -> bool {
+        self.stack.is_empty() || self.by_cost.is_too_large()
     }
 
-    /// About how many nodes a search in the same order would make for each that is made here.
-    pub(crate) fn compression(&self) -> f64 {
-        self.stack.last().map_or(1.0, |top| top.compression)
+    /// The next step, and the rows of the layer before it.
+    pub(super) fn place(&self) -> Option<(usize, usize)> {
+        self.stack.last().map(|top| (top.step, top.rows))
     }
 
-    /// The share of the steps that every row has taken.
-    pub(crate) fn share_done(&self) -> f64 {
-        self.stack.first().map_or(1.0, |first| first.step as f64 / self.plan.len().max(1) as f64)
+    /// If a layer has outgrown the memory, about how many nodes a search in the same order would make
+    /// for each that is made here.
+    pub(super) fn compression_if_spilled(&self) -> Option<f64> {
+        self.stack.get(1..)?.last().map(|top| top.compression)
     }
 
-    /// Whether a layer has outgrown the memory.
-    pub(crate) fn has_spilled(&self) -> bool {
-        self.stack.len() > 1
+    pub(super) fn bytes(&self) -> usize {
+        let layers = self.stack.last().map(|top| &top.layer).into_iter();
+        self.held
+            + layers.chain(self.next.as_ref().map(|it| &it.layer)).map(Layer::bytes).sum::<usize>()
     }
 
     /// Does one batch, of at most so many nodes.
-    pub(crate) fn advance(&mut self, most: u64) -> Work {
+    pub(super) fn advance(&mut self, most: u64) -> Work {
         let Some(mut top) = self.stack.pop() else { return Work::default() };
         let mut next = self.next.take().unwrap_or_else(|| {
             let (rows, room) = (top.layer.len(), self.expander.room(self.held + top.layer.bytes()));
@@ -103,9 +116,13 @@ impl ForwardPass {
         }
         if step < self.plan.len() && next.len() > 0 {
             next.seal();
-            self.stack.push(Pending { step, todo: next.whole(), layer: next, compression });
+            self.stack.push(Pending::new(step, next, compression));
         } else {
             self.total += next.total();
+            for row in next.all_rows().filter(|_| self.plan.measure == Measure::ByCost) {
+                let (key, ways) = row.split_at(self.plan.words);
+                self.by_cost.add(key[key.len() - 1] as i64, number(ways));
+            }
             self.held -= self.stack.last().map_or(0, |top| top.layer.bytes());
         }
         work

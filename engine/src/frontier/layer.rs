@@ -6,14 +6,15 @@ use std::ops::Range;
 use num_bigint::BigUint;
 
 use super::bucket::Bucket;
-use super::row::{RowShape, number};
+use super::plan::Plan;
+use super::row::{NO_LOSS, RUNS, RowShape, Weight, number};
 use super::transition::Transition;
 
 /// For each bucket of a layer, some of its rows by number.
 pub(super) type Portion = Vec<Range<usize>>;
 
 #[derive(Clone, Debug)]
-pub(crate) struct Layer {
+pub(super) struct Layer {
     pub(super) shape: RowShape,
     pub(super) buckets: Vec<Bucket>,
     /// The sum of the weights is known to fit in a weight with so many bits to spare.
@@ -21,13 +22,24 @@ pub(crate) struct Layer {
 }
 
 impl Layer {
-    /// The layer in which one key has the weight 1.
-    pub(super) fn single(key: &[u64], limbs: usize, hash_mask: u64) -> Self {
-        let mut layer = Self::empty(RowShape { key: key.len(), limbs, hash_mask }, 1);
-        let mut row = [key, &[1]].concat();
-        row.resize(layer.shape.stride(), 0);
-        layer.buckets[0].merge(layer.shape, &row);
+    /// The layer in which one key has some weight.
+    pub(super) fn single(shape: RowShape, key: &[u64], weight: u64) -> Self {
+        let (mut layer, mut row) = (Self::empty(shape, 1), [key, &[weight]].concat());
+        row.resize(shape.stride(), 0);
+        layer.buckets[0].merge(shape, &row);
         layer
+    }
+
+    /// The layer before a plan's first step.
+    pub(super) fn first(plan: &Plan, weight: Weight, hash_mask: u64) -> Self {
+        let start = match weight {
+            Weight::Ways => 1,
+            Weight::Loss => NO_LOSS,
+            Weight::Real => 1_f64.to_bits(),
+            Weight::Runs => (1 << RUNS) - 1,
+        };
+        let shape = RowShape { key: plan.words, limbs: 1, weight, hash_mask };
+        Self::single(shape, plan.first_key(), start)
     }
 
     pub(super) fn empty(shape: RowShape, buckets: usize) -> Self {
@@ -58,22 +70,39 @@ impl Layer {
         &self.buckets[bucket].rows[numbers.start * stride..numbers.end * stride]
     }
 
+    pub(super) fn all_rows(&self) -> impl Iterator<Item = &[u64]> + Clone {
+        self.buckets.iter().flat_map(|bucket| bucket.rows.chunks_exact(self.shape.stride()))
+    }
+
+    /// The rows of a portion.
+    pub(super) fn rows_of(&self, portion: &Portion) -> impl Iterator<Item = &[u64]> {
+        let buckets = portion.iter().enumerate().map(|(bucket, rows)| self.rows(bucket, rows));
+        buckets.flat_map(|rows| rows.chunks_exact(self.shape.stride()))
+    }
+
     /// A key's weight, if the layer has it and is not sealed. `shape` is the layer's.
     #[inline(always)]
     pub(super) fn weight(&self, shape: RowShape, key: &[u64]) -> Option<&[u64]> {
         self.buckets[shape.bucket(key, self.buckets.len())].weight(shape, key)
     }
 
+    /// Adds rows of any buckets.
+    pub(super) fn merge(&mut self, rows: &[u64]) {
+        for row in rows.chunks_exact(self.shape.stride()) {
+            let bucket = self.shape.bucket(row, self.buckets.len());
+            self.buckets[bucket].merge(self.shape, row);
+        }
+    }
+
     /// The sum of the weights.
     pub(super) fn total(&self) -> BigUint {
-        let rows = self.buckets.iter().flat_map(|bucket| bucket.rows.chunks(self.shape.stride()));
-        rows.map(|row| number(&row[self.shape.key..])).sum()
+        self.all_rows().map(|row| number(&row[self.shape.key..])).sum()
     }
 
     /// Checks a layer that a transition has just made, and that is not sealed. Each key is where a
     /// lookup finds it, so it is there once. It has been reached, and has only bits that are still read.
     pub(super) fn check_invariants(&self, Transition { keep, fresh, .. }: &Transition<'_>) {
-        for row in self.buckets.iter().flat_map(|bucket| bucket.rows.chunks(self.shape.stride())) {
+        for row in self.all_rows() {
             let (key, weight) = row.split_at(self.shape.key);
             let found = self.weight(self.shape, key);
             assert!(found.is_some_and(|it| std::ptr::eq(it, weight)), "a key is lost or repeated");
@@ -103,9 +132,10 @@ impl Layer {
     /// enough.
     pub(super) fn make_room_for_sums(&mut self, factor: usize) -> i32 {
         let (stride, needed) = (self.shape.stride(), factor.next_power_of_two().ilog2() as i32);
-        if self.spare_bits < needed {
-            let tops = self.buckets.iter().flat_map(|bucket| bucket.rows.chunks_exact(stride));
-            let top = tops.fold(0, |top, row| top | row[stride - 1]);
+        if self.shape.weight != Weight::Ways {
+            return self.spare_bits;
+        } else if self.spare_bits < needed {
+            let top = self.all_rows().fold(0, |top, row| top | row[stride - 1]);
             let bound = (u128::from(top) + 1) * self.len() as u128;
             self.spare_bits = 64 - bound.next_power_of_two().ilog2() as i32;
         }

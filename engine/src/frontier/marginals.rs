@@ -1,9 +1,11 @@
 //! Each option's number of solutions: over the rows that take it, the ways to reach the row times
 //! the ways to complete its child.
 
+use std::sync::Arc;
+
 use num_bigint::BigUint;
 
-use super::backward::Query;
+use super::backward::{Query, answer};
 use super::layer::{Layer, Portion};
 use super::plan::Plan;
 use super::row::{self, RowShape};
@@ -11,19 +13,31 @@ use super::slots::MAX_WORDS;
 use super::transition::Transition;
 use super::work::Work;
 use crate::parallel;
+use crate::run::{Budget, Stop};
 
 #[derive(Debug)]
-pub(crate) struct MarginalQuery {
+pub(super) struct MarginalQuery {
     /// For each option.
-    pub(crate) counts: Vec<BigUint>,
+    pub(super) counts: Vec<BigUint>,
     /// The words of the problem's count. It bounds every number here, since each row is reached.
     limbs: usize,
 }
 
 impl MarginalQuery {
-    pub(crate) fn new(plan: &Plan, total: &BigUint) -> Self {
+    pub(super) fn new(plan: &Plan, total: &BigUint) -> Self {
         let limbs = total.iter_u64_digits().len().max(1);
         Self { counts: vec![BigUint::ZERO; plan.option_count()], limbs }
+    }
+}
+
+impl Plan {
+    /// Each option's number of solutions, where there are so many in all.
+    pub(crate) fn marginals(
+        self: &Arc<Self>,
+        total: &BigUint,
+        budget: &Budget,
+    ) -> Result<Vec<BigUint>, Stop> {
+        Ok(answer(self, MarginalQuery::new(self, total), budget)?.counts)
     }
 }
 
@@ -32,10 +46,10 @@ impl Query for MarginalQuery {
     type Findings = Layer;
 
     fn at_end(&mut self, layer: &Layer) -> Layer {
-        let RowShape { key, hash_mask, .. } = layer.shape;
+        let shape = RowShape { limbs: self.limbs, ..layer.shape };
         match layer.len() {
             0 => self.blank(layer),
-            _ => Layer::single(&vec![0; key], self.limbs, hash_mask),
+            _ => Layer::single(shape, &vec![0; shape.key], 1),
         }
     }
 

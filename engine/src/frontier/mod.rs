@@ -1,4 +1,4 @@
-//! The frontier dynamic programme, which the manual calls the memo. It counts without listing, since
+//! The frontier dynamic programme, which is the [memo](crate::memo)'s way along a line. It counts without listing, since
 //! partial solutions that leave the same problem are kept as one. This is the frontier-based search that
 //! builds a ZDD (Kawahara, Inoue, Iwashita and Minato, 2017), keeping one layer at a time.
 //!
@@ -18,8 +18,8 @@
 //! ```
 //!
 //! After the last step the only key is empty, and its weight is the count. Time follows the number of
-//! keys, and not of solutions. The [forward] pass counts, and the [backward] pass gives marginals and
-//! samples. A layer that does not fit in memory is carried to the end in portions, which only loses the
+//! keys, and not of solutions. The [forward] pass counts, and the [backward] pass gives marginals,
+//! samples and the best solutions. A layer that does not fit in memory is carried to the end in portions, which only loses the
 //! merges between them.
 //!
 //! Invariant: a layer has each key once, and a key has bits only for the frontier.
@@ -27,6 +27,9 @@
 
 mod backward;
 mod bucket;
+mod cheapest;
+mod course;
+mod estimator;
 mod expansion;
 mod filtering;
 mod forecast;
@@ -37,16 +40,16 @@ mod order;
 mod plan;
 mod planner;
 mod row;
+mod sampled;
+mod saving;
 mod slots;
 mod successors;
 mod transition;
 mod unrank;
 mod work;
 
-pub(crate) use backward::answer;
+pub(crate) use course::{Course, Findings};
 pub(crate) use expansion::Resources;
-pub(crate) use forward::ForwardPass;
-pub(crate) use marginals::MarginalQuery;
+pub(crate) use forecast::Basis;
 pub(crate) use plan::Plan;
-pub(crate) use planner::Planner;
-pub(crate) use unrank::Unranking;
+pub(crate) use work::Work;

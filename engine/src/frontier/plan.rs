@@ -2,6 +2,8 @@
 
 use super::slots::{Slot, Slots};
 use super::transition::{CounterRule, Transition};
+use crate::checkpoint::Fingerprint;
+use crate::cost::Measure;
 use crate::problem::{Bounds, ColourId, Columns, Entry, ItemId, Matrix, OptionId};
 
 /// Masks this short are allowed in any memory, since they take no more than the problem itself.
@@ -17,11 +19,14 @@ struct StepEnd {
 /// Each solution of the problem is exactly one way through the steps.
 #[derive(Debug, Default)]
 pub(crate) struct Plan {
+    /// In a count by cost, the last word of a key is the total cost so far.
+    pub(super) measure: Measure,
     pub(super) words: usize,
     /// For each step, the binary logarithm of a bound on the keys after it.
     pub(super) widths: Vec<f64>,
     ends: Vec<StepEnd>,
     options: Vec<OptionId>,
+    losses: Vec<i64>,
     checks: Vec<CounterRule>,
     /// The masks of [`Transition`], for each option or for each step. `fresh` starts with the first key.
     needs: Vec<u64>,
@@ -42,6 +47,8 @@ struct Frontier {
     last_step: Vec<Option<usize>>,
     widths: Vec<f64>,
     width: f64,
+    /// A bound on the number of totals that the costs so far have.
+    totals: f64,
 }
 
 impl Plan {
@@ -51,6 +58,7 @@ impl Plan {
         matrix: &Matrix,
         columns: &Columns,
         order: &[ItemId],
+        measure: Measure,
         mut fits: impl FnMut(usize) -> bool,
     ) -> Option<Self> {
         let (options, ends) = deal(matrix, columns, order);
@@ -58,7 +66,8 @@ impl Plan {
         let steps: Vec<&[OptionId]> =
             starts.zip(&ends).map(|(&start, &end)| &options[start..end]).collect();
         let slots = Slots::assign(matrix, &steps)?;
-        let words = Some(slots.words).filter(|&words| {
+        let by_cost = measure == Measure::ByCost;
+        let words = Some(slots.words + usize::from(by_cost)).filter(|&words| {
             words <= SHORT_WORDS || fits(8 * words * (3 * options.len() + 4 * steps.len()))
         })?;
         let mut frontier = Frontier {
@@ -68,8 +77,10 @@ impl Plan {
             last_step: vec![None; matrix.item_count()],
             widths: vec![0.0; matrix.item_count()],
             width: 0.0,
+            totals: 1.0,
         };
-        let mut plan = Self { words, ..Self::default() };
+        frontier.active[words - 1] = if by_cost { !0 } else { 0 };
+        let mut plan = Self { measure, words, ..Self::default() };
         steps.iter().for_each(|options| plan.add_step(matrix, options, &mut frontier));
         append(&mut plan.fresh, words);
         Some(plan)
@@ -95,6 +106,7 @@ impl Plan {
             (start.options * words..end.options * words, step * words..(step + 1) * words);
         Transition {
             options: &self.options[start.options..end.options],
+            losses: self.losses.get(start.options..end.options).unwrap_or_default(),
             needs: &self.needs[of_options.clone()],
             blocks: &self.blocks[of_options.clone()],
             adds: &self.adds[of_options],
@@ -104,6 +116,19 @@ impl Plan {
             fresh: &self.fresh[own.end..][..words],
             checks: &self.checks[start.checks..end.checks],
         }
+    }
+
+    /// All that a count by this plan depends on.
+    pub(super) fn fingerprint(&self) -> Vec<u64> {
+        let mut print = Fingerprint::default();
+        print.numbers(self.ends.iter().flat_map(|end| [end.options as u32, end.checks as u32]));
+        for &CounterRule { word, field, least, safe } in &self.checks {
+            print.words(&[word as u64, field, least, safe.0, safe.1]);
+        }
+        [&self.needs, &self.blocks, &self.adds, &self.dues, &self.keeps, &self.fresh]
+            .into_iter()
+            .for_each(|masks| print.words(masks));
+        print.into_words()
     }
 
     fn add_step(&mut self, matrix: &Matrix, options: &[OptionId], frontier: &mut Frontier) {
@@ -124,7 +149,11 @@ impl Plan {
             frontier.active[slot.word] &= if slot.last == step { !slot.mask } else { !0 };
         }
         self.keeps.extend_from_slice(&frontier.active);
-        self.widths.push(frontier.width);
+        if self.measure == Measure::ByCost {
+            let costs = || options.iter().map(|&option| matrix.cost(option));
+            frontier.totals += costs().fold(0, i64::max).abs_diff(costs().fold(0, i64::min)) as f64;
+        }
+        self.widths.push(frontier.width + frontier.totals.log2());
         self.ends.push(StepEnd { options: self.options.len(), checks: self.checks.len() });
     }
 
@@ -173,6 +202,11 @@ impl Plan {
                 block[other.word] |= if other.last >= step { other.mask } else { 0 };
             }
             block[own.word] &= if entry.colour == ColourId::NONE { !0 } else { !own.mask };
+        }
+        match self.measure {
+            Measure::Count => {}
+            Measure::ByCost => add[words - 1] = matrix.cost(option) as u64,
+            Measure::Best(wanted) => self.losses.push(wanted.goal.orient(matrix.cost(option))),
         }
         self.gates[step * words..].iter_mut().zip(need).for_each(|(gate, need)| *gate &= *need);
         self.options.push(option);

@@ -1,25 +1,27 @@
-//! Choosing among orders, with an effort that follows what the best of them is forecast to cost.
+//! Choosing among orders.
 //!
 //! No rule gives the best order for every problem, and widths alone mislead where the bits of a key
-//! depend on each other. So several orders are tried on small samples, and the better half of them
+//! depend on each other. So several orders are tried on small samples, and those that may be the best
 //! again on ever larger ones.
 
 use std::sync::Arc;
 
 use super::expansion::Resources;
-use super::forecast::PlanForecast;
+use super::forecast::{Basis, Forecast, Forecaster, MAX_GROWTH};
 use super::order::{self, OrderRule};
 use super::plan::Plan;
+use crate::cost::Measure;
 use crate::problem::{Columns, ItemId, Matrix};
 
-/// Planning goes on while it costs less than this share of the best forecast.
-const WORTHWHILE: f64 = 0.03;
-/// The bytes that a plan may take, however little memory there is.
+/// The bytes that a plan or a sample may take, however little memory there is.
 const LEAST_BYTES: usize = 1 << 20;
-const FIRST_SAMPLE: usize = 32;
-const SAMPLE_GROWTH: usize = 8;
-/// The most ticks for one task after the first. It bounds the time between looks at the limits.
-const MAX_TASK_TICKS: u64 = 200_000_000;
+const FIRST_SAMPLE: usize = 48;
+const SAMPLE_GROWTH: usize = 5;
+const MAX_SAMPLE: usize = 1 << 18;
+/// An order is tried no further if a measured forecast is so many times as good as its own.
+const CONTENDING: f64 = 3.0;
+/// The most ticks for making an order after the first. It bounds the time between looks at the limits.
+const MAX_MAKING_TICKS: u64 = 200_000_000;
 /// The ticks for making a plan: for each entry and for each item.
 const ENTRY_TICKS: u64 = 60;
 const ITEM_TICKS: u64 = 400;
@@ -45,17 +47,30 @@ const SOURCES: [OrderSource; 7] = [
 ];
 
 #[derive(Debug)]
-struct TriedOrder {
-    order: Vec<ItemId>,
-    plan: Arc<Plan>,
-    forecast: PlanForecast,
-    /// The size of the sample behind the forecast, or 0; and the ticks that the next would take.
-    sample: usize,
-    next_ticks: u64,
+pub(super) struct Candidate {
+    pub(super) order: Vec<ItemId>,
+    pub(super) plan: Arc<Plan>,
+    pub(super) forecast: Forecast,
+    /// The ticks that a pass has shown it to need, since that forecast.
+    pub(super) observed: f64,
+    /// The size of the sample behind the forecast, or 0.
+    pub(super) sample: usize,
+    /// The ticks that the next sample would take, unless it would be too large or tell nothing new.
+    next_ticks: Option<u64>,
+}
+
+impl Candidate {
+    pub(super) fn ticks(&self) -> f64 {
+        self.forecast.ticks().max(self.observed)
+    }
+
+    fn next_sample(&self) -> usize {
+        FIRST_SAMPLE.max(SAMPLE_GROWTH * self.sample)
+    }
 }
 
 #[derive(Clone, Copy, Debug)]
-enum PlanningStep {
+pub(super) enum PlanningStep {
     /// By its place among the sources.
     Make(usize),
     /// By its place among the candidates.
@@ -64,134 +79,133 @@ enum PlanningStep {
 
 /// Its choice depends on the problem and the memory alone.
 #[derive(Debug)]
-pub(crate) struct Planner {
+pub(super) struct Planner {
     matrix: Arc<Matrix>,
     columns: Columns,
-    resources: Resources,
-    /// The sources before this one are done with.
-    source: usize,
-    candidates: Vec<TriedOrder>,
-    /// The size of the current samples.
-    sample: usize,
-    spent: u64,
-    next: Option<(PlanningStep, u64)>,
+    measure: Measure,
+    pub(super) resources: Resources,
+    /// For each source that is left, the ticks of its plan.
+    unmade: [Option<u64>; SOURCES.len()],
+    pub(super) candidates: Vec<Candidate>,
+    /// The candidate that is being sampled, and the ticks of that so far.
+    sampling: Option<(usize, Box<Forecaster>, u64)>,
+    pub(super) spent: u64,
 }
 
 impl Planner {
-    pub(crate) fn new(matrix: &Arc<Matrix>, resources: Resources) -> Self {
-        let (columns, matrix) = (Columns::new(matrix), Arc::clone(matrix));
-        let mut planner = Self {
-            matrix,
-            columns,
-            resources,
-            source: 0,
-            candidates: Vec::new(),
-            sample: FIRST_SAMPLE,
-            spent: 0,
-            next: None,
+    pub(super) fn new(matrix: &Arc<Matrix>, measure: Measure, resources: Resources) -> Self {
+        let (entries, items) = (matrix.entry_count() as u64, matrix.item_count() as u64);
+        let ticks = |source| {
+            let ordering = match source {
+                OrderSource::Grown(rule) | OrderSource::Regrown(rule) => order::ticks(matrix, rule),
+                OrderSource::Declared => 0,
+            };
+            ordering.saturating_add(ENTRY_TICKS * entries + ITEM_TICKS * items)
         };
-        planner.next = Some((PlanningStep::Make(0), planner.making_ticks(SOURCES[0])));
-        planner
-    }
-
-    /// What the next task will take, unless planning is over.
-    pub(crate) fn next_ticks(&self) -> Option<u64> {
-        self.next.map(|(_, ticks)| ticks)
-    }
-
-    /// Does the next task, and returns its ticks.
-    pub(crate) fn advance(&mut self) -> u64 {
-        let Some((task, mut ticks)) = self.next else { return 0 };
-        match task {
-            PlanningStep::Make(source) => self.make(source),
-            PlanningStep::Sample(place) => {
-                let candidate = &mut self.candidates[place];
-                (candidate.forecast, ticks) =
-                    PlanForecast::by_sample(&candidate.plan, self.sample, self.resources);
-                (candidate.sample, candidate.next_ticks) =
-                    (self.sample, ticks * SAMPLE_GROWTH as u64);
-            }
+        // A long, narrow problem needs a good order however large it is.
+        let most =
+            |place| MAX_MAKING_TICKS.max(ticks(SOURCES[0]) * [1, 8, 0][usize::min(place, 2)]);
+        Self {
+            matrix: Arc::clone(matrix),
+            columns: Columns::new(matrix),
+            measure,
+            resources,
+            unmade: std::array::from_fn(|at| Some(ticks(SOURCES[at])).filter(|&it| it <= most(at))),
+            candidates: Vec::new(),
+            sampling: None,
+            spent: 0,
         }
-        self.candidates.sort_by(|one, other| one.forecast.ticks.total_cmp(&other.forecast.ticks));
+    }
+
+    /// The place of the candidate that promises to be quickest.
+    pub(super) fn best(&self) -> Option<usize> {
+        let ticks = |place: &usize| self.candidates[*place].ticks();
+        (0..self.candidates.len()).min_by(|one, other| ticks(one).total_cmp(&ticks(other)))
+    }
+
+    /// The next step, if planning may take so many ticks in all. Its ticks are given if it cannot pause.
+    pub(super) fn next(&self, worth: f64) -> Option<(PlanningStep, u64)> {
+        if let Some((place, ..)) = self.sampling {
+            return Some((PlanningStep::Sample(place), 0));
+        }
+        let best = self.best().map(|best| &self.candidates[best]);
+        let pays = |ticks: u64| best.is_none() || self.spent.saturating_add(ticks) as f64 <= worth;
+        let make = (0..SOURCES.len()).find_map(|place| {
+            Some((PlanningStep::Make(place), self.unmade[place].filter(|&ticks| pays(ticks))?))
+        });
+        let measured = best.filter(|best| best.forecast.basis == Basis::Measured);
+        let contends = |it: &Candidate| {
+            it.sample == 0 || measured.is_none_or(|best| it.ticks() <= CONTENDING * best.ticks())
+        };
+        let contenders = || self.candidates.iter().enumerate().filter(|(_, it)| contends(it));
+        let is_decided =
+            measured.is_some_and(|best| best.observed == 0.0) && contenders().count() < 2;
+        let behind = contenders()
+            .filter(|(_, it)| !is_decided && it.next_ticks.is_some_and(pays))
+            .min_by(|(_, one), (_, other)| {
+                one.sample.cmp(&other.sample).then(one.ticks().total_cmp(&other.ticks()))
+            });
+        let sample = behind.map(|(place, _)| (PlanningStep::Sample(place), 0));
+        if behind.is_some_and(|(_, it)| it.sample == 0) { sample } else { make.or(sample) }
+    }
+
+    /// Takes a step, and gives its ticks.
+    pub(super) fn advance(&mut self, step: PlanningStep) -> u64 {
+        let ticks = match step {
+            PlanningStep::Make(source) => self.make(source),
+            PlanningStep::Sample(place) => self.sample(place),
+        };
         self.spent += ticks;
-        self.next = self.choose_task();
         ticks
     }
 
-    /// The best plan so far; none if all have keys that are too long.
-    pub(crate) fn best(&self) -> Option<&Arc<Plan>> {
-        self.candidates.first().map(|best| &best.plan)
-    }
-
-    /// The ticks that the best plan should take at most, and the compression that its sample has shown.
-    pub(crate) fn outlook(&self) -> (f64, f64) {
-        let best = self.candidates.first().map(|best| best.forecast);
-        best.map_or((f64::INFINITY, 1.0), |best| (best.ticks, best.compression))
-    }
-
-    fn make(&mut self, source: usize) {
-        self.source = source + 1;
-        let (matrix, columns) = (&self.matrix, &self.columns);
-        let end = self.candidates.first().and_then(|best| best.order.last().copied());
-        let order = match SOURCES[source] {
-            OrderSource::Grown(rule) => order::grow(matrix, columns, rule, None),
-            OrderSource::Regrown(rule) => order::grow(matrix, columns, rule, end),
-            OrderSource::Declared => matrix.primary_items().collect(),
-        };
+    /// Makes an order a candidate, unless it is one or its keys are too long.
+    pub(super) fn add(&mut self, order: Vec<ItemId>) {
         let allowance = &mut self.resources.allowance;
         let fits =
             |bytes| bytes <= LEAST_BYTES || bytes <= allowance.measure().bytes / SOURCES.len();
         if self.candidates.iter().all(|known| known.order != order)
-            && let Some(plan) = Plan::new(matrix, columns, &order, fits)
+            && let Some(plan) = Plan::new(&self.matrix, &self.columns, &order, self.measure, fits)
         {
             let row_ticks = 100 * plan.len() + (10 + plan.words) * plan.option_count();
-            let (forecast, next_ticks) =
-                (PlanForecast::by_widths(&plan), (FIRST_SAMPLE * row_ticks) as u64);
-            self.candidates.push(TriedOrder {
+            self.candidates.push(Candidate {
                 order,
+                forecast: Forecast::by_widths(&plan),
                 plan: Arc::new(plan),
-                forecast,
+                observed: 0.0,
                 sample: 0,
-                next_ticks,
+                next_ticks: Some((FIRST_SAMPLE * row_ticks) as u64),
             });
         }
     }
 
-    fn choose_task(&mut self) -> Option<(PlanningStep, u64)> {
-        let worth = ((WORTHWHILE * self.outlook().0) as u64).saturating_sub(self.spent);
-        let is_worth = |&(_, ticks): &(PlanningStep, u64)| ticks <= worth.min(MAX_TASK_TICKS);
-        let unsampled = |planner: &Self| {
-            let behind = planner
-                .candidates
-                .iter()
-                .enumerate()
-                .filter(|(_, own)| own.sample < planner.sample);
-            behind.map(|(place, own)| (PlanningStep::Sample(place), own.next_ticks)).find(is_worth)
-        };
-        let mut unmade = (self.source..SOURCES.len())
-            .map(|source| (PlanningStep::Make(source), self.making_ticks(SOURCES[source])));
-        // A long, narrow problem needs a good order however large it is.
-        let is_affordable = |task: &(PlanningStep, u64)| {
-            is_worth(task)
-                || (self.source == 1 && task.1 <= worth.min(8 * self.making_ticks(SOURCES[0])))
-        };
-        if let Some(task) = unsampled(self).or_else(|| unmade.find(is_affordable)) {
-            return Some(task);
-        }
-        self.source = SOURCES.len();
-        self.candidates.truncate(self.candidates.len().div_ceil(2));
-        self.sample *= SAMPLE_GROWTH;
-        unsampled(self).filter(|_| self.candidates.len() > 1)
+    fn make(&mut self, source: usize) -> u64 {
+        let (matrix, columns) = (&self.matrix, &self.columns);
+        let end = self.best().and_then(|best| self.candidates[best].order.last().copied());
+        self.add(match SOURCES[source] {
+            OrderSource::Grown(rule) => order::grow(matrix, columns, rule, None),
+            OrderSource::Regrown(rule) => order::grow(matrix, columns, rule, end),
+            OrderSource::Declared => matrix.primary_items().collect(),
+        });
+        self.unmade[source].take().unwrap_or(0)
     }
 
-    fn making_ticks(&self, source: OrderSource) -> u64 {
-        let (entries, items) = (self.matrix.entry_count() as u64, self.matrix.item_count() as u64);
-        let ordering = match source {
-            OrderSource::Grown(rule) | OrderSource::Regrown(rule) => {
-                order::ticks(&self.matrix, rule)
-            }
-            OrderSource::Declared => 0,
-        };
-        ordering.saturating_add(ENTRY_TICKS * entries + ITEM_TICKS * items)
+    fn sample(&mut self, place: usize) -> u64 {
+        let (own, resources) = (&mut self.candidates[place], &mut self.resources);
+        let start =
+            || (place, Box::new(Forecaster::new(&own.plan, own.next_sample(), *resources)), 0);
+        let (_, forecaster, spent) = self.sampling.get_or_insert_with(start);
+        let (ticks, forecast) = forecaster.advance();
+        *spent += ticks;
+        if let Some(forecast) = forecast {
+            (own.forecast, own.observed, own.sample) = (forecast, 0.0, own.next_sample());
+            let bytes = 2 * MAX_GROWTH * own.next_sample() * 8 * (own.plan.words + 2);
+            let may_grow = !forecaster.is_whole
+                && own.next_sample() <= MAX_SAMPLE
+                && (bytes <= 4 * LEAST_BYTES || bytes <= resources.allowance.measure().bytes / 4);
+            own.next_ticks = may_grow.then_some(*spent * SAMPLE_GROWTH as u64);
+            self.sampling = None;
+        }
+        ticks
     }
 }

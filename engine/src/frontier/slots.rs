@@ -9,8 +9,8 @@ use smallvec::SmallVec;
 
 use crate::problem::{ColourId, Entry, ItemId, Matrix, OptionId};
 
-/// The most words in a key.
-pub(super) const MAX_WORDS: usize = 128;
+/// The most words in a key. One of them is left for a total cost.
+pub(super) const MAX_WORDS: usize = 129;
 
 /// A run of bits within one word.
 #[derive(Clone, Copy, Debug, Default)]
@@ -74,7 +74,7 @@ impl Slots {
             }
         }
 
-        let mut taken = [0; MAX_WORDS];
+        let mut taken = [0; MAX_WORDS - 1];
         let mut born = born.into_iter().peekable();
         for step in 0..steps.len() {
             while let Some((_, item)) = born.next_if(|&(first, _)| first == step) {

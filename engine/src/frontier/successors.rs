@@ -1,6 +1,6 @@
 //! The children of some rows, sorted by the bucket that they go to.
 
-use super::row::RowShape;
+use super::row::{RowShape, Weight};
 use super::slots::MAX_WORDS;
 use super::transition::Transition;
 use super::work::Work;
@@ -50,9 +50,14 @@ impl Successors {
                     key,
                     &mut child,
                     #[inline(always)]
-                    |_, child| {
+                    |place, child| {
                         unsorted.extend_from_slice(child);
-                        unsorted.extend_from_slice(weight);
+                        match shape.weight {
+                            Weight::Loss => {
+                                unsorted.push(weight[0].wrapping_add_signed(step.loss(place)));
+                            }
+                            _ => unsorted.extend_from_slice(weight),
+                        }
                     },
                 );
                 parents += 1;

@@ -15,8 +15,10 @@ pub(super) struct CounterRule {
 
 /// A choice of one option, or none. Each mask is as long as a key.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Transition<'a> {
+pub(super) struct Transition<'a> {
     pub(super) options: &'a [OptionId],
+    /// Those of the options, if the best solutions are sought.
+    pub(super) losses: &'a [i64],
     /// A mask for each option: the bits that rule it out, those that it sets, and what it adds.
     pub(super) needs: &'a [u64],
     pub(super) blocks: &'a [u64],
@@ -59,12 +61,31 @@ impl Transition<'_> {
                 fitting &= fitting - 1;
                 let (block, add) =
                     (&self.blocks[place * words..][..words], &self.adds[place * words..][..words]);
-                (0..words).for_each(|word| child[word] = (parent[word] | block[word]) + add[word]);
+                for word in 0..words {
+                    // Only a total cost wraps, when it changes its sign.
+                    child[word] = (parent[word] | block[word]).wrapping_add(add[word]);
+                }
                 if self.settle(child) {
                     visit(Some(place), child);
                 }
             }
         }
+    }
+
+    /// The loss of a choice.
+    #[inline(always)]
+    pub(super) fn loss(&self, place: Option<usize>) -> i64 {
+        place.map_or(0, |place| self.losses[place])
+    }
+
+    /// The bits that each child has as its parent has them.
+    pub(super) fn untouched(&self) -> Vec<u64> {
+        let mut bits = self.keep.to_vec();
+        for block in self.blocks.chunks(bits.len()) {
+            bits.iter_mut().zip(block).for_each(|(bits, block)| *bits &= !block);
+        }
+        self.checks.iter().for_each(|check| bits[check.word] &= !check.field);
+        bits
     }
 
     /// Forgets what later steps do not need. False if the key is a dead end.

@@ -5,21 +5,24 @@
 
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
+use std::sync::Arc;
 
 use foldhash::HashMap;
 use num_bigint::BigUint;
 
-use super::backward::Query;
+use super::backward::{Query, answer};
 use super::layer::{Layer, Portion};
+use super::plan::Plan;
 use super::row;
 use super::slots::MAX_WORDS;
 use super::transition::Transition;
 use super::work::Work;
 use crate::problem::OptionId;
+use crate::run::{Budget, Stop};
 
-/// The solutions that query through one key.
+/// The solutions that go through one key.
 #[derive(Debug, Default)]
-pub(crate) struct Ranks {
+struct Ranks {
     /// Each one's rank, and its place in the answer.
     waiting: BinaryHeap<Reverse<(BigUint, usize)>>,
     /// The ways that have been numbered.
@@ -39,20 +42,23 @@ impl Ranks {
 }
 
 #[derive(Debug)]
-pub(crate) struct Unranking {
+struct Unranking {
     /// For each rank, its solution's options.
-    pub(crate) solutions: Vec<Vec<OptionId>>,
+    solutions: Vec<Vec<OptionId>>,
     all: Ranks,
 }
 
-impl Unranking {
-    /// Each rank is below the count.
-    pub(crate) fn new(ranks: impl Iterator<Item = BigUint>) -> Self {
-        let waiting: BinaryHeap<_> = ranks.zip(0..).map(Reverse).collect();
-        Self {
-            solutions: vec![Vec::new(); waiting.len()],
-            all: Ranks { waiting, passed: BigUint::ZERO },
-        }
+impl Plan {
+    /// The options of the solution with each rank. The ranks are below the count.
+    pub(crate) fn unrank(
+        self: &Arc<Self>,
+        ranks: Vec<BigUint>,
+        budget: &Budget,
+    ) -> Result<Vec<Vec<OptionId>>, Stop> {
+        let solutions = vec![Vec::new(); ranks.len()];
+        let waiting = ranks.into_iter().zip(0..).map(Reverse).collect();
+        let query = Unranking { solutions, all: Ranks { waiting, passed: BigUint::ZERO } };
+        Ok(answer(self, query, budget)?.solutions)
     }
 }
 
@@ -79,8 +85,7 @@ impl Query for Unranking {
         _: usize,
     ) -> Work {
         let (shape, mut scratch, mut nodes) = (layer.shape, [0; MAX_WORDS], 0);
-        let rows = portion.iter().enumerate().map(|(bucket, rows)| layer.rows(bucket, rows));
-        for row in rows.flat_map(|rows| rows.chunks_exact(shape.stride())) {
+        for row in layer.rows_of(portion) {
             if children.is_empty() {
                 break;
             }

@@ -20,6 +20,10 @@ pub(crate) struct Work {
 }
 
 impl Work {
+    pub(crate) fn of_ticks(ticks: u64) -> Self {
+        Self { ticks, ..Self::default() }
+    }
+
     pub(super) fn of(
         step: &Transition<'_>,
         shape: RowShape,
@@ -27,10 +31,17 @@ impl Work {
         children: usize,
     ) -> Self {
         let (nodes, children) = (nodes as u64, children as u64);
-        let ticks = nodes * (ROW_TICKS + (step.needs.len() + 5 * step.checks.len()) as u64)
-            + children * (CHILD_TICKS + CHILD_WORD_TICKS * shape.stride() as u64);
+        let ticks = nodes * row_ticks(step) + children * child_ticks(shape.stride());
         Self { nodes, ticks, threads: 1, children }
     }
+}
+
+pub(super) fn row_ticks(step: &Transition<'_>) -> u64 {
+    ROW_TICKS + (step.needs.len() + 5 * step.checks.len()) as u64
+}
+
+pub(super) fn child_ticks(words: usize) -> u64 {
+    CHILD_TICKS + CHILD_WORD_TICKS * words as u64
 }
 
 impl AddAssign for Work {

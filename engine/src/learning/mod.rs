@@ -8,12 +8,13 @@
 //! After deciding `a`, `c` and `b`, both `x` and `y` are false. The learner derives "not `a` or not
 //! `b`", undoes `c` as well as `b`, and has `b` false from then on whenever `a` is true.
 //!
-//! Invariant: every stored clause holds in every solution that has not been blocked, and follows by
+//! Invariant: every stored clause holds in every solution that has not been blocked or priced out, and follows by
 //! unit propagation from the lines of the log before it. Assumptions are only ever decisions, so no
 //! clause depends on them. [`Learner::check_invariants`] checks the trail and the watches in the tests.
 
 mod activity;
 mod analysis;
+mod cost;
 mod deletion;
 mod encoding;
 mod equivalence;
@@ -28,12 +29,14 @@ mod trail;
 use rand::rngs::ChaCha8Rng;
 use rand::{RngExt, SeedableRng};
 
+use crate::cost::Pricing;
 use crate::problem::{Matrix, OptionId, Solution, Subproblem};
 use crate::proof::formula::Definitions;
 use crate::reduction::Residual;
 use crate::run::{Method, Policy};
 use activity::Activity;
 use analysis::Analysis;
+use cost::CostLimit;
 use encoding::Encoding;
 use literal::Literal;
 use log::Log;
@@ -173,6 +176,20 @@ impl Learner {
                 place.is_ok() || self.chosen.binary_search(option).is_ok() == is_in
             });
         self.assumptions = holds.then_some(assumptions);
+    }
+
+    /// From now on, may skip the solutions whose scaled loss is past a cutoff. The prices must always be the
+    /// same, and no proof may be logged.
+    pub(crate) fn limit_loss(&mut self, matrix: &Matrix, pricing: &Pricing, cutoff: i64) {
+        self.backtrack(0);
+        let variables = self.propagator.trail.assignments.len();
+        self.is_refuted |= !self.propagator.limit_cost(cutoff.into(), || {
+            let (constant, terms) = pricing.as_sum(matrix);
+            let fixed: i128 = self.chosen.iter().map(|it| i128::from(terms[it.index()])).sum();
+            let open =
+                self.options.iter().map(|&(option, literal)| (literal, terms[option.index()]));
+            CostLimit::new(variables, constant + fixed, open)
+        });
     }
 
     /// Searches for about so many more ticks, or nodes.

@@ -6,6 +6,7 @@
 
 use std::ops::Range;
 
+use super::cost::CostLimit;
 use super::encoding::{AtMost, Encoding};
 use super::literal::Literal;
 use super::store::{ClauseStore, Merit};
@@ -62,6 +63,7 @@ pub(super) struct Propagator {
     implied: Vec<Literal>,
     counters: Vec<Counter>,
     counted_by: Lists<u32>,
+    cost: Option<CostLimit>,
     /// How much of the trail the implications and the counters have seen, and how much the clauses.
     constrained: usize,
     watched: usize,
@@ -103,6 +105,7 @@ impl Propagator {
             implied,
             counters,
             counted_by: Lists::new(literals, counted_by),
+            cost: None,
             constrained: 0,
             watched: 0,
             ticks: 0,
@@ -118,9 +121,11 @@ impl Propagator {
                 self.constrained += 1;
                 self.ticks += LITERAL_TICKS;
                 self.nodes += u64::from(!literal.is_negated());
+                let spent = self.cost.as_mut().map(|it| it.spend(literal, &mut self.trail));
                 if !self.counters.is_empty() {
                     self.count(literal)?;
                 }
+                spent.unwrap_or(Ok(()))?;
                 self.imply(literal)?;
             }
             let Some(&literal) = self.trail.literals.get(self.watched) else { return Ok(()) };
@@ -170,6 +175,16 @@ impl Propagator {
         outcome
     }
 
+    /// Lowers the limit on the cost, at the root. The first call makes the sum. False at a conflict.
+    pub(super) fn limit_cost(&mut self, limit: i128, sum: impl FnOnce() -> CostLimit) -> bool {
+        let cost = self.cost.get_or_insert_with(|| {
+            let (mut cost, seen) = (sum(), self.trail.literals[..self.constrained].to_vec());
+            seen.into_iter().for_each(|literal| _ = cost.spend(literal, &mut self.trail));
+            cost
+        });
+        cost.lower(limit, &mut self.trail)
+    }
+
     /// The literals whose being false has made another true.
     #[inline(always)]
     pub(super) fn antecedents<'a>(&'a self, reason: &'a Reason) -> &'a [Literal] {
@@ -181,14 +196,19 @@ impl Propagator {
                 let Counter { constraint, counted } = &self.counters[*number as usize];
                 &counted[..constraint.most]
             }
+            Reason::Cost(spent) => {
+                self.cost.as_ref().map_or(&[], |it| &it.spent[..*spent as usize])
+            }
         }
     }
 
     /// Undoes the levels above some level.
     pub(super) fn backtrack(&mut self, level: u32) {
         let kept = self.trail.literals.len() - self.trail.above(level).len();
+        let undone = self.trail.literals.get(kept..self.constrained).unwrap_or_default();
+        self.cost.iter_mut().for_each(|cost| cost.refund(undone));
         if !self.counters.is_empty() {
-            for &literal in self.trail.literals.get(kept..self.constrained).unwrap_or_default() {
+            for &literal in undone {
                 for &number in self.counted_by.of(literal) {
                     self.counters[number as usize].counted.pop();
                 }

@@ -11,6 +11,8 @@ pub(super) enum Reason {
     Clause(ClauseId),
     /// The counter with this number is full.
     Counter(u32),
+    /// The first so many literals with a cost leave no room for its negation's.
+    Cost(u32),
 }
 
 #[derive(Clone, Copy, Debug)]

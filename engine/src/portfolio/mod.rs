@@ -27,7 +27,7 @@ pub(crate) use observer::{Observer, SavedSearch, Sum};
 pub(crate) use reductions::{ByComponents, BySymmetry, Lift, SymmetrySource, merge_terms, usable};
 use scheduler::Scheduler;
 pub(crate) use sink::Sink;
-use strategies::{ArgumentStrategy, SearchStrategy};
+use strategies::{ArgumentStrategy, ImprovingStrategy, SearchStrategy};
 pub(crate) use strategies::{LearningStrategy, MemoStrategy};
 pub(crate) use strategy::{End, Reduction, Rewrite};
 use strategy::{Lead, LeadProgress, Strategy};
@@ -42,12 +42,13 @@ pub(crate) struct Portfolio {
     pub(crate) memo: MemoStrategy,
     pub(crate) learning: LearningStrategy,
     pub(crate) argument: ArgumentStrategy,
+    improving: ImprovingStrategy,
 }
 
 impl Portfolio {
     /// Every strategy but the lead. Of those that are equally far behind, the first goes first.
     fn strategies(&mut self) -> Vec<&mut dyn Strategy> {
-        vec![&mut self.memo, &mut self.learning, &mut self.argument]
+        vec![&mut self.memo, &mut self.learning, &mut self.argument, &mut self.improving]
     }
 
     /// Works on a task until it is settled, or the run has stopped.
@@ -93,6 +94,11 @@ impl Portfolio {
         let end = Scheduler { task, budget, strategies }.cycle(&mut lead, reductions);
         self.progress = lead.progress();
         end
+    }
+
+    /// The ticks of the search, on all tasks so far.
+    pub(crate) fn search_ticks(&self) -> u64 {
+        self.progress.ticks
     }
 
     /// The most solutions that any strategy has proved a task to have.

@@ -2,14 +2,15 @@
 
 use num_bigint::BigUint;
 
+use crate::checkpoint::{Block, Blocks};
 use crate::parallel::ParallelSearch;
-use crate::problem::OptionId;
+use crate::problem::{Matrix, OptionId};
 use crate::run::Budget;
 use crate::search::Cube;
 use crate::symmetry::Term;
 
-/// Watches the count of one subproblem or component. The search, the merging and a sum of terms can be
-/// watched. The other strategies start again in each run.
+/// Watches the count of one subproblem or component. The search, the memo, the merging and a sum of terms
+/// can be watched. The other strategies start again in each run.
 pub(crate) trait Observer: Sync {
     /// The search as an earlier run left it.
     fn saved(&self) -> Option<SavedSearch>;
@@ -19,6 +20,13 @@ pub(crate) trait Observer: Sync {
 
     /// Looks at a search that has left them. It has found so many solutions, and expects so many nodes.
     fn observe(&self, search: &ParallelSearch, found: u128, tree: f64, budget: &Budget);
+
+    /// The work that an earlier run's memo has done on a problem.
+    fn saved_memo(&self, matrix: &Matrix) -> Option<Blocks>;
+
+    fn is_memo_due(&self) -> bool;
+
+    fn observe_memo(&self, matrix: &Matrix, blocks: &mut dyn Iterator<Item = Block<'_>>);
 
     /// The kinds as an earlier run left them.
     fn saved_kinds(&self) -> Option<Vec<Term>>;

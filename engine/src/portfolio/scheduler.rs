@@ -42,20 +42,14 @@ impl Scheduler<'_, '_> {
     fn outlook(&mut self, lead: &LeadProgress) -> Outlook {
         let (mut spent, mut expected) =
             (lead.ticks as f64, lead.expected_ticks() * lead.share_left());
-        let mut has_favourite = false;
+        let mut edge = 1.0;
         for (_, claim) in self.claims(lead) {
             spent += claim.spent as f64;
             expected = expected.min(claim.forecast.unwrap_or(f64::INFINITY));
-            has_favourite |= claim.is_favourite;
+            edge = claim.edge.max(edge);
         }
         let has_few_solutions = !self.task.sink().is_outrun();
-        Outlook {
-            lead: *lead,
-            has_favourite,
-            has_few_solutions,
-            spent,
-            expected: expected.max(spent),
-        }
+        Outlook { lead: *lead, edge, has_few_solutions, spent, expected: expected.max(spent) }
     }
 
     /// Each claim, after its strategy's place.

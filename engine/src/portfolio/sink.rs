@@ -31,6 +31,8 @@ pub(crate) struct Sink<'a> {
     pub(crate) proof: Option<&'a mut Writer>,
     limit: Option<u64>,
     is_closed: bool,
+    /// Whether the run goes on after a visitor has broken.
+    spares_run: bool,
     /// The solutions that count. A thread adds less than 2⁶⁴ at a pause, so 128 bits are enough.
     count: u128,
     /// The different solutions, whether or not they count.
@@ -59,6 +61,11 @@ impl<'a> Sink<'a> {
     /// Leaves the listing to the lead as soon as it has found so many more solutions than the others.
     pub(crate) fn with_margin(self, solutions: u64) -> Self {
         Self { margin: Some(solutions), ..self }
+    }
+
+    /// A visitor that breaks ends only this task.
+    pub(crate) fn without_halting(self) -> Self {
+        Self { spares_run: true, ..self }
     }
 
     pub(crate) fn pop(&mut self) -> Option<Solution> {
@@ -91,7 +98,7 @@ impl<'a> Sink<'a> {
     }
 
     /// Whether it takes no more solutions.
-    pub(super) fn is_done(&self) -> bool {
+    pub(crate) fn is_done(&self) -> bool {
         self.is_closed || self.room() == 0
     }
 
@@ -174,7 +181,7 @@ impl<'a> Sink<'a> {
         self.count += u128::from(flow.is_some());
         if flow.is_some_and(|flow| flow.is_break()) {
             self.close();
-            budget.halt(Stop::Cancelled);
+            (!self.spares_run).then(|| budget.halt(Stop::Cancelled));
         }
     }
 

@@ -30,8 +30,8 @@ pub(crate) struct Claim {
     pub(super) allowed: f64,
     /// Whether it can use all cores by itself.
     pub(super) is_parallel: bool,
-    /// Whether it expects to finish first, and would gain little from smaller problems.
-    pub(super) is_favourite: bool,
+    /// How many times sooner than the lead it expects to finish, if it would gain little from smaller problems.
+    pub(super) edge: f64,
     /// The ticks that it should take in all, if it can tell.
     pub(super) forecast: Option<f64>,
 }
@@ -80,7 +80,8 @@ pub(crate) struct LeadProgress {
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Outlook {
     pub(super) lead: LeadProgress,
-    pub(super) has_favourite: bool,
+    /// The greatest of their edges.
+    pub(super) edge: f64,
     /// Whether the search has found so few solutions that the learner may find all first.
     pub(super) has_few_solutions: bool,
     /// Their ticks so far, and those that the quickest should take in all. These are never fewer.

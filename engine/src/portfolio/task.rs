@@ -3,7 +3,7 @@
 use std::sync::{Arc, Mutex, MutexGuard, OnceLock};
 
 use super::{Observer, Sink};
-use crate::cost::Pricing;
+use crate::cost::{Pricing, Ranking};
 use crate::problem::{Matrix, Subproblem};
 use crate::proof::formula::Definitions;
 use crate::reduction::{Component, Residual};
@@ -15,6 +15,8 @@ pub(crate) struct Task<'a> {
     sink: Mutex<Sink<'a>>,
     /// Present while the best solutions are sought. Those past its cutoff may be left out.
     pub(crate) pricing: Option<&'a Pricing>,
+    /// Present in a pass of branch and bound. The other strategies offer their solutions to it.
+    pub(crate) ranking: Option<&'a Ranking>,
     /// Present while a proof is written: the variables that it may speak of.
     pub(crate) definitions: Option<&'a Definitions>,
     pub(crate) observer: Option<&'a dyn Observer>,
@@ -31,6 +33,7 @@ impl<'a> Task<'a> {
             subproblem: subproblem.clone(),
             sink: Mutex::new(sink),
             pricing: None,
+            ranking: None,
             definitions: None,
             observer: None,
             residual: OnceLock::new(),
@@ -56,6 +59,12 @@ impl<'a> Task<'a> {
     /// The subproblem after its forced moves, unless those lead to a dead end.
     pub(super) fn residual(&self) -> Option<&Residual> {
         self.residual.get_or_init(|| Residual::of(&self.matrix, &self.subproblem)).as_ref()
+    }
+
+    /// The scaled loss past which no solution is wanted, in this pass or a later one.
+    pub(super) fn last_cutoff(&self) -> Option<i64> {
+        let objective = self.pricing?.objective();
+        self.ranking.map(|it| objective.scale(it.cutoff())).or(objective.cutoff())
     }
 
     /// Whether only the solutions within a cutoff are wanted.

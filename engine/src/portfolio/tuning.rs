@@ -7,6 +7,8 @@
 
 use super::Task;
 use super::strategy::{LeadProgress, Outlook};
+use crate::frontier::Basis;
+use crate::memo::MemoForecast;
 use crate::run::{Budget, Learning, Policy};
 
 /// Ticks that grow with a problem: a base, and so many for each of its entries.
@@ -55,7 +57,7 @@ const MERGING_BESIDE_PROVERS: f64 = 1.0;
 const PROVERS_FIRST: f64 = 0.1;
 /// What it costs to set up the count of a term.
 pub(super) const TERM: Threshold = Threshold(10_000, 10);
-/// Each term would need a memo of its own. So where that leads, terms must stand for so many each.
+/// Each term would need a memo of its own. So where that is far ahead, terms must stand for so many each.
 /// A quarter: 5.8x on two layers of kings. Four times: no change.
 const WEIGHT_OVER_FAVOURITE: f64 = 16.0;
 
@@ -72,8 +74,17 @@ const UPFRONT: f64 = 4.0;
 /// either: 5.3x and 2.7x on set partitions. Four times saves 2% in the mean.
 const SMALL_UPFRONT: f64 = 10_000_000.0;
 const LARGE_UPFRONT_SHARE: f64 = 0.1;
-/// The compression from which the memo's share grows. A quarter, and four times: 1.11x.
+/// The memo's share is this power of its edge. Where the forecasts are level, either choice will do, and
+/// half of the time for each would be twice as slow.
+const EDGE_POWER: f64 = 4.0;
+/// Branch and bound is expected to take so many times its ticks so far.
+const BOUNDING_AHEAD: f64 = 5.0;
+/// The compression from which the share of a memo without a forecast grows. A quarter, and four times: 1.11x.
 const FAIR_COMPRESSION: f64 = 2.0;
+/// Such a memo takes at most this share of the search's expected ticks. It is one that goes on in portions, or
+/// one that has had under so many ticks to measure its layers.
+const UNFORECAST_SHARE: f64 = 0.25;
+pub(super) const EARLY_PLANNING: u64 = 150_000_000;
 /// The part of its share that the memo keeps in a listing, which it can only cut short. A quarter:
 /// no change. Four times: 1.13x on Skolem pairs.
 pub(super) const LISTING_WEIGHT: f64 = 1.0 / 16.0;
@@ -85,6 +96,14 @@ pub(super) const PROBING_SHARE: u64 = 64;
 pub(super) const PROBING: Threshold = Threshold(25_000, 50);
 /// The probes that make an estimate. A quarter: 2.6x on cubic graphs. Four times: no change.
 pub(super) const LEAST_PROBES: f64 = 8.0;
+
+/// What it costs to set up the search of neighbourhoods, and its least share.
+pub(super) const IMPROVER: Threshold = Threshold(100_000, 100);
+const IMPROVING_SHARE: f64 = 0.1;
+/// A strategy that has improved the best solutions may go on until it has had so many times the ticks that
+/// this took, within the share.
+const PATIENCE: f64 = 3.0;
+const MAX_IMPROVING_SHARE: f64 = 4.0;
 
 /// The learner leaves when the search has found so many more solutions than it has. A quarter saves
 /// under 1% in the mean. Four times: 1.03x on queens.
@@ -155,10 +174,50 @@ impl LeadProgress {
         ticks < SHARE * self.expected_ticks()
     }
 
-    /// The memo's ticks for each of the search's, if each of its nodes stands for so many.
-    pub(super) fn memo_share(&self, compression: f64, weight: f64) -> f64 {
-        (weight * earned_share(compression).min(self.expected_ticks() / self.ticks as f64))
-            .max(SHARE)
+    /// The same search, if it is to take so many ticks in all.
+    pub(super) fn expecting(&self, ticks: f64) -> Self {
+        Self { tree: ticks / LEAST_NODE_TICKS, ..*self }
+    }
+
+    /// Branch and bound has no forecast, so it is taken to have most of its work ahead.
+    pub(super) fn bounding(&self) -> Self {
+        Self {
+            to_limit: None,
+            share_done: None,
+            ..self.expecting(BOUNDING_AHEAD * self.ticks as f64)
+        }
+    }
+
+    /// How many times sooner the memo should finish than the search.
+    pub(super) fn memo_edge(&self, forecast: MemoForecast) -> f64 {
+        let ticks = self.ticks as f64;
+        let left = (self.expected_ticks() * self.share_left()).min(self.expected_ticks() - ticks);
+        if forecast.basis == Basis::Guess {
+            0.0
+        } else {
+            left.max(ticks / 2.0) / (forecast.ticks + 1.0)
+        }
+    }
+
+    /// The same without a forecast to go by, if each of the memo's nodes stands for so many.
+    pub(super) fn merging_edge(&self, compression: f64) -> f64 {
+        let most = UNFORECAST_SHARE * self.expected_ticks() / self.ticks as f64;
+        (SHARE * (compression / FAIR_COMPRESSION).powi(2)).min(most).powf(1.0 / EDGE_POWER)
+    }
+
+    /// The ticks that the search of neighbourhoods may have had, if it last helped after so many.
+    pub(super) fn improver_ticks(&self, in_use: u64, budget: &Budget) -> f64 {
+        let share = budget.settings().method.policy.improver_share(IMPROVING_SHARE);
+        (share * self.ticks as f64).max(self.patience(in_use))
+    }
+
+    /// The same for the learner in branch and bound. If it has found the first solutions, it is level with the search.
+    pub(super) fn ranking_learner_ticks(&self, has_dived: bool, in_use: u64) -> f64 {
+        self.patience(in_use).max(if has_dived { self.ticks as f64 } else { 0.0 })
+    }
+
+    fn patience(&self, in_use: u64) -> f64 {
+        (PATIENCE * in_use as f64).min(MAX_IMPROVING_SHARE * self.ticks as f64)
     }
 
     /// The ticks that the learner may have had, and that counting arguments get a share of.
@@ -167,7 +226,7 @@ impl LeadProgress {
     /// that the search is good at. So their share grows with the time that it promises to take.
     pub(super) fn prover_ticks(&self, task: &Task<'_>, budget: &Budget) -> f64 {
         let (method, ticks) = (&budget.settings().method, self.ticks.max(1) as f64);
-        if method.learning == Learning::On && !task.has_cutoff() {
+        if method.learning == Learning::On {
             return f64::INFINITY;
         }
         let sink = task.sink();
@@ -203,17 +262,19 @@ impl Outlook {
 
     /// Whether to give the strategies up for terms that save some factor.
     pub(super) fn is_beaten_by(&self, gain: f64) -> bool {
-        let least = if self.has_favourite { WEIGHT_OVER_FAVOURITE } else { 1.0 };
+        let least = self.edge.min(WEIGHT_OVER_FAVOURITE);
         let waits = self.has_few_solutions && self.spent < PROVERS_FIRST * self.expected / gain;
         gain * self.lead.share_left() > least && !waits
     }
 }
 
-/// Whether the memo has merged enough for the size of the search's tree to matter.
-pub(super) fn is_promising(compression: f64, weight: f64) -> bool {
-    weight * earned_share(compression) > 2.0 * SHARE
+/// The memo's ticks for each of the search's, if it has some edge.
+pub(super) fn memo_share(edge: f64, weight: f64) -> f64 {
+    (weight * edge.powf(EDGE_POWER).min(MAX_SHARE)).max(SHARE)
 }
 
-fn earned_share(compression: f64) -> f64 {
-    (SHARE * (compression / FAIR_COMPRESSION).powi(2)).min(MAX_SHARE)
+/// Whether the memo has enough in its favour for the size of the search's tree to matter.
+pub(super) fn is_promising(compression: f64, edge: f64, weight: f64) -> bool {
+    weight * (compression / FAIR_COMPRESSION).powi(2) > 2.0
+        || memo_share(edge, weight) > 2.0 * SHARE
 }

@@ -32,6 +32,14 @@ impl Derived {
         matrix.ends.push(matrix.entries.len() as u32);
     }
 
+    /// Gives the last option the cost of an option of the other matrix, each of which stands for one at most.
+    pub(crate) fn cost(&mut self, cost: i64) {
+        if cost != 0 {
+            self.0.costs.resize(self.0.ends.len() - 1, 0);
+            self.0.costs.push(cost);
+        }
+    }
+
     pub(crate) fn build(self) -> Matrix {
         self.0
     }

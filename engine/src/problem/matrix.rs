@@ -144,6 +144,14 @@ impl Matrix {
         self.costs.get(option.index()).copied().unwrap_or(0)
     }
 
+    pub(crate) fn total_cost(&self, options: &[OptionId]) -> i64 {
+        options.iter().map(|&option| self.cost(option)).sum()
+    }
+
+    pub(crate) fn has_costs(&self) -> bool {
+        self.costs.iter().any(|&cost| cost != 0)
+    }
+
     /// False if the matrix was derived from another.
     pub(crate) fn has_names(&self) -> bool {
         self.names.len() == self.item_count()

@@ -89,6 +89,7 @@ impl Components {
             let own_item = is_free.then(|| (draft.primary(Bounds::AT_MOST_ONCE), ColourId::NONE));
             let uses = bound(option).map(|entry| (renamed[entry.item.index()], entry.colour));
             draft.option(uses.chain(own_item));
+            draft.cost(matrix.cost(option));
             origins.push(option);
         }
         let component =

@@ -1,6 +1,6 @@
 //! How often each item has been covered, and what follows for branching on it.
 
-use crate::problem::{Bounds, ColourId, ItemId, Matrix, OptionId};
+use crate::problem::{Bounds, ColourId, Entry, ItemId, Matrix, OptionId};
 
 /// The number of ways to go on from an item: the branches of a node that chooses it.
 pub(crate) type Degree = u32;
@@ -87,18 +87,36 @@ impl CoverCounts {
     }
 }
 
+/// What some live options make of an item.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct ItemUses {
+    pub(crate) count: u32,
+    /// Whether some choice of them would break the item's rule.
+    pub(crate) binds: bool,
+    last: Option<ColourId>,
+}
+
+impl ItemUses {
+    #[inline]
+    pub(crate) fn add(
+        &mut self,
+        &Entry { item, colour }: &Entry,
+        matrix: &Matrix,
+        counts: &CoverCounts,
+    ) {
+        self.count += 1;
+        let last = self.last.replace(colour);
+        self.binds |= match matrix.is_primary(item) {
+            true => counts.need(item) > 0 || self.count > counts.room(item),
+            false => last.is_some_and(|last| colour == ColourId::NONE || colour != last),
+        };
+    }
+}
+
 /// For each item, whether some choice of live options would break its rule.
 pub(crate) fn binding_items(matrix: &Matrix, counts: &CoverCounts, live: &[OptionId]) -> Vec<bool> {
-    let mut binds = vec![false; matrix.item_count()];
-    let mut seen = vec![(0, ColourId::NONE); matrix.item_count()];
-    for entry in live.iter().flat_map(|&option| matrix.entries(option)) {
-        let (uses, last) = &mut seen[entry.item.index()];
-        *uses += 1;
-        binds[entry.item.index()] |= match matrix.is_primary(entry.item) {
-            true => counts.need(entry.item) > 0 || *uses > counts.room(entry.item),
-            false => *uses > 1 && (entry.colour == ColourId::NONE || entry.colour != *last),
-        };
-        *last = entry.colour;
-    }
-    binds
+    let mut items = vec![ItemUses::default(); matrix.item_count()];
+    let entries = live.iter().flat_map(|&option| matrix.entries(option));
+    entries.for_each(|entry| items[entry.item.index()].add(entry, matrix, counts));
+    items.into_iter().map(|uses| uses.binds).collect()
 }

@@ -6,7 +6,7 @@ mod dom_wdeg;
 use std::collections::VecDeque;
 
 use crate::problem::{ItemId, Matrix, OptionId};
-pub(crate) use cover_counts::{CoverCounts, Degree, SETTLED, binding_items, degree};
+pub(crate) use cover_counts::{CoverCounts, Degree, ItemUses, SETTLED, binding_items, degree};
 pub(crate) use dom_wdeg::{DomWdeg, Priority};
 
 /// Items that may have one branch or none. Looking at them first spares a scan of all items.

@@ -28,6 +28,8 @@ pub struct Budget {
     nodes: AtomicU64,
     ticks: AtomicU64,
     threads: AtomicUsize,
+    /// The most that the memo has held.
+    bytes: AtomicUsize,
     /// Reaching it counts as reaching the node limit.
     tick_limit: u64,
     /// The first reason to stop. Whoever leaves work undone sets it first.
@@ -44,6 +46,7 @@ impl Budget {
             nodes: 0.into(),
             ticks: 0.into(),
             threads: 1.into(),
+            bytes: 0.into(),
             tick_limit: u64::MAX,
             stop: OnceLock::new(),
             reporter: Mutex::default(),
@@ -147,6 +150,14 @@ impl Budget {
     pub(crate) fn add_work(&self, nodes: u64, ticks: u64) {
         self.add_nodes(nodes);
         self.ticks.fetch_add(ticks, Relaxed);
+    }
+
+    pub(crate) fn used_bytes(&self, bytes: usize) {
+        self.bytes.fetch_max(bytes, Relaxed);
+    }
+
+    pub(crate) fn peak_bytes(&self) -> usize {
+        self.bytes.load(Relaxed)
     }
 
     pub(crate) fn ticks(&self) -> u64 {

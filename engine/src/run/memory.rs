@@ -30,6 +30,8 @@ pub(crate) struct Allowance {
 
 impl Allowance {
     pub(crate) const UNLIMITED: Self = Self { bytes: usize::MAX, threads: 1, requested: None };
+    /// For a choice that must be the same on every machine.
+    pub(crate) const USUAL: Self = Self { bytes: DEFAULT_BYTES as usize, ..Self::UNLIMITED };
 
     pub(crate) fn new(bytes: Option<u64>, threads: usize) -> Self {
         let unasked = bytes.unwrap_or(DEFAULT_BYTES).min(UNASKED_BYTES);

@@ -45,6 +45,16 @@ impl Policy {
         self.0.map_or(tuned, |seed| (seed % 100_000 * (1 + rounds)) as f64)
     }
 
+    /// The ticks that the memo's tree may have for each of its line's.
+    pub(crate) fn tree_share(self, tuned: f64) -> f64 {
+        self.0.map_or(tuned, |seed| [0.0, 0.0, 3.0, 1e9][(seed >> 17 & 3) as usize])
+    }
+
+    /// What the memo's nth pass has left. In the tests the first few may seem to outgrow their forecasts.
+    pub(crate) fn ticks_left(self, tuned: f64, pass: u32) -> f64 {
+        self.0.filter(|seed| u64::from(pass) <= seed >> 13 & 3).map_or(tuned, |_| 1e8 + tuned)
+    }
+
     /// The ticks that merging may have had after some rounds of the search.
     pub(crate) fn merging_allowed(self, tuned: f64, rounds: u64) -> f64 {
         self.0.map_or(tuned, |seed| ((seed >> 24) % 300_000 * (1 + rounds)) as f64)
@@ -71,6 +81,11 @@ impl Policy {
             3 => 10_f64.powi(1 + (seed >> 10 & 3) as i32),
             _ => 0.0,
         })
+    }
+
+    /// The share of the search of neighbourhoods.
+    pub(crate) fn improver_share(self, tuned: f64) -> f64 {
+        self.0.map_or(tuned, |seed| (seed >> 28 & 3) as f64 * 20.0)
     }
 
     /// The bits of the memo's hashes that are used. In the tests most keys collide.

@@ -16,7 +16,7 @@ const REPRICE_SHARE: f64 = 0.8;
 pub(super) enum Bounded {
     /// No solution below it is within the cutoff.
     Hopeless,
-    /// Some options were too dear, and are gone.
+    /// Some options were too dear to take or to do without, and that is settled.
     Narrowed,
     Open,
 }
@@ -53,7 +53,7 @@ impl Pruner {
         }
     }
 
-    /// Bounds a node, and excludes each option that would take the bound past the cutoff.
+    /// Bounds a node, and settles each option whose taking or leaving would put the bound past the cutoff.
     pub(super) fn inspect(&mut self, position: &mut Position, ticks: &mut u64) -> Bounded {
         let Some(cutoff) = self.pricing.objective().cutoff() else { return Bounded::Open };
         let live = position.live().live_count();
@@ -73,8 +73,15 @@ impl Pruner {
         let slack = cutoff.saturating_sub(bound);
         for place in 0..live {
             let option = position.options[place];
-            if self.pricing.reduced(&position.matrix, option) > slack {
-                position.exclude(option);
+            match (self.pricing.reduced(&position.matrix, option), position.live().is_live(option))
+            {
+                (reduced, true) if reduced > slack => position.exclude(option),
+                (reduced, true) if -reduced > slack => *ticks += position.include(option),
+                (reduced, false) if -reduced > slack => {
+                    (self.failures, self.priced) = (0, None);
+                    return Bounded::Hopeless;
+                }
+                _ => {}
             }
         }
         self.priced = Some(Priced { live, slack });

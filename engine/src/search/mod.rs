@@ -11,6 +11,7 @@
 mod bounding;
 mod cubes;
 mod estimator;
+mod neighbourhood;
 mod order;
 mod position;
 mod proof_log;
@@ -25,6 +26,7 @@ use crate::run::{Counters, Dice, Event, Step, Tracer};
 use bounding::{Bounded, Pruner};
 pub(crate) use cubes::{Cube, OpenCubes};
 pub(crate) use estimator::Estimator;
+pub(crate) use neighbourhood::NeighbourhoodSearch;
 pub(crate) use position::{Choice, Position, Savepoint};
 pub(crate) use proof_log::Logged;
 use restarts::Restarts;

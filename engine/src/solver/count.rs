@@ -95,6 +95,9 @@ impl<'a> Counting<'a> {
             self.budget,
             &mut [&mut ByComponents, &mut by_symmetry],
         );
+        if self.budget.stop().is_some() {
+            portfolio.memo.save(&task);
+        }
         let (found, may_merge) = (portfolio.found(&task), by_symmetry.may_merge);
         drop((portfolio, task, by_symmetry));
         match end {

@@ -3,6 +3,7 @@
 use std::ops::ControlFlow;
 
 use super::Solver;
+use crate::cost::Measure;
 use crate::parallel::ParallelSearch;
 use crate::portfolio::{End, MemoStrategy, Portfolio, Reduction, Sink, Task};
 use crate::problem::{Solution, Subproblem};
@@ -52,10 +53,11 @@ impl Solver {
 }
 
 /// Counts a component, and gives the memo as the run has left it. Unless that has a
-/// [finished plan](MemoStrategy::finished_plan) or the run has stopped or been rewritten, all
+/// [diagram](MemoStrategy::diagram) or the run has stopped or been rewritten, all
 /// solutions were visited.
-pub(super) fn list_or_plan(
+pub(super) fn list_or_measure(
     Component { matrix, .. }: &Component,
+    measure: Measure,
     reductions: &mut [&mut dyn Reduction],
     budget: &Budget,
     visit: &mut (dyn FnMut(Solution) + Send),
@@ -68,7 +70,7 @@ pub(super) fn list_or_plan(
     let sink = Sink::visiting(None, &mut visitor).with_margin(1);
     let task = Task::new(matrix, &Subproblem::new(), sink);
     let mut portfolio = Portfolio::default();
-    portfolio.memo = MemoStrategy::for_plan(matrix, budget);
+    portfolio.memo = MemoStrategy::measuring(matrix, measure);
     let search = &mut ParallelSearch::new(matrix, budget.settings());
     let end = portfolio.run_reducing(search, &task, budget, reductions);
     (portfolio.found(&task), portfolio.memo, end)

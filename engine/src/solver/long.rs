@@ -1,8 +1,8 @@
 //! Counts that can be stopped and taken up again, and cut into shards.
 //!
 //! The record is a sum of terms. The current term is counted as any problem is, and its search is
-//! written down without being disturbed. The other strategies are never written down: in the next
-//! run they start on the whole term again, beside what the search has left.
+//! written down without being disturbed. So is the memo, while it leads. The other strategies start on the
+//! whole term again in the next run, beside what the search has left.
 
 use std::sync::{Arc, Mutex};
 
@@ -15,8 +15,9 @@ use super::count::{Counting, try_count};
 use super::{Solver, classes};
 use crate::checkpoint::{
     self, Big, CheckpointError, Checkpointer, Fingerprint, Identity, LongRun, RootedCube,
-    SPLITTER_VERSION, SavedCount, Scope, StoredTerm, Subtotal,
+    SPLITTER_VERSION, SavedCount, Scope, StoredTerm, Subtotal, UNDIVIDED_VERSION,
 };
+use crate::memo;
 use crate::parallel::ParallelSearch;
 use crate::portfolio::{self, Observer, SymmetrySource};
 use crate::problem::{Matrix, Subproblem};
@@ -169,7 +170,12 @@ fn cut_shard(
     let shard = record.shard;
     let mut terms = vec![Term { weight: 1_u8.into(), subproblem: base.clone() }];
     let mut print = Fingerprint::default();
-    if shard.shards() > 1 {
+    let is_undivided = shard.shards() > 1 && memo::is_indivisible(matrix, base, budget);
+    if budget.stop().is_some() && shard.shards() > 1 {
+        return;
+    } else if is_undivided {
+        terms.truncate((shard.number() == 1).into());
+    } else if shard.shards() > 1 {
         if let Some(symmetries) = source.take().and_then(|it| portfolio::usable(it, matrix)) {
             terms = orbit_terms(&symmetries, base, u64::MAX, budget);
         }
@@ -190,5 +196,6 @@ fn cut_shard(
         terms.shuffle(&mut ChaCha8Rng::seed_from_u64(0));
     }
     record.terms = terms.iter().map(|term| StoredTerm::new(term, |option| option)).collect();
-    record.split = Some((SPLITTER_VERSION, print.finish()));
+    let version = if is_undivided { UNDIVIDED_VERSION } else { SPLITTER_VERSION };
+    record.split = Some((version, print.finish()));
 }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use num_bigint::BigUint;
 
 use super::{Solver, count, list};
-use crate::frontier::{self, MarginalQuery};
+use crate::cost::Measure;
 use crate::merging::Counts;
 use crate::portfolio::{BySymmetry, End, Rewrite};
 use crate::problem::{Matrix, OptionId, Solution, Subproblem};
@@ -101,8 +101,13 @@ fn of_component(component: &Component, may_merge: bool, budget: &Budget) -> Resu
         solution.options().iter().for_each(|option| listed[option.index()] += 1);
     };
     let mut by_symmetry = BySymmetry::with_lift(count::try_count, may_merge);
-    let (total, memo, end) =
-        list::list_or_plan(component, &mut [&mut by_symmetry], budget, &mut tally);
+    let (total, memo, end) = list::list_or_measure(
+        component,
+        Measure::Count,
+        &mut [&mut by_symmetry],
+        budget,
+        &mut tally,
+    );
     budget.stop().map_or(Ok(()), Err)?;
     if let (End::Rewritten(Rewrite::Sum(terms)), Some(lift)) = (end, by_symmetry.lift) {
         drop(memo);
@@ -118,9 +123,9 @@ fn of_component(component: &Component, may_merge: bool, budget: &Budget) -> Resu
         };
         return lift.marginals(&terms, listed.len(), &mut of_term, budget);
     }
-    match memo.finished_plan() {
-        Some((plan, _)) => {
-            let counts = frontier::answer(plan, MarginalQuery::new(plan, &total), budget)?.counts;
+    match memo.diagram() {
+        Some(diagram) => {
+            let counts = diagram.marginals(listed.len(), &total, budget)?;
             Ok((total, counts))
         }
         None => Ok((total, listed.into_iter().map(BigUint::from).collect())),

@@ -4,6 +4,7 @@
 mod assuming;
 mod best;
 mod bitboard;
+mod by_cost;
 mod certify;
 mod classes;
 mod classification;
@@ -12,10 +13,12 @@ mod estimate;
 mod list;
 mod long;
 mod marginals;
+mod optimiser;
 mod sample;
 mod solutions;
 mod sum;
 mod terms;
+mod within;
 
 use std::fmt;
 
@@ -24,7 +27,7 @@ use crate::learning::Learner;
 use crate::parallel::ParallelSearch;
 use crate::problem::{NoSuchOption, Problem, Subproblem};
 use crate::run::{Budget, Settings, Stats};
-pub use estimate::{Estimate, Figure};
+pub use estimate::{CountingMethod, Estimate, Figure};
 pub use marginals::Marginals;
 pub use solutions::Solutions;
 

@@ -8,7 +8,6 @@
 use std::collections::BinaryHeap;
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::ops::ControlFlow;
-use std::sync::Arc;
 
 use num_bigint::{BigRng010, BigUint};
 use rand::rngs::ChaCha8Rng;
@@ -16,7 +15,8 @@ use rand::{RngExt, SeedableRng};
 
 use super::terms::CountedTerms;
 use super::{Solver, count, list};
-use crate::frontier::{self, Plan, Unranking};
+use crate::cost::Measure;
+use crate::memo::Diagram;
 use crate::problem::{OptionId, Solution};
 use crate::reduction::{Component, Components};
 use crate::run::{Budget, Count, Memo, Stop};
@@ -60,8 +60,8 @@ struct Population {
 }
 
 enum Draws {
-    /// A plan, and the ticks that it took.
-    Ranks(Arc<Plan>, u64),
+    /// With the ticks that it took.
+    Ranks(Diagram, u64),
     /// A reservoir, and how many of it have been drawn.
     Listed(Vec<(u64, Solution)>, usize),
     Terms(Box<CountedTerms>),
@@ -160,21 +160,24 @@ fn fill(
 ) -> Result<Population, Stop> {
     let mut reservoir = Reservoir { seed, wanted, kept: BinaryHeap::new() };
     let (total, mut memo, _) =
-        list::list_or_plan(component, &mut [], budget, &mut |it| reservoir.offer(it));
+        list::list_or_measure(component, Measure::Count, &mut [], budget, &mut |it| {
+            reservoir.offer(it)
+        });
     let worth = u64::try_from(&total * TICKS_PER_SOLUTION).unwrap_or(u64::MAX);
     memo.run_until(worth, budget);
     budget.stop().map_or(Ok(()), Err)?;
 
-    if let Some((plan, spent)) = memo.finished_plan() {
+    if let Some(diagram) = memo.diagram() {
+        let spent = memo.spent();
         if spent <= worth || budget.settings().method.memo == Memo::On {
-            return Ok(Population { total, draws: Draws::Ranks(Arc::clone(plan), spent) });
+            return Ok(Population { total, draws: Draws::Ranks(diagram.clone(), spent) });
         }
         reservoir.kept.clear();
         let (all, batch) =
             (worth / TICKS_PER_SOLUTION, room_for(length(component), budget) as usize);
         for start in (0..all).step_by(batch) {
             let ranks = (start..all).take(batch).map(BigUint::from);
-            let solutions = frontier::answer(plan, Unranking::new(ranks), budget)?.solutions;
+            let solutions = diagram.unrank(ranks.collect(), budget)?;
             solutions.into_iter().for_each(|options| reservoir.offer(Solution::new(options)));
         }
     }
@@ -195,9 +198,7 @@ impl Population {
     ) -> Result<Vec<Vec<OptionId>>, Stop> {
         let ranks = (0..wanted).map(|_| rng.random_biguint_below(&self.total));
         match &mut self.draws {
-            Draws::Ranks(plan, _) => {
-                Ok(frontier::answer(plan, Unranking::new(ranks), budget)?.solutions)
-            }
+            Draws::Ranks(diagram, _) => diagram.unrank(ranks.collect(), budget),
             Draws::Terms(terms) => terms.draw(ranks.collect(), rng, budget),
             Draws::Listed(solutions, drawn) => {
                 // The solutions drawn so far have the first ranks, and the next stands for all others.
@@ -213,13 +214,13 @@ impl Population {
 }
 
 /// A bound on the options in one of a component's solutions.
-fn length(Component { matrix, origins }: &Component) -> usize {
+pub(super) fn length(Component { matrix, origins }: &Component) -> usize {
     let covers = matrix.primary_items().map(|item| matrix.bounds(item).upper as usize);
     covers.fold(0, usize::saturating_add).min(origins.len())
 }
 
 /// How many solutions of some length may wait in memory.
-fn room_for(length: usize, budget: &Budget) -> u64 {
+pub(super) fn room_for(length: usize, budget: &Budget) -> u64 {
     let bytes = budget.settings().bytes() / 2;
     (bytes / (SOLUTION_BYTES + OPTION_BYTES * length)).max(LEAST_ROOM) as u64
 }

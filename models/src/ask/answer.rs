@@ -147,8 +147,13 @@ impl Answer {
 
     /// The total of a long run, and where its work is if it has stopped.
     pub fn of_long_run(total: Subtotal, run: &LongRun) -> impl Iterator<Item = Self> + use<> {
-        let note = Self::resumption(&total, run);
-        [Self::Subtotal(total.into())].into_iter().chain(note)
+        let undivided = total.is_undivided.then(|| {
+            Self::Note(
+                "each shard would repeat the memo's work, so the first has the whole count".into(),
+            )
+        });
+        let notes = undivided.into_iter().chain(Self::resumption(&total, run));
+        [Self::Subtotal(total.into())].into_iter().chain(notes)
     }
 
     /// A note on where the work is, if a long run has stopped and saved.

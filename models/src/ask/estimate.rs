@@ -1,13 +1,13 @@
 //! What a count would give and take.
 
-use quadrille_engine::{Estimate, Figure, Stop};
+use quadrille_engine::{CountingMethod, Estimate, Figure, Stop};
 use serde_json::{Value, json};
 
 use super::numbers::{PLAIN_DIGITS, in_larger_units, short};
 use super::{Answer, AnswerSink, Profile, Question, Report};
 use crate::{Error, Model, Runner};
 
-/// Estimates the count, its nodes and its time: see [`Runner::estimate`].
+/// Estimates the count, its nodes, its time and its memory: see [`Runner::estimate`].
 #[derive(Clone, Copy, Debug, Default)]
 pub struct EstimateCount {
     /// The number of random probes, unless that is left open.
@@ -24,10 +24,17 @@ impl<M: Model> Question<M> for EstimateCount {
         sink: &mut AnswerSink<'_>,
     ) -> Result<(), Error> {
         let estimate = runner.estimate(puzzle, self.probes, self.seed)?;
-        sink.send_all([match reason_to_doubt(&estimate) {
-            Some(reason) => Answer::NoEstimate { reason, stop: estimate.stop },
-            None => Answer::report(estimate),
-        }]);
+        if let Some(reason) = reason_to_doubt(&estimate) {
+            sink.send_all([Answer::NoEstimate { reason, stop: estimate.stop }]);
+            return Ok(());
+        }
+        let note = estimate.lacks_memory.then(|| {
+            Answer::Note(
+                "the count needs more memory than it may take, and with less it is far slower"
+                    .into(),
+            )
+        });
+        sink.send_all([Answer::report(estimate)].into_iter().chain(note));
         Ok(())
     }
 
@@ -59,19 +66,23 @@ impl Report for Estimate {
         let source = match self.probes {
             0 => "exact: the count was short enough to be done".into(),
             probes => format!(
-                "from {probes} probes of the plain search; the memo or symmetries may be far quicker"
+                "from {probes} probes; the time and memory are those of counting by {}",
+                method(self)
             ),
         };
-        format!("{}{span}\n{source}\n", phrases(self).join("\n"))
+        let [count, nodes, seconds, memory] = phrases(self);
+        format!("{count}\n{nodes}\n{seconds}{span}\n{memory}\n{source}\n")
     }
 
     fn data(&self) -> Value {
-        let [count, nodes, seconds] =
+        let [count, nodes, seconds, megabytes] =
             decimals(self).map(|(value, error)| json!({"value": value, "error": error}));
         json!({"estimate": {
             "count": count,
             "nodes": nodes,
             "seconds": seconds,
+            "megabytes": megabytes,
+            "method": (self.probes > 0).then(|| method(self)),
             "probes": self.probes,
             "lopsided": self.is_lopsided,
         }})
@@ -82,17 +93,30 @@ impl Report for Estimate {
     }
 }
 
-/// The solutions, nodes and seconds, each with its standard error, as any program reads decimal
-/// numbers. A count that was done outright has all its digits.
-fn decimals(estimate: &Estimate) -> [(String, String); 3] {
-    let digits = if estimate.probes == 0 { usize::MAX } else { PLAIN_DIGITS };
-    let both = |Figure { value, error, .. }: &Figure, decimals| {
-        (short(&value.to_string(), decimals, digits), short(&error.to_string(), decimals, digits))
-    };
-    [both(&estimate.count, 0), both(&estimate.nodes, 0), both(&estimate.nanoseconds, 9)]
+fn method(estimate: &Estimate) -> &'static str {
+    match estimate.method {
+        CountingMethod::Symmetry => "symmetry",
+        CountingMethod::Memo => "memo",
+        _ => "search",
+    }
 }
 
-fn phrases(estimate: &Estimate) -> Vec<String> {
-    let phrase = |((value, error), unit)| format!("{value} +- {error} {unit}");
-    decimals(estimate).into_iter().zip(["solutions", "nodes", "seconds"]).map(phrase).collect()
+/// The solutions, nodes, seconds and megabytes, each with its standard error, as any program reads decimal
+/// numbers. A count that was done outright has all its digits.
+fn decimals(estimate: &Estimate) -> [(String, String); 4] {
+    let digits = if estimate.probes == 0 { usize::MAX } else { PLAIN_DIGITS };
+    let both = |Figure { value, error, .. }: &Figure, unit: u32, decimals| {
+        let [value, error] =
+            [value, error].map(|it| short(&(it / unit).to_string(), decimals, digits));
+        (value, error)
+    };
+    let Estimate { count, nodes, nanoseconds, bytes, .. } = estimate;
+    [both(count, 1, 0), both(nodes, 1, 0), both(nanoseconds, 1, 9), both(bytes, 1_000_000, 0)]
+}
+
+fn phrases(estimate: &Estimate) -> [String; 4] {
+    let (decimals, units) = (decimals(estimate), ["solutions", "nodes", "seconds", "MB"]);
+    std::array::from_fn(|place| {
+        format!("{} +- {} {}", decimals[place].0, decimals[place].1, units[place])
+    })
 }

@@ -20,6 +20,7 @@
 
 mod answer;
 mod best;
+mod by_cost;
 mod count;
 mod estimate;
 mod inspect;
@@ -37,6 +38,7 @@ use quadrille_engine::{CheckpointError, SymmetryError};
 use crate::{Error, Model, Runner};
 pub use answer::{Answer, Conclusion, NamedDrawing, Report};
 pub use best::FindBest;
+pub use by_cost::CountByCost;
 pub use count::CountSolutions;
 pub use estimate::EstimateCount;
 pub use inspect::{Export, ExportFormat, Exported, Lint};

@@ -1,9 +1,11 @@
 //! The questions about all of a puzzle's solutions at once: their number, classes and samples.
 
+use std::collections::BTreeMap;
 use std::ops::ControlFlow;
 
 use quadrille_engine::{
-    Automorphisms, BigUint, Count, Estimate, LongRun, Problem, Subtotal, Symmetries,
+    Automorphisms, BigUint, Count, DistributionError, Estimate, LongRun, Problem, Subtotal,
+    Symmetries,
 };
 
 use super::{Answerer, translating};
@@ -26,6 +28,17 @@ impl<M: Model> Runner<M> {
                     Ok(solver.count_with(|| symmetries(puzzle, problem).ok()))
                 })
             }
+        })
+    }
+
+    /// For each total cost that occurs, the number of a puzzle's solutions that have it. It fails with
+    /// [`Error::Stopped`] if a limit comes first.
+    pub fn count_by_cost(&mut self, puzzle: &M) -> Result<BTreeMap<i64, BigUint>, Error> {
+        self.search(puzzle, BTreeMap::new(), |solver, _| {
+            solver.count_by_cost().map_err(|error| match error {
+                DistributionError::Stopped(stop) => stop.into(),
+                error => Error::Invalid(error.to_string()),
+            })
         })
     }
 
@@ -108,6 +121,11 @@ impl<M: Model> Runner<M> {
         probes: Option<u64>,
         seed: u64,
     ) -> Result<Estimate, Error> {
+        if probes.is_none()
+            && let Some(count) = self.try_kernels(puzzle)?
+        {
+            return Ok(Estimate::exact(count, self.stats));
+        }
         self.search(puzzle, Estimate::default(), |solver, _| Ok(solver.estimate(probes, seed)?))
     }
 }

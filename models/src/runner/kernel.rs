@@ -2,7 +2,9 @@
 
 use std::ops::ControlFlow;
 
-use quadrille_engine::{Budget, Count, LongRun, Settings, Stats, Stop, Subproblem, Subtotal};
+use quadrille_engine::{
+    BigUint, Budget, Count, LongRun, Settings, Stats, Stop, Subproblem, Subtotal,
+};
 
 use crate::model::KernelSolutions;
 use crate::search::nested;
@@ -16,6 +18,8 @@ const FEW: u64 = 100;
 const FIRST_TURN: u64 = 100_000_000;
 const GROWTH: u64 = 8;
 const ENGINE_SHARE: u64 = 200;
+/// The nodes that it gets in an estimate.
+const TRIAL: u64 = FIRST_TURN / 20;
 
 pub(crate) fn first_turn(settings: &Settings) -> Budget {
     let nodes = settings.limits().nodes.map_or(FIRST_TURN, |limit| limit.min(FIRST_TURN));
@@ -112,6 +116,26 @@ impl<M: Model> Runner<M> {
             self.add_stats(stats);
             total
         }))
+    }
+
+    /// The count, if a model's own methods find it in a moment.
+    pub(super) fn try_kernels(&mut self, puzzle: &M) -> Result<Option<BigUint>, Error> {
+        if !self.may_bypass_engine() {
+            return Ok(None);
+        }
+        let nodes = self.settings.limits().nodes.map_or(TRIAL, |limit| limit.min(TRIAL));
+        let mut brief = Self::new(self.settings.clone().node_limit(nodes));
+        let few = brief
+            .few(puzzle, FEW)?
+            .filter(|it| it.stop.is_none() && (it.solutions.len() as u64) < FEW);
+        self.stats = brief.stats;
+        Ok(match few {
+            Some(few) => Some(few.solutions.len().into()),
+            None => self
+                .count_by_kernel(puzzle, &LongRun::new())
+                .transpose()?
+                .and_then(|it| it.count.exact().cloned()),
+        })
     }
 
     fn add_stats(&mut self, more: Stats) {

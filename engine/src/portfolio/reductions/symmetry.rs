@@ -182,7 +182,7 @@ pub(crate) fn merge_terms(
     let expected = budget.ticks() as f64 * terms.len() as f64;
     let outlook = Outlook {
         lead: Default::default(),
-        has_favourite: true,
+        edge: f64::INFINITY,
         has_few_solutions: false,
         spent: expected,
         expected,

@@ -19,6 +19,9 @@ pub(crate) struct LearningStrategy {
     series: Option<(Subproblem, Subproblem)>,
     spent: u64,
     found: u64,
+    /// The cutoff that the learner has been told, and what it had spent when it last improved a ranking.
+    cutoff: Option<i64>,
+    spent_in_use: u64,
     /// The bytes that further solutions may take.
     room: usize,
     extent: Extent,
@@ -50,9 +53,18 @@ impl LearningStrategy {
     }
 
     fn report(&mut self, solution: Solution, task: &Task<'_>, budget: &Budget) {
-        self.found += 1;
         self.room = self.room.saturating_sub(OPTION_BYTES * (4 + solution.options().len()));
-        let is_taken = task.sink().report(solution, budget);
+        let is_taken = match task.ranking {
+            Some(ranking) => {
+                self.spent_in_use =
+                    if ranking.offer(solution) { self.spent } else { self.spent_in_use };
+                true
+            }
+            None => {
+                self.found += 1;
+                task.sink().report(solution, budget)
+            }
+        };
         match &mut self.learner {
             _ if self.series.is_some() => self.has_given_up = true,
             Some(learner) if is_taken && self.room > 0 => learner.block(),
@@ -72,21 +84,27 @@ impl LearningStrategy {
 
 impl Strategy for LearningStrategy {
     fn claim(&mut self, task: &Task<'_>, lead: &LeadProgress, budget: &Budget) -> Option<Claim> {
-        // It knows no costs, so under a cutoff it helps only if all solutions are few.
-        if task.sink().is_outrun() || (task.has_cutoff() && self.found > tuning::FEW_SOLUTIONS) {
+        if task.ranking.is_none() && task.sink().is_outrun() {
             self.give_up();
         }
+        let in_ranking =
+            task.ranking.map(|_| lead.ranking_learner_ticks(self.found > 0, self.spent_in_use));
         let is_wanted = budget.settings().method.learning != Learning::Off;
         (is_wanted && !self.has_given_up && self.extent == Extent::Partial).then(|| Claim {
             spent: self.spent,
             next: if self.learner.is_none() { tuning::LEARNER.ticks(task) } else { 0 },
-            allowed: lead.prover_ticks(task, budget),
+            allowed: lead.prover_ticks(task, budget).max(in_ranking.unwrap_or(0.0)),
             ..Claim::default()
         })
     }
 
     fn advance(&mut self, task: &Task<'_>, budget: &Budget) {
         let Some(learner) = &mut self.learner else { return self.build(task, budget) };
+        if let Some((pricing, cutoff)) = task.pricing.zip(task.last_cutoff())
+            && self.cutoff.replace(cutoff) != Some(cutoff)
+        {
+            learner.limit_loss(&task.matrix, pricing, cutoff);
+        }
         let (nodes, ticks, most_nodes) = (learner.nodes(), learner.ticks(), budget.nodes_left());
         let answer =
             learner.advance(budget.settings().method.policy.slice(SLICE_TICKS), most_nodes);

@@ -1,14 +1,15 @@
-//! The frontier dynamic programme, which the manual calls the memo, as a strategy.
+//! The memo as a strategy.
 //!
-//! It plans an order, and then counts. It starts with a small share of the time, which grows with its
-//! *compression*: the number of nodes of a search in the same order that each of its own stands for.
-//! What it does depends on the problem and the memory alone, not on the threads or on its turns.
+//! It starts with a small share of the time, most of which goes into forecasts. Its share then follows
+//! its *edge*: how many times sooner than the search it expects to finish.
 
 use std::sync::Arc;
 
 use num_traits::ToPrimitive;
 
-use crate::frontier::{ForwardPass, Plan, Planner, Resources};
+use crate::cost::Measure;
+use crate::frontier::{Basis, Resources};
+use crate::memo::{Diagram, MemoForecast, Memoiser};
 use crate::portfolio::strategy::{Claim, Extent, LeadProgress, Proved, Strategy};
 use crate::portfolio::{Task, tuning};
 use crate::problem::Matrix;
@@ -16,133 +17,121 @@ use crate::reduction::Components;
 use crate::run::{Budget, Memo, SLICE_TICKS};
 use crate::search::Estimator;
 
-/// With this much compression, it is the memo's progress that is reported.
-const LEADING_COMPRESSION: f64 = 50.0;
-
-#[derive(Default)]
-enum MemoStage {
-    #[default]
-    Waiting,
-    Planning(Planner),
-    Counting(ForwardPass),
-    GivenUp,
-}
-
 /// Random probes of the search's tree, whose first rounds may mislead by any factor.
 struct Probes {
     estimator: Estimator,
     finished: f64,
-    /// The sum of their estimates of its nodes.
-    nodes: f64,
+    /// The sum of their estimates of its ticks.
+    ticks: f64,
     spent: u64,
 }
 
 #[derive(Default)]
 pub(crate) struct MemoStrategy {
-    stage: MemoStage,
+    /// The problem, once that is known.
     matrix: Option<Arc<Matrix>>,
+    /// None before its first step, and once it has given up.
+    memo: Option<Box<Memoiser>>,
+    has_given_up: bool,
     probes: Option<Probes>,
-    spent: u64,
-    /// The ticks that the best plan should take at most, and the compression of its sample.
-    forecast: Option<(f64, f64)>,
-    /// Whether the asker can get the solutions from a finished plan.
-    lists_by_plan: bool,
-    /// Whether it must go on to the end, even without compression.
+    /// Present if the asker of a listing will take what it finds in place of the solutions.
+    measure: Option<Measure>,
+    /// Whether it must go on to the end, and whether it expects to finish first.
     must_finish: bool,
+    leads: bool,
 }
 
 impl MemoStrategy {
-    /// For a listing of a component that will take a finished plan in place of the solutions.
-    pub(crate) fn for_plan(component: &Arc<Matrix>, budget: &Budget) -> Self {
-        let mut memo = Self { lists_by_plan: true, ..Self::default() };
-        memo.begin(Some(Arc::clone(component)), budget);
-        memo
+    /// For a listing of a component, whose asker will take a [finished](Self::diagram) memo in its place.
+    pub(crate) fn measuring(component: &Arc<Matrix>, measure: Measure) -> Self {
+        Self { matrix: Some(Arc::clone(component)), measure: Some(measure), ..Self::default() }
     }
 
-    /// The plan by which it has counted all solutions, and the ticks that all this took.
-    pub(crate) fn finished_plan(&self) -> Option<(&Arc<Plan>, u64)> {
-        match &self.stage {
-            MemoStage::Counting(pass) if pass.is_finished() => Some((&pass.plan, self.spent)),
-            _ => None,
-        }
+    pub(crate) fn give_up(&mut self) {
+        *self = Self { has_given_up: true, ..Self::default() };
+    }
+
+    /// What it has made of the solutions, if it has finished.
+    pub(crate) fn diagram(&self) -> Option<&Diagram> {
+        self.memo.as_ref()?.diagram.as_ref()
+    }
+
+    pub(crate) fn into_finished(self) -> Option<Box<Memoiser>> {
+        self.memo.filter(|memo| memo.diagram.is_some())
+    }
+
+    pub(crate) fn spent(&self) -> u64 {
+        self.memo.as_ref().map_or(0, |memo| memo.spent)
     }
 
     /// Works by itself until it has ended, or has had more than so many ticks in all.
     pub(crate) fn run_until(&mut self, ticks: u64, budget: &Budget) {
-        while self.spent <= ticks && self.outlook().is_some() && budget.goes_on() {
+        while self.spent() <= ticks && self.next_ticks(budget).is_some() && budget.goes_on() {
             self.step(budget);
         }
     }
 
-    fn begin(&mut self, matrix: Option<Arc<Matrix>>, budget: &Budget) {
-        self.matrix = matrix.filter(|_| budget.settings().method.memo != Memo::Off);
-        let planner = |matrix| Planner::new(matrix, Resources::of(budget.settings()));
-        self.stage =
-            self.matrix.as_ref().map(planner).map_or(MemoStage::GivenUp, MemoStage::Planning);
+    /// Shows its work to the task's observer, if the count is likely to need that.
+    pub(crate) fn save(&self, task: &Task<'_>) {
+        if let (Some(observer), Some(matrix), true) = (task.observer, &self.matrix, self.leads)
+            && let Some(mut blocks) = self.memo.as_ref().and_then(|memo| memo.save())
+        {
+            observer.observe_memo(matrix, &mut blocks);
+        }
     }
 
-    /// The ticks of the next step if they are known, and the compression so far. None once it has ended.
-    fn outlook(&self) -> Option<(u64, f64)> {
-        match &self.stage {
-            MemoStage::Waiting => Some((0, 1.0)),
-            MemoStage::Planning(planner) => Some((planner.next_ticks().unwrap_or(0), 1.0)),
-            MemoStage::Counting(pass) if !pass.is_finished() => Some((0, pass.compression())),
-            _ => None,
-        }
+    /// The ticks of the next step if it cannot pause, or else 0. None once it has ended.
+    fn next_ticks(&self, budget: &Budget) -> Option<u64> {
+        let may_start = !self.has_given_up && budget.settings().method.memo != Memo::Off;
+        self.memo.as_ref().map_or(may_start.then_some(0), |memo| memo.next_ticks())
+    }
+
+    fn fresh(&self, budget: &Budget) -> Option<Memoiser> {
+        let resources = Resources::of(budget.settings());
+        Some(Memoiser::new(self.matrix.as_ref()?, self.measure.unwrap_or_default(), resources))
     }
 
     fn step(&mut self, budget: &Budget) {
-        let (nodes, ticks) = match &mut self.stage {
-            MemoStage::Planning(planner) if planner.next_ticks().is_some() => {
-                let ticks = planner.advance();
-                self.forecast = Some(planner.outlook());
-                (0, ticks)
-            }
-            MemoStage::Planning(planner) => {
-                let pass = |plan| ForwardPass::new(plan, Resources::of(budget.settings()));
-                self.stage = planner
-                    .best()
-                    .cloned()
-                    .map(pass)
-                    .map_or(MemoStage::GivenUp, MemoStage::Counting);
-                (0, 0)
-            }
-            MemoStage::Counting(pass) => {
-                let work = pass.advance(budget.nodes_left());
-                budget.used_threads(work.threads);
-                let leads = self.must_finish || pass.compression() >= LEADING_COMPRESSION;
-                budget.reporter().merged = leads.then(|| pass.share_done());
-                if pass.has_spilled()
-                    && pass.compression() < tuning::LEAST_COMPRESSION
-                    && !self.must_finish
-                {
-                    self.stage = MemoStage::GivenUp;
-                }
-                (work.nodes, work.ticks)
-            }
-            MemoStage::Waiting | MemoStage::GivenUp => (0, 0),
+        let Some(memo) = &mut self.memo else {
+            self.memo = self.fresh(budget).map(Box::new);
+            return self.has_given_up = self.memo.is_none();
         };
-        budget.add_work(nodes, ticks);
-        self.spent += ticks;
+        memo.advance(budget);
+        if !self.must_finish
+            && memo.compression_if_spilled().is_some_and(|it| it < tuning::LEAST_COMPRESSION)
+        {
+            self.give_up();
+        }
     }
 
-    /// The nodes of the search's tree by probes, once the run is long enough for some.
+    /// The ticks of the whole search by probes, once the run is long enough for some.
     fn probe(&mut self, task: &Task<'_>, lead: &LeadProgress, budget: &Budget) -> Option<f64> {
-        let allowed = (lead.ticks + self.spent) / tuning::PROBING_SHARE;
+        let allowed = (lead.ticks + self.spent()) / tuning::PROBING_SHARE;
         let matrix = self.matrix.as_ref().filter(|_| allowed >= tuning::PROBING.ticks(task))?;
-        let Probes { estimator, finished, nodes, spent } = self.probes.get_or_insert_with(|| {
+        let Probes { estimator, finished, ticks, spent } = self.probes.get_or_insert_with(|| {
             let estimator = Estimator::new(matrix, &budget.settings().method, 0);
-            Probes { estimator, finished: 0.0, nodes: 0.0, spent: 0 }
+            Probes { estimator, finished: 0.0, ticks: 0.0, spent: 0 }
         });
         while *spent < allowed && budget.goes_on() {
-            let (_, ticks, results) = estimator.advance();
-            *spent += ticks;
-            if let Some([_, own, _]) = results {
+            let (_, step, results) = estimator.advance();
+            *spent += step;
+            if let Some([.., own]) = results {
                 *finished += 1.0;
-                *nodes += own.to_f64().unwrap_or(f64::INFINITY);
+                *ticks += own.to_f64().unwrap_or(f64::INFINITY);
             }
         }
-        (*finished >= tuning::LEAST_PROBES).then(|| *nodes / *finished)
+        (*finished >= tuning::LEAST_PROBES).then(|| *ticks / *finished)
+    }
+
+    fn edge(&self, lead: &LeadProgress) -> f64 {
+        let Some(memo) = &self.memo else { return 0.0 };
+        let forecast = memo.forecast();
+        let is_early = forecast.basis != Basis::Measured && memo.line.is_planning() && memo.spent < tuning::EARLY_PLANNING;
+        match memo.compression_if_spilled() {
+            Some(compression) => lead.merging_edge(compression),
+            None if is_early => lead.memo_edge(forecast).max(lead.merging_edge(forecast.compression)),
+            None => lead.memo_edge(forecast),
+        }
     }
 }
 
@@ -150,36 +139,37 @@ impl Strategy for MemoStrategy {
     fn claim(&mut self, task: &Task<'_>, lead: &LeadProgress, budget: &Budget) -> Option<Claim> {
         let method = &budget.settings().method;
         // Beside a listing, a count can only show that there are no more solutions.
-        let is_answer = self.lists_by_plan || !task.sink().is_listing();
-        let is_useless = task.definitions.is_some()
-            || task.has_cutoff()
-            || (!is_answer && task.sink().distinct() > 1);
-        if is_useless || method.memo == Memo::Off {
-            *self = Self { stage: MemoStage::GivenUp, ..Self::default() };
+        let is_answer = self.measure.is_some() || !task.sink().is_listing();
+        if task.definitions.is_some() || (!is_answer && task.sink().distinct() > 1) {
+            self.give_up();
         }
         self.must_finish = is_answer && method.memo == Memo::On;
-        let (mut next, compression) = self.outlook()?;
-        if matches!(self.stage, MemoStage::Waiting) && task.component.get().is_none() {
+        let mut next = self.next_ticks(budget)?;
+        if self.matrix.is_none() && task.component.get().is_none() {
             next = tuning::COMPONENTS.ticks(task);
         }
-        let (forecast, likely_compression) = self.forecast.unwrap_or((f64::INFINITY, 1.0));
         let weight = if is_answer { 1.0 } else { tuning::LISTING_WEIGHT };
-        let is_probed =
-            !self.must_finish && tuning::is_promising(compression.max(likely_compression), weight);
-        let tree = is_probed.then(|| self.probe(task, lead, budget)).flatten();
-        let lead = LeadProgress { tree: tree.unwrap_or(lead.tree), ..*lead };
+        let forecast = self.memo.as_ref().map(|memo| memo.forecast());
+        let is_promising =
+            |it: MemoForecast| tuning::is_promising(it.compression, self.edge(lead), weight);
+        let lead = &match self.measure {
+            Some(Measure::Best(_)) => lead.bounding(),
+            _ if self.must_finish || !forecast.is_some_and(is_promising) => *lead,
+            _ => self.probe(task, lead, budget).map_or(*lead, |ticks| lead.expecting(ticks)),
+        };
 
-        let likely_compression =
-            if forecast < lead.expected_ticks() { likely_compression } else { 1.0 };
-        let share = lead.memo_share(compression.max(likely_compression), weight);
-        let is_cheap = !matches!(self.stage, MemoStage::Counting(_)) || lead.dwarfs(forecast);
+        let (edge, ticks) = (self.edge(lead), forecast.map(|it| it.ticks));
+        let share = tuning::memo_share(edge, weight);
+        self.leads = self.must_finish || share > 1.0;
+        let is_cheap = self.memo.as_ref().is_none_or(|it| it.line.is_planning())
+            || ticks.is_some_and(|it| lead.dwarfs(it));
         let allowed = (share * lead.ticks as f64).max(if is_cheap {
             lead.upfront_ticks(weight)
         } else {
             0.0
         });
         Some(Claim {
-            spent: self.spent,
+            spent: self.spent(),
             next: method.policy.threshold(next),
             allowed: if self.must_finish {
                 f64::INFINITY
@@ -187,35 +177,41 @@ impl Strategy for MemoStrategy {
                 method.policy.memo_ticks(allowed, lead.rounds)
             },
             is_parallel: true,
-            is_favourite: share > 1.0,
-            forecast: self.forecast.filter(|_| is_answer).map(|(ticks, _)| ticks),
+            edge: if self.leads { edge } else { 0.0 },
+            forecast: ticks.filter(|_| is_answer).map(|left| self.spent() as f64 + left),
         })
     }
 
     fn advance(&mut self, task: &Task<'_>, budget: &Budget) {
-        if let MemoStage::Waiting = self.stage {
+        if self.matrix.is_none() {
             let joined = || Components::joined(&task.matrix, task.residual()?);
-            return self
-                .begin(task.component.get().cloned().or_else(joined).map(|it| it.matrix), budget);
+            self.matrix = task.component.get().cloned().or_else(joined).map(|it| it.matrix);
+            let saved =
+                task.observer.zip(self.matrix.as_ref()).and_then(|(it, own)| it.saved_memo(own));
+            self.memo = saved.and_then(|blocks| self.fresh(budget)?.resume(blocks)).map(Box::new);
+            return self.has_given_up = self.matrix.is_none();
         }
         // The steps through a narrow frontier are so short that several are taken at once.
-        let until = self.spent + budget.settings().method.policy.slice(SLICE_TICKS / 10);
+        let until = self.spent() + budget.settings().method.policy.slice(SLICE_TICKS / 10);
         self.step(budget);
-        while self.spent < until
-            && self.outlook().is_some_and(|it| it.0 == 0)
-            && budget.nodes_left() > 0
+        while self.spent() < until && self.next_ticks(budget) == Some(0) && budget.nodes_left() > 0
         {
             self.step(budget);
+        }
+        budget.reporter().merged =
+            self.memo.as_ref().filter(|_| self.leads).map(|it| it.share_done());
+        if task.observer.is_some_and(|observer| observer.is_memo_due()) {
+            self.save(task);
         }
     }
 
     fn proved(&self) -> Proved {
-        let MemoStage::Counting(pass) = &self.stage else { return Proved::default() };
-        let extent = match pass.is_finished() {
-            true if self.lists_by_plan => Extent::Listed,
-            true => Extent::Counted,
-            false => Extent::Partial,
+        let Some(memo) = &self.memo else { return Proved::default() };
+        let extent = match memo.diagram {
+            Some(_) if self.measure.is_some() => Extent::Listed,
+            Some(_) => Extent::Counted,
+            None => Extent::Partial,
         };
-        Proved { solutions: pass.total.clone(), extent }
+        Proved { solutions: memo.proved().clone(), extent }
     }
 }

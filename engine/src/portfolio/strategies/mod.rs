@@ -1,11 +1,13 @@
 //! Each algorithm as a strategy: when it applies, what it claims, and how it reports.
 
 mod argument;
+mod improving;
 mod learning;
 mod memo;
 mod search;
 
 pub(crate) use argument::ArgumentStrategy;
+pub(super) use improving::ImprovingStrategy;
 pub(crate) use learning::LearningStrategy;
 pub(crate) use memo::MemoStrategy;
 pub(super) use search::SearchStrategy;
