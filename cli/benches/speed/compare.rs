@@ -57,7 +57,7 @@ impl Column<'_> {
         let threads = if matches!(self, Self::Own(Variant::TwoThreads)) { "2" } else { "1" };
         let memo = match self {
             Self::Own(Variant::MemoOff) => false,
-            Self::Own(Variant::Default) => true,
+            Self::Own(Variant::Default | Variant::MemoOn | Variant::NoMemo) => true,
             _ => arguments.memo,
         };
         let mut program = Program::own(file, text, threads, memo)?;
@@ -83,6 +83,12 @@ impl Column<'_> {
                 program.command.env("QUADRILLE_CPU", self.name());
             }
             Self::Own(Variant::MemoOff) => program.cap = arguments.cap,
+            Self::Own(variant @ (Variant::MemoOn | Variant::NoMemo)) => {
+                program
+                    .command
+                    .args(["--memo", if variant == Variant::MemoOn { "on" } else { "off" }]);
+                program.cap = arguments.peer_cap;
+            }
             Self::Own(Variant::TwoThreads | Variant::Default) => {}
         }
         Ok(Some(program))

@@ -11,7 +11,8 @@ use quadrille_engine::{LongRun, Problem, Settings, Shard, Solver, formats};
 use crate::process::quadrille;
 use crate::{Arguments, Outcome};
 
-const SHARDS: u32 = 64;
+/// For each of the problems.
+const SHARDS: [u32; 3] = [64, 64, 8];
 /// Far more often than the default, so that a run of seconds has saves to pay for.
 const INTERVAL: Duration = Duration::from_secs(1);
 
@@ -41,10 +42,10 @@ pub fn tables(arguments: &Arguments, scratch: &Path) -> Outcome {
         }
     }
     println!(
-        "\n| instance | nodes unsplit | in {SHARDS} shards | slowest over mean |\n|---|--:|--:|--:|"
+        "\n| instance | shards | seconds unsplit | in shards | slowest over mean, in nodes |\n|---|--:|--:|--:|--:|"
     );
-    for (name, problem) in problems[..2].iter().filter(wanted) {
-        println!("| {name} | {} |", balance(problem)?);
+    for ((name, problem), shards) in problems.iter().zip(SHARDS).filter(|it| wanted(&it.0)) {
+        println!("| {name} | {shards} | {} |", balance(problem, shards)?);
     }
     Ok(())
 }
@@ -80,19 +81,20 @@ fn overhead(problem: &Problem, threads: usize, runs: u32, scratch: &Path) -> Out
     Ok(format!("{:.3} | {:.3} | {median:+.1}% | {least:+.1}% to {most:+.1}%", best[0], best[1]))
 }
 
-fn balance(problem: &Problem) -> Outcome<String> {
+fn balance(problem: &Problem, shards: u32) -> Outcome<String> {
     let mut solver = Solver::with_settings(problem, Settings::new().threads(1));
-    let (mut left, whole) = (solver.count().found().clone(), solver.stats().nodes);
-    let mut nodes = Vec::new();
-    for number in 1..=SHARDS {
+    let (mut left, whole) = (solver.count().found().clone(), solver.stats().elapsed.as_secs_f64());
+    let (mut nodes, mut seconds) = (Vec::new(), 0.0);
+    for number in 1..=shards {
         let part =
-            solver.count_long(&LongRun::new().shard(Shard::new(number, SHARDS)?), || None)?;
+            solver.count_long(&LongRun::new().shard(Shard::new(number, shards)?), || None)?;
         left -= part.count.found();
         nodes.push(solver.stats().nodes);
+        seconds += solver.stats().elapsed.as_secs_f64();
     }
     if left.bits() > 0 {
         return Err(format!("the shards lack {left} solutions").into());
     }
     let (all, most) = (nodes.iter().sum::<u64>(), nodes.iter().copied().fold(0, u64::max));
-    Ok(format!("{whole} | {all} | {:.2}x", most as f64 * f64::from(SHARDS) / all as f64))
+    Ok(format!("{whole:.2} | {seconds:.2} | {:.2}x", most as f64 * f64::from(shards) / all as f64))
 }

@@ -6,6 +6,8 @@ mod baseline;
 mod certificates;
 mod compare;
 mod designs;
+mod estimates;
+mod growth;
 mod instances;
 mod long_runs;
 mod process;
@@ -60,9 +62,18 @@ struct Arguments {
     /// Time any commands beside the earlier build: the files given have the arguments of one on each line
     #[arg(long, requires_all = ["inputs", "earlier"], conflicts_with_all = ["sudoku", "reading"])]
     commands: bool,
-    /// Time verdicts, beside this program. Given a file, it prints the verdict and its own seconds
+    /// Time verdicts, beside this program. Given a file, it prints the answer and its own seconds
     #[arg(long, value_name = "PATH", requires = "inputs", conflicts_with_all = ["sudoku", "reading"])]
     verdicts: Option<PathBuf>,
+    /// What is timed beside that program, such as `count` or `best`
+    #[arg(long, default_value = "unique", requires = "verdicts")]
+    verb: String,
+    /// Set estimates beside the counts that they are of, in place of timing counts
+    #[arg(long, conflicts_with = "inputs")]
+    estimates: bool,
+    /// Time some jobs at one size and at ten times that
+    #[arg(long, conflicts_with = "inputs")]
+    growth: bool,
     /// Do one task with the `sudoku` crate: how the benchmark runs that peer
     #[arg(long, hide = true)]
     sudoku_crate: Option<String>,
@@ -96,6 +107,10 @@ enum Variant {
     Portable,
     /// The search alone, to set beside --memo
     MemoOff,
+    /// The memo alone, to set beside --memo
+    MemoOn,
+    /// The default settings without the memo, to set beside --memo
+    NoMemo,
     /// The default settings, to set beside the search alone
     Default,
 }
@@ -129,6 +144,12 @@ fn run(arguments: &Arguments) -> Outcome {
     }
     if let Some(peer) = &arguments.verdicts {
         return verdicts::table(peer, arguments, scratch.path());
+    }
+    if arguments.estimates {
+        return estimates::table(arguments, scratch.path());
+    }
+    if arguments.growth {
+        return growth::table(arguments, scratch.path());
     }
     if arguments.long_runs {
         return long_runs::tables(arguments, scratch.path());

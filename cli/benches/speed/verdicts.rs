@@ -1,4 +1,4 @@
-//! Verdicts on hard puzzles, beside a solver of another kind.
+//! Verdicts on hard puzzles, or other answers, beside a solver of another kind.
 
 use std::path::Path;
 use std::process::Command;
@@ -15,13 +15,13 @@ const START: f64 = 0.01;
 
 /// A `.survo` file is a Survo puzzle, and any other a raw problem.
 pub fn table(peer: &Path, arguments: &Arguments, scratch: &Path) -> Outcome {
-    println!("| input | verdict | MB | Quadrille | the peer | ratio |");
+    println!("| input | answer | MB | Quadrille | the peer | ratio |");
     println!("|---|---|--:|--:|--:|--:|");
     let mut logarithms = Vec::new();
     for file in &arguments.inputs {
         let name = file.file_stem().unwrap_or_default().display();
         let model = file.extension().filter(|&it| it == "survo").map(|_| "survo");
-        let mut command = quadrille(model.into_iter().chain(["unique", "--threads", "1"]));
+        let mut command = quadrille(model.into_iter().chain([&*arguments.verb, "--threads", "1"]));
         let mut best: Option<Run> = None;
         for runs in 0..arguments.runs {
             if best.as_ref().is_none_or(|run| f64::from(runs) * run.seconds < ENOUGH) {

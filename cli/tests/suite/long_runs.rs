@@ -151,6 +151,27 @@ fn stored_checkpoints_of_version_3_resume() {
     }
 }
 
+/// Each memo has less work left than the limit allows, and the whole count has more.
+#[test]
+fn stored_work_of_the_memo_is_taken_up() {
+    let (stored, folder) = (format!("{ROOT}/cli/tests/stored/memo-1"), tempdir().unwrap());
+    for (name, arguments, count) in [
+        (
+            "line",
+            "tiling count --board 10x10 --pieces domino --reuse --node-limit 5000",
+            "258584046368",
+        ),
+        ("tree", "count ../../cli/tests/stored/memo-1/tree.dlx --node-limit 500", "4237899595776"),
+    ] {
+        let (arguments, file) = (format!("{arguments} --memo on"), folder.path().join(name));
+        assert!(text(&output(&arguments, "").stdout).starts_with(">="));
+        for own in [name.into(), format!(".{name}.memo")] {
+            fs::copy(format!("{stored}/{own}"), folder.path().join(own)).unwrap();
+        }
+        assert_eq!(printed(with_checkpoint(&arguments, &file)), count);
+    }
+}
+
 #[test]
 fn shards_of_a_model_and_of_its_export_do_not_mix() {
     let folder = tempdir().unwrap();

@@ -25,6 +25,9 @@ const END_TICKS: u64 = 300;
 /// The options of an end: its first, and the place of the others among the links.
 type Link = (Option<OptionId>, Option<usize>);
 
+/// An end's loss, and the place of its options among the links.
+type Rest = (i64, Option<usize>);
+
 /// The choices from some step to the last.
 #[derive(Debug)]
 struct End {
@@ -40,8 +43,8 @@ pub(super) struct Ends {
     found: Vec<(Box<[u64]>, End)>,
     /// The greatest total that could still be among the best.
     cutoff: i64,
-    /// Once all are found: for each key its ends, from the best down, each as its loss and its link.
-    by_key: HashMap<Box<[u64]>, Vec<(i64, Option<usize>)>>,
+    /// Once all are found: for each key its ends, from the best down.
+    by_key: HashMap<Box<[u64]>, Vec<Rest>>,
     /// Has the hash of what each of those keys must share with its parents.
     filter: FixedBitSet,
 }

@@ -14,7 +14,7 @@ use crate::bits::DeadKeyFilter;
 use crate::parallel;
 use crate::run::{Allowance, Instructions, Policy, Settings};
 
-const BATCH_TICKS: u64 = 1500;
+pub(super) const BATCH_TICKS: u64 = 1500;
 /// The most buckets whose children make a batch, and the most words from each. They bound the time
 /// between two looks at the limits.
 const MAX_BATCHES: usize = 32;

@@ -10,7 +10,7 @@ use rand::SeedableRng;
 use rand::rngs::ChaCha8Rng;
 use rand::seq::{IndexedRandom, SliceRandom};
 
-use super::expansion::Resources;
+use super::expansion::{BATCH_TICKS, Resources};
 use super::layer::Layer;
 use super::plan::Plan;
 use super::row::{RUNS, Weight};
@@ -65,7 +65,7 @@ impl Forecast {
             let options = plan.step(number).options.len() as f64;
             draft.add_step(
                 plan,
-                (options / 2.0).ceil(),
+                (None, (options / 2.0).ceil()),
                 draft.rows() * (options + 1.0),
                 Basis::Bound,
             );
@@ -107,12 +107,19 @@ impl Draft {
         self.next.map_or(1.0, |next| next.0)
     }
 
-    /// Adds a step in which each row has so many children, and which leaves so many rows.
-    fn add_step(&mut self, plan: &Plan, children: f64, left: f64, basis: Basis) {
+    /// Adds a step that leaves so many rows. Each row has so many children, and if a sample has shown that, takes so many ticks without them.
+    fn add_step(
+        &mut self,
+        plan: &Plan,
+        (ticks, children): (Option<f64>, f64),
+        left: f64,
+        basis: Basis,
+    ) {
         let (number, (rows, own_basis)) = (self.steps.len(), self.next.unwrap_or((1.0, basis)));
         let is_count = !matches!(plan.measure, Measure::Best(_));
         let words = plan.words + 1 + if is_count { self.ways as usize / 64 } else { 0 };
-        let each = row_ticks(&plan.step(number)) as f64 + children * child_ticks(words) as f64;
+        let each = ticks.unwrap_or(row_ticks(&plan.step(number)) as f64)
+            + children * child_ticks(words) as f64;
         let left = left.min(plan.widths[number].exp2()).clamp(1.0, MAX_ROWS);
         self.steps.push(StepForecast { rows, ticks: rows * each });
         self.ticks_by_basis[own_basis as usize] += rows * each;
@@ -166,7 +173,9 @@ impl Forecaster {
         self.is_whole &= work.nodes == parents;
         let each = |total: f64| total / work.nodes as f64;
         let (rows, basis) = self.rows_of(&next, self.draft.rows() * each(next.len() as f64));
-        self.draft.add_step(&self.runs.plan, each(work.children as f64), rows, basis);
+        let own = work.ticks - work.children * child_ticks(next.shape.stride()) - BATCH_TICKS;
+        let row = (Some(each(own as f64)), each(work.children as f64));
+        self.draft.add_step(&self.runs.plan, row, rows, basis);
         self.thin(&next);
         let ticks = work.ticks + 30 * next.len() as u64;
         if !self.runs.is_over() {
@@ -174,7 +183,7 @@ impl Forecaster {
         }
         let (mut draft, plan) = (std::mem::take(&mut self.draft), &self.runs.plan);
         while draft.steps.len() < plan.len() {
-            draft.add_step(plan, 1.0, rows, basis);
+            draft.add_step(plan, (None, 1.0), rows, basis);
         }
         (ticks, Some(draft.finish(plan)))
     }

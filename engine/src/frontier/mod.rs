@@ -29,6 +29,7 @@ mod backward;
 mod bucket;
 mod cheapest;
 mod course;
+mod digits;
 mod estimator;
 mod expansion;
 mod filtering;

@@ -1,7 +1,11 @@
 //! A problem as a series of steps.
 
+use std::borrow::Cow;
+
+use smallvec::SmallVec;
+
 use super::slots::{Slot, Slots};
-use super::transition::{CounterRule, Transition};
+use super::transition::{CounterRule, RUN, Transition};
 use crate::checkpoint::Fingerprint;
 use crate::cost::Measure;
 use crate::problem::{Bounds, ColourId, Columns, Entry, ItemId, Matrix, OptionId};
@@ -9,11 +13,14 @@ use crate::problem::{Bounds, ColourId, Columns, Entry, ItemId, Matrix, OptionId}
 /// Masks this short are allowed in any memory, since they take no more than the problem itself.
 const SHORT_WORDS: usize = 4;
 
-/// Where a step's options and checks end.
+/// Where a step's options, checks and gates end.
 #[derive(Clone, Copy, Debug, Default)]
 struct StepEnd {
     options: usize,
     checks: usize,
+    /// In words.
+    run_gates: usize,
+    group_gates: usize,
 }
 
 /// Each solution of the problem is exactly one way through the steps.
@@ -33,6 +40,8 @@ pub(crate) struct Plan {
     blocks: Vec<u64>,
     adds: Vec<u64>,
     gates: Vec<u64>,
+    run_gates: Vec<u64>,
+    group_gates: Vec<u64>,
     dues: Vec<u64>,
     keeps: Vec<u64>,
     fresh: Vec<u64>,
@@ -111,6 +120,8 @@ impl Plan {
             blocks: &self.blocks[of_options.clone()],
             adds: &self.adds[of_options],
             gate: &self.gates[own.clone()],
+            run_gates: &self.run_gates[start.run_gates..end.run_gates],
+            group_gates: &self.group_gates[start.group_gates..end.group_gates],
             due: &self.dues[own.clone()],
             keep: &self.keeps[own.clone()],
             fresh: &self.fresh[own.end..][..words],
@@ -142,8 +153,23 @@ impl Plan {
                 self.add_item(matrix, entry, frontier);
             }
         }
-        for &option in options {
-            self.add_option(matrix, option, &frontier.slots);
+        let (start, mut sorted) = (self.needs.len(), Cow::from(options));
+        if options.len() > 2 * RUN {
+            // Options that need the same bits come together, and so their runs get gates.
+            sorted.to_mut().sort_by_cached_key(|&option| {
+                let slots = matrix.entries(option).iter().map(|entry| frontier.slots.of(entry));
+                let mut bits = SmallVec::<[_; 12]>::from_iter(
+                    slots.map(|it| (64 * it.word as u32 + it.mask.ilog2()) as u16),
+                );
+                bits.sort_unstable();
+                bits
+            });
+        }
+        sorted.iter().for_each(|&option| self.add_option(matrix, option, &frontier.slots));
+        if options.len() > 2 * RUN {
+            let runs = gates_of(&self.needs[start..], words);
+            self.group_gates.extend(gates_of(&runs, words));
+            self.run_gates.extend(runs);
         }
         for slot in entries().map(|entry| frontier.slots.of(entry)) {
             frontier.active[slot.word] &= if slot.last == step { !slot.mask } else { !0 };
@@ -154,7 +180,12 @@ impl Plan {
             frontier.totals += costs().fold(0, i64::max).abs_diff(costs().fold(0, i64::min)) as f64;
         }
         self.widths.push(frontier.width + frontier.totals.log2());
-        self.ends.push(StepEnd { options: self.options.len(), checks: self.checks.len() });
+        self.ends.push(StepEnd {
+            options: self.options.len(),
+            checks: self.checks.len(),
+            run_gates: self.run_gates.len(),
+            group_gates: self.group_gates.len(),
+        });
     }
 
     /// Does for the current step what one of its items calls for.
@@ -171,7 +202,15 @@ impl Plan {
         }
 
         let mut states = lifetime.slots.len() as u32 + 1;
-        if bounds.upper > 1 {
+        if slots.is_unbounded(matrix, entry.item) {
+            let (field, safe) = (slot.mask, (slot.mask, slot.mask));
+            self.checks.extend((left == 0).then_some(CounterRule {
+                word: slot.word,
+                field,
+                least: field,
+                safe,
+            }));
+        } else if bounds.upper > 1 {
             let capacity = slots.capacity(matrix, entry.item);
             let zero = slot.top() - u64::from(capacity) * slot.unit();
             self.fresh[word] |= if done == 1 { zero } else { 0 };
@@ -192,6 +231,10 @@ impl Plan {
             [&mut self.needs, &mut self.blocks, &mut self.adds].map(|masks| append(masks, words));
         for entry in matrix.entries(option) {
             let own = slots.of(entry);
+            if slots.is_unbounded(matrix, entry.item) {
+                block[own.word] |= own.mask;
+                continue;
+            }
             need[own.word] |= own.top();
             if matrix.bounds(entry.item).upper > 1 {
                 add[own.word] |= own.unit();
@@ -241,6 +284,16 @@ fn check(slot: Slot, zero: u64, capacity: u32, bounds: Bounds, left: u32) -> Cou
         least,
         safe: (value(bounds.lower), value(most_safe)),
     }
+}
+
+/// For each run of some masks, the bits that all of it has.
+fn gates_of(masks: &[u64], words: usize) -> Vec<u64> {
+    let common =
+        |run: &[u64], word| run.iter().skip(word).step_by(words).fold(!0, |all, own| all & own);
+    masks
+        .chunks(RUN * words)
+        .flat_map(|run| (0..words).map(move |word| common(run, word)))
+        .collect()
 }
 
 /// Adds an empty mask.

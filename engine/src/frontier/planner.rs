@@ -6,6 +6,7 @@
 
 use std::sync::Arc;
 
+use super::digits::with_few_colours;
 use super::expansion::Resources;
 use super::forecast::{Basis, Forecast, Forecaster, MAX_GROWTH};
 use super::order::{self, OrderRule};
@@ -94,6 +95,7 @@ pub(super) struct Planner {
 
 impl Planner {
     pub(super) fn new(matrix: &Arc<Matrix>, measure: Measure, resources: Resources) -> Self {
+        let matrix = &with_few_colours(matrix, resources.policy);
         let (entries, items) = (matrix.entry_count() as u64, matrix.item_count() as u64);
         let ticks = |source| {
             let ordering = match source {
@@ -130,9 +132,10 @@ impl Planner {
         }
         let best = self.best().map(|best| &self.candidates[best]);
         let pays = |ticks: u64| best.is_none() || self.spent.saturating_add(ticks) as f64 <= worth;
-        let make = (0..SOURCES.len()).find_map(|place| {
-            Some((PlanningStep::Make(place), self.unmade[place].filter(|&ticks| pays(ticks))?))
-        });
+        let unmade = (0..SOURCES.len()).filter_map(|place| Some((place, self.unmade[place]?)));
+        let mut unmade = unmade.filter(|&(_, ticks)| pays(ticks));
+        let make =
+            if best.is_none() { unmade.next() } else { unmade.min_by_key(|&(_, ticks)| ticks) };
         let measured = best.filter(|best| best.forecast.basis == Basis::Measured);
         let contends = |it: &Candidate| {
             it.sample == 0 || measured.is_none_or(|best| it.ticks() <= CONTENDING * best.ticks())
@@ -145,8 +148,13 @@ impl Planner {
             .min_by(|(_, one), (_, other)| {
                 one.sample.cmp(&other.sample).then(one.ticks().total_cmp(&other.ticks()))
             });
-        let sample = behind.map(|(place, _)| (PlanningStep::Sample(place), 0));
-        if behind.is_some_and(|(_, it)| it.sample == 0) { sample } else { make.or(sample) }
+        // The cheaper comes first, since a measured forecast may show that the other is not worth its ticks.
+        match behind.filter(|(_, it)| {
+            make.is_none_or(|make| it.sample == 0 || it.next_ticks < Some(make.1))
+        }) {
+            Some((place, _)) => Some((PlanningStep::Sample(place), 0)),
+            None => make.map(|(source, ticks)| (PlanningStep::Make(source), ticks)),
+        }
     }
 
     /// Takes a step, and gives its ticks.

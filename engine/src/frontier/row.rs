@@ -17,7 +17,7 @@ pub(super) enum Weight {
 
 /// The number of those runs.
 pub(super) const RUNS: usize = 4;
-/// The sizes of all losses add up to less than this, so no sum wraps around.
+/// No sum of losses is as far from 0 as this, so none wraps around.
 pub(super) const NO_LOSS: u64 = 1 << 63;
 
 /// The form of a row.
@@ -78,6 +78,7 @@ impl RowShape {
             (1, 4) => job(Self { key: 1, limbs: 4, ..ways }),
             (2, 1) => job(Self { key: 2, limbs: 1, ..self }),
             (2, 2) => job(Self { key: 2, limbs: 2, ..ways }),
+            (2, 3) => job(Self { key: 2, limbs: 3, ..ways }),
             (3, 1) => job(Self { key: 3, limbs: 1, ..self }),
             _ => job(self),
         }

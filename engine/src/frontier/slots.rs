@@ -3,11 +3,12 @@
 //! An item that is covered at most once has a bit, which is set when it is covered. One with colours
 //! has a bit for each colour, which is set when that colour can no longer be used. An item with a
 //! greater bound has a counter, which starts so that its top bit is set when the item is full. So an
-//! option always fits where none of its bits is set. Bits are used again after their last step.
+//! option always fits where none of its bits is set. An item that only needs one cover, and cannot get too many,
+//! has a bit that rules nothing out. Bits are used again after their last step.
 
 use smallvec::SmallVec;
 
-use crate::problem::{ColourId, Entry, ItemId, Matrix, OptionId};
+use crate::problem::{Bounds, ColourId, Entry, ItemId, Matrix, OptionId};
 
 /// The most words in a key. One of them is left for a total cost.
 pub(super) const MAX_WORDS: usize = 129;
@@ -78,7 +79,9 @@ impl Slots {
         let mut born = born.into_iter().peekable();
         for step in 0..steps.len() {
             while let Some((_, item)) = born.next_if(|&(first, _)| first == step) {
-                let bits = 1 + this.capacity(matrix, item).next_power_of_two().ilog2();
+                let most =
+                    if this.is_unbounded(matrix, item) { 1 } else { this.capacity(matrix, item) };
+                let bits = 1 + most.next_power_of_two().ilog2();
                 for &slot in &this.lifetimes[item.index()].slots {
                     let slot = &mut this.slots[slot as usize];
                     (slot.word, slot.mask) = first_fit(&taken, bits)?;
@@ -101,6 +104,12 @@ impl Slots {
     /// The most covers that an item can get.
     pub(super) fn capacity(&self, matrix: &Matrix, item: ItemId) -> u32 {
         matrix.bounds(item).upper.min(self.lifetimes[item.index()].steps)
+    }
+
+    /// Whether an item with a multiplicity needs only one cover, and takes all that it can get.
+    pub(super) fn is_unbounded(&self, matrix: &Matrix, item: ItemId) -> bool {
+        let Bounds { lower, upper } = matrix.bounds(item);
+        lower == 1 && upper > 1 && upper >= self.lifetimes[item.index()].steps
     }
 
     fn index(&self, entry: &Entry) -> usize {

@@ -36,7 +36,7 @@ impl Successors {
     ) {
         unsorted.clear();
         let (stride, mut child) = (shape.stride(), [0; MAX_WORDS]);
-        let (mut nodes, mut parents, mut ticks) = (0, 0, 0);
+        let (mut nodes, mut parents, mut ticks, mut spared) = (0, 0, 0, 0);
         'blocks: for rows in rows.chunks(DeadKeyFilter::BLOCK * stride) {
             survivors.clear();
             match filter {
@@ -46,7 +46,7 @@ impl Successors {
             ticks += filter.map_or(0, DeadKeyFilter::ticks);
             for &place in survivors.iter() {
                 let (key, weight) = rows[place * stride..][..stride].split_at(shape.key);
-                step.children(
+                spared += step.children(
                     key,
                     &mut child,
                     #[inline(always)]
@@ -69,7 +69,7 @@ impl Successors {
             nodes += rows.len() / stride;
         }
         let work = Work::of(step, shape, parents, unsorted.len() / stride);
-        self.work = Work { nodes: nodes as u64, ticks: ticks + work.ticks, ..work };
+        self.work = Work { nodes: nodes as u64, ticks: ticks + work.ticks - spared as u64, ..work };
     }
 
     /// Takes over the listed rows, by a counting sort.

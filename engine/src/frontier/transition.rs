@@ -2,6 +2,9 @@
 
 use crate::problem::OptionId;
 
+/// The options that are tried on a key together.
+pub(super) const RUN: usize = 64;
+
 /// The rule for the field of a key that counts an item's covers. Its values are in place.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct CounterRule {
@@ -25,6 +28,9 @@ pub(super) struct Transition<'a> {
     pub(super) adds: &'a [u64],
     /// The bits that rule out every option.
     pub(super) gate: &'a [u64],
+    /// In a step of many options, the same for each run of [`RUN`], and for each group of so many runs.
+    pub(super) run_gates: &'a [u64],
+    pub(super) group_gates: &'a [u64],
     /// The items that have their last chance here, and must take it.
     pub(super) due: &'a [u64],
     /// The bits that later steps read, and the first values of the next step's new counters.
@@ -35,14 +41,14 @@ pub(super) struct Transition<'a> {
 
 impl Transition<'_> {
     /// Visits each key that follows `parent`, after its option's place in the step. `child` is room
-    /// for one key.
+    /// for one key. Gives the number of words that gates have spared it.
     #[inline(always)]
     pub(super) fn children(
         &self,
         parent: &[u64],
         child: &mut [u64],
         mut visit: impl FnMut(Option<usize>, &[u64]),
-    ) {
+    ) -> usize {
         let words = parent.len();
         let child = &mut child[..words];
         child.copy_from_slice(parent);
@@ -50,14 +56,22 @@ impl Transition<'_> {
             visit(None, child);
         }
         if meets(parent, self.gate) {
-            return;
+            return if self.run_gates.is_empty() { 0 } else { self.needs.len() };
         }
-        for (run, needs) in self.needs.chunks(64 * words).enumerate() {
-            let mut fitting = needs
+        let (mut run, mut spared) = (0, 0);
+        while run * RUN < self.options.len() {
+            let needs = &self.needs[run * RUN * words..];
+            let skipped = self.runs_ruled_out(parent, run);
+            if skipped > 0 {
+                (run, spared) =
+                    (run + skipped, spared + needs.len().min(skipped * RUN * words) - words);
+                continue;
+            }
+            let mut fitting = needs[..needs.len().min(RUN * words)]
                 .chunks_exact(words)
                 .rfold(0_u64, |fitting, need| fitting << 1 | u64::from(!meets(parent, need)));
             while fitting != 0 {
-                let place = 64 * run + fitting.trailing_zeros() as usize;
+                let place = RUN * run + fitting.trailing_zeros() as usize;
                 fitting &= fitting - 1;
                 let (block, add) =
                     (&self.blocks[place * words..][..words], &self.adds[place * words..][..words]);
@@ -69,6 +83,22 @@ impl Transition<'_> {
                     visit(Some(place), child);
                 }
             }
+            run += 1;
+        }
+        spared
+    }
+
+    /// How many runs from one on a gate rules out.
+    #[inline(always)]
+    fn runs_ruled_out(&self, key: &[u64], run: usize) -> usize {
+        match self.run_gates {
+            [] => 0,
+            _ if run.is_multiple_of(RUN)
+                && meets(key, &self.group_gates[run / RUN * key.len()..]) =>
+            {
+                RUN
+            }
+            gates => meets(key, &gates[run * key.len()..]).into(),
         }
     }
 

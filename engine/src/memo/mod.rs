@@ -23,6 +23,8 @@ pub(crate) use sharding::is_indivisible;
 
 /// A tree is looked for if that takes less than this share of the line's forecast.
 const ELIMINATION_SHARE: f64 = 0.02;
+/// A pass in portions loses merges. It is taken to be slower by this power of the memory that it lacks.
+const SLOWING_POWER: f64 = 1.5;
 /// The most ticks that the tree gets for each of the line's.
 const MAX_TREE_SHARE: f64 = 16.0;
 
@@ -39,6 +41,8 @@ enum Tree {
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct MemoForecast {
     pub(crate) ticks: f64,
+    /// How many times as long it should take for lack of memory.
+    pub(crate) slowing: f64,
     pub(crate) basis: Basis,
     /// About how many nodes a search in the line's order would make for each of the line's.
     pub(crate) compression: f64,
@@ -84,7 +88,7 @@ impl Memoiser {
         let mut memo = Self::new(matrix, Measure::Count, resources);
         memo.line.plan_for(ticks);
         while memo.line.is_planning() && memo.line.next_ticks() <= Some(ticks) && budget.goes_on() {
-            memo.spent += memo.line.advance(0).0.ticks;
+            memo.spent += memo.advance_line(0).ticks;
         }
         if Elimination::making_ticks(matrix) <= ticks {
             memo.spent += memo.advance_tree(0).ticks;
@@ -108,7 +112,12 @@ impl Memoiser {
         let line = self.line.chosen().map(|(_, it)| (it.basis, it.compression));
         let (basis, compression) = line.unwrap_or((Basis::Guess, 1.0));
         let basis = if on_tree < on_line { Basis::Bound } else { basis };
-        MemoForecast { ticks: on_line.min(on_tree), basis, compression }
+        let bytes = self.measured_bytes().filter(|_| on_line <= on_tree).unwrap_or(0.0);
+        let slowing = (bytes / self.resources.allowance.bytes as f64)
+            .powf(SLOWING_POWER)
+            .min(compression)
+            .max(1.0);
+        MemoForecast { ticks: on_line.min(on_tree), slowing, basis, compression }
     }
 
     /// The nodes and the bytes that the quicker way should take, before either has started.
@@ -155,6 +164,7 @@ impl Memoiser {
 
     fn advance_line(&mut self, most: u64) -> Work {
         let (work, findings) = self.line.advance(most);
+        self.resources.allowance.hold(self.measured_bytes().unwrap_or(0.0) as usize);
         match findings {
             Some(Findings::Counted(plan, by_cost)) => {
                 (self.diagram, self.by_cost) = (Some(Diagram::Plan(plan)), by_cost)
@@ -226,6 +236,11 @@ impl Memoiser {
             }
             Tree::Unknown | Tree::GivenUp => f64::INFINITY,
         }
+    }
+
+    /// The line's memory, if its forecast can be trusted on that.
+    fn measured_bytes(&self) -> Option<f64> {
+        self.line.chosen().filter(|(_, it)| it.basis == Basis::Measured).map(|(_, it)| it.bytes)
     }
 
     fn tree_bytes(&self) -> usize {

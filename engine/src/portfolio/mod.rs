@@ -27,12 +27,12 @@ pub(crate) use observer::{Observer, SavedSearch, Sum};
 pub(crate) use reductions::{ByComponents, BySymmetry, Lift, SymmetrySource, merge_terms, usable};
 use scheduler::Scheduler;
 pub(crate) use sink::Sink;
-use strategies::{ArgumentStrategy, ImprovingStrategy, SearchStrategy};
+use strategies::{ArgumentStrategy, ImprovingStrategy, SearchStrategy, SweepStrategy};
 pub(crate) use strategies::{LearningStrategy, MemoStrategy};
 pub(crate) use strategy::{End, Reduction, Rewrite};
 use strategy::{Lead, LeadProgress, Strategy};
 pub(crate) use task::Task;
-pub(crate) use tuning::GRACE_TICKS;
+pub(crate) use tuning::{GRACE_TICKS, LARGE_GROUP};
 
 /// The strategies' work on one subproblem. The search itself is kept outside, since its buffers serve
 /// many runs.
@@ -43,12 +43,19 @@ pub(crate) struct Portfolio {
     pub(crate) learning: LearningStrategy,
     pub(crate) argument: ArgumentStrategy,
     improving: ImprovingStrategy,
+    sweep: SweepStrategy,
 }
 
 impl Portfolio {
     /// Every strategy but the lead. Of those that are equally far behind, the first goes first.
     fn strategies(&mut self) -> Vec<&mut dyn Strategy> {
-        vec![&mut self.memo, &mut self.learning, &mut self.argument, &mut self.improving]
+        vec![
+            &mut self.sweep,
+            &mut self.memo,
+            &mut self.learning,
+            &mut self.argument,
+            &mut self.improving,
+        ]
     }
 
     /// Works on a task until it is settled, or the run has stopped.

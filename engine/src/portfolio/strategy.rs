@@ -70,6 +70,8 @@ pub(crate) struct LeadProgress {
     pub(super) ticks: u64,
     /// The nodes of the whole tree, judged by the first rounds.
     pub(super) tree: f64,
+    /// Whether it has found more than one solution.
+    pub(super) has_several: bool,
     /// The ticks until the solution limit, at the rate so far.
     pub(super) to_limit: Option<f64>,
     /// The share of the tree that has been searched, if there is one to go by.

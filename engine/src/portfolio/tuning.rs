@@ -21,8 +21,10 @@ pub(super) const FIRST_ROUND: Threshold = Threshold(250_000, 10);
 /// The first few rounds come before any restart, so the path of the search still shows its progress.
 /// A quarter: 2.9x on the same queens. Four times: no change.
 pub(super) const EARLY_ROUNDS: u64 = 4;
-/// The fewest ticks that a node of a long search takes. Ten searches took from 28 to 576.
-const LEAST_NODE_TICKS: f64 = 30.0;
+/// The fewest ticks that a node of a long search takes. Ten searches took from 28 to 576. What a node takes
+/// beyond the second figure counts as further nodes.
+pub(super) const LEAST_NODE_TICKS: f64 = 30.0;
+pub(super) const MOST_NODE_TICKS: f64 = 2000.0;
 /// A strategy gets a core to itself if its share comes to this much of one. It is not tuned: half is
 /// where a whole core is nearer to the share than none.
 pub(super) const CORE_SHARE: f64 = 0.5;
@@ -45,7 +47,7 @@ const LARGE_DETECTION_SHARE: f64 = 0.25;
 /// Without that, queen domination took 1.6 times as long.
 pub(super) const BRANCHED_TERM: Threshold = Threshold(4_000_000, 0);
 /// From this order on, partial solutions are merged. A smaller group is used up by one branching.
-pub(super) const LARGE_GROUP: u64 = 64;
+pub(crate) const LARGE_GROUP: u64 = 64;
 /// A partial solution's form is cut short after so many times the ticks that the group took.
 pub(super) const FORM_GROWTH: u64 = 100;
 /// The share of the expected ticks that merging may take. While solutions are few, the learner may
@@ -74,9 +76,13 @@ const UPFRONT: f64 = 4.0;
 /// either: 5.3x and 2.7x on set partitions. Four times saves 2% in the mean.
 const SMALL_UPFRONT: f64 = 10_000_000.0;
 const LARGE_UPFRONT_SHARE: f64 = 0.1;
+/// No forecast is so far out that a search which finds solutions and expects so many ticks will finish.
+const HOPELESS_TICKS: f64 = 1e20;
 /// The memo's share is this power of its edge. Where the forecasts are level, either choice will do, and
 /// half of the time for each would be twice as slow.
 const EDGE_POWER: f64 = 4.0;
+/// Forecasts waver, so a memo that leads has its edge multiplied by this.
+pub(super) const INERTIA: f64 = 1.5;
 /// Branch and bound is expected to take so many times its ticks so far.
 const BOUNDING_AHEAD: f64 = 5.0;
 /// The compression from which the share of a memo without a forecast grows. A quarter, and four times: 1.11x.
@@ -94,6 +100,8 @@ pub(super) const LEAST_COMPRESSION: f64 = 8.0;
 /// A quarter of each: 1.09x and 1.02x on matchings. Four times: no change.
 pub(super) const PROBING_SHARE: u64 = 64;
 pub(super) const PROBING: Threshold = Threshold(25_000, 50);
+/// The mean of a few probes lacks the rare large ones, and is taken to be too low by this factor.
+const PROBES_BIAS: f64 = 1.4;
 /// The probes that make an estimate. A quarter: 2.6x on cubic graphs. Four times: no change.
 pub(super) const LEAST_PROBES: f64 = 8.0;
 
@@ -104,6 +112,10 @@ const IMPROVING_SHARE: f64 = 0.1;
 /// this took, within the share.
 const PATIENCE: f64 = 3.0;
 const MAX_IMPROVING_SHARE: f64 = 4.0;
+
+/// The search's ticks before a sweep, which are those of a descent; and the sweep's, which are those of several.
+pub(super) const BEFORE_SWEEP: Threshold = Threshold(3_000_000, 20);
+pub(super) const SWEEP: Threshold = Threshold(1_000_000, 200);
 
 /// The learner leaves when the search has found so many more solutions than it has. A quarter saves
 /// under 1% in the mean. Four times: 1.03x on queens.
@@ -164,9 +176,23 @@ impl LeadProgress {
 
     /// The ticks that may have gone into shortening the search, without evidence that they will.
     pub(super) fn upfront_ticks(&self, weight: f64) -> f64 {
-        let ticks = self.ticks as f64;
-        let most = (UPFRONT * ticks).min(SMALL_UPFRONT + LARGE_UPFRONT_SHARE * ticks);
-        (weight * (SHARE * self.expected_ticks()).min(most)).max(SHARE * ticks)
+        let most = SMALL_UPFRONT + LARGE_UPFRONT_SHARE * self.ticks as f64;
+        self.upfront_within(if self.is_hopeless() { f64::INFINITY } else { most }, weight)
+    }
+
+    /// The same for components and a first plan, which take about as long as reading the problem.
+    pub(super) fn first_ticks(&self, weight: f64) -> f64 {
+        self.upfront_within(f64::INFINITY, weight)
+    }
+
+    fn upfront_within(&self, most: f64, weight: f64) -> f64 {
+        let (ticks, share) =
+            (self.ticks as f64, if self.is_hopeless() { MAX_SHARE } else { UPFRONT });
+        (weight * (SHARE * self.expected_ticks()).min(share * ticks).min(most)).max(SHARE * ticks)
+    }
+
+    pub(super) fn is_hopeless(&self) -> bool {
+        self.has_several && self.expected_ticks() > HOPELESS_TICKS
     }
 
     /// Whether some ticks are few beside those that the search promises to take.
@@ -175,8 +201,17 @@ impl LeadProgress {
     }
 
     /// The same search, if it is to take so many ticks in all.
-    pub(super) fn expecting(&self, ticks: f64) -> Self {
+    fn expecting(&self, ticks: f64) -> Self {
         Self { tree: ticks / LEAST_NODE_TICKS, ..*self }
+    }
+
+    /// The same, if probes say so. They mostly err on the low side, so the first rounds have a say too.
+    pub(super) fn probed(&self, ticks: f64) -> Self {
+        self.expecting(
+            PROBES_BIAS
+                * ticks
+                * (LEAST_NODE_TICKS * self.tree / ticks).clamp(1.0, MAX_SHARE).sqrt(),
+        )
     }
 
     /// Branch and bound has no forecast, so it is taken to have most of its work ahead.
@@ -190,12 +225,15 @@ impl LeadProgress {
 
     /// How many times sooner the memo should finish than the search.
     pub(super) fn memo_edge(&self, forecast: MemoForecast) -> f64 {
-        let ticks = self.ticks as f64;
-        let left = (self.expected_ticks() * self.share_left()).min(self.expected_ticks() - ticks);
+        let (ticks, expected) = (self.ticks as f64, self.expected_ticks());
+        // A search that has outlived its forecast is taken to be less than half way.
+        let by_pace =
+            self.share_done.map_or(0.0, |done| ticks * (self.share_left() / done).min(1.5));
+        let left = if expected > ticks { (expected - ticks).max(by_pace) } else { 1.5 * ticks };
         if forecast.basis == Basis::Guess {
             0.0
         } else {
-            left.max(ticks / 2.0) / (forecast.ticks + 1.0)
+            left / (forecast.slowing * forecast.ticks + 1.0)
         }
     }
 
@@ -251,6 +289,11 @@ impl Outlook {
         let ticks = (UPFRONT * self.spent).min(SMALL_UPFRONT + LARGE_DETECTION_SHARE * self.spent);
         let ticks = ticks.min(DETECTION_SHARE * self.expected);
         policy.merging_allowed(ticks, self.lead.rounds) as u64
+    }
+
+    /// Whether a strategy is far ahead, and will finish before such a search could have so many ticks.
+    pub(super) fn leaves_no_time_for(&self, ticks: u64) -> bool {
+        self.edge >= WEIGHT_OVER_FAVOURITE && DETECTION_SHARE * self.expected < ticks as f64
     }
 
     /// The ticks that the merging of isomorphic partial solutions may have had.

@@ -32,6 +32,8 @@ pub(crate) struct DomWdeg {
     /// What one failure counts for. Doubling it halves all earlier ones.
     unit: f32,
     in_use: bool,
+    /// Unless it is empty, what the plain rule adds to each item's degree.
+    pub(crate) handicaps: Vec<u32>,
 }
 
 impl DomWdeg {
@@ -77,7 +79,8 @@ impl DomWdeg {
             Some(failures) if self.in_use && (2..SETTLED).contains(&degree) => {
                 (degree as f32 / (1.0 + failures / self.unit)).to_bits()
             }
-            _ => degree,
+            _ if self.handicaps.is_empty() || !(2..SETTLED).contains(&degree) => degree,
+            _ => degree.saturating_add(self.handicaps[item.index()]).min(SETTLED - 1),
         };
         Priority(u64::from(rank) << 32 | u64::from(item.0))
     }

@@ -93,6 +93,11 @@ impl Policy {
         self.0.map_or(!0, |_| 0xc000_0000_0003_0000)
     }
 
+    /// The colours of an item that get a bit each in the memo's keys.
+    pub(crate) fn most_colours(self, tuned: u64) -> u64 {
+        self.0.filter(|seed| seed >> 15 & 1 == 1).map_or(tuned, |_| 0)
+    }
+
     /// The rows of a bucket of the memo. In the tests a few are enough for several threads.
     pub(crate) fn bucket_rows(self, tuned: usize) -> usize {
         self.0.map_or(tuned, |_| 4)

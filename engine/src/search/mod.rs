@@ -17,6 +17,7 @@ mod position;
 mod proof_log;
 mod restarts;
 mod setup;
+mod sweep;
 mod switching;
 
 use crate::bits::SlicedSearch;

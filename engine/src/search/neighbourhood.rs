@@ -25,7 +25,7 @@ const FIRST_SIZE: f64 = 8.0;
 const GROWTH: f64 = 1.1;
 /// Each choice is the best of so many random ones.
 const CONTESTANTS: usize = 4;
-/// The ticks for picking an option, and for each entry of the problem when a neighbourhood is set up.
+/// The ticks for picking or keeping an option, and for each entry of the problem when a neighbourhood is set up.
 const PICK_TICKS: u64 = 400;
 const ENTRY_TICKS: u64 = 12;
 
@@ -101,8 +101,9 @@ impl NeighbourhoodSearch {
         self.search.reset(true, Some(&self.pricing));
         // Without its first free option, the solution cannot be found again.
         self.search.start(&Subproblem::new().force(kept).forbid(free.first().copied()));
+        let options = solution.options().len() as u64;
         self.current = Some((loss, solution));
-        PICK_TICKS * picks + ENTRY_TICKS * self.matrix.entry_count() as u64
+        PICK_TICKS * (picks + options) + ENTRY_TICKS * self.matrix.entry_count() as u64
     }
 
     /// The options to set free, and the picks that it took to find them.

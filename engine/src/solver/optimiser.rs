@@ -18,6 +18,8 @@ use crate::run::{Budget, Stop};
 
 /// How far the first cutoff is from the root's bound, as a share of the way to the dive's solution.
 const FIRST_STRIDE: f64 = 1.0 / 64.0;
+/// The dive may be poor and the bound exact. So shorter strides come before that one, each so many times the last.
+const SHORT_STRIDES: [f64; 3] = [1.0 / 32_768.0, 1.0 / 1024.0, 1.0 / 32.0];
 /// How many times longer than the last each pass should take.
 const GROWTH: f64 = 4.0;
 
@@ -118,10 +120,15 @@ impl<'a> Optimiser<'a> {
     /// Raises the bound of a full ranking until it is proved.
     fn prove(&mut self, ranking: &Ranking) -> Result<(), Stop> {
         let mut stride = (ranking.cutoff() as f64 - ranking.bound() as f64) * FIRST_STRIDE;
+        let first = stride;
+        let unit = self.objective.unit() as f64;
+        let mut short =
+            SHORT_STRIDES.into_iter().map(|share| share * first).filter(|&it| it >= unit);
         let mut last_ticks = None;
         while !ranking.is_proved() {
             let (bound, cutoff) = (ranking.bound(), ranking.cutoff());
-            stride = stride.max(self.objective.unit() as f64);
+            let early = short.next();
+            stride = early.unwrap_or(stride).max(unit);
             // A pass that stops just short of the end would be done again.
             let is_last = 1.5 * stride > cutoff as f64 - bound as f64;
             ranking.begin_pass(if is_last {
@@ -134,6 +141,10 @@ impl<'a> Optimiser<'a> {
                 break;
             }
             ranking.end_pass();
+            if early.is_some() {
+                stride = first;
+                continue;
+            }
             let ticks = (self.portfolio.search_ticks() - before + 1) as f64;
             let growth = last_ticks.replace(ticks).map_or(2.0, |last: f64| ticks / last);
             stride *= (GROWTH.ln() / growth.max(1.01).ln()).clamp(0.5, 3.0);

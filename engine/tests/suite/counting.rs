@@ -5,14 +5,16 @@ use std::time::Duration;
 use proptest::prelude::*;
 use quadrille_engine::{BigUint, Count, Memo, Settings, Solver, Stop, Verdict};
 
-use crate::methods::memos;
+use crate::methods::{memos, trees};
 use crate::oracle::{self, Solutions};
-use crate::problems::{Features, Spec, dominoes, graphs, parse, queens, seeded};
+use crate::problems::{Features, Spec, coloured_tree, dominoes, graphs, parse, queens, seeded};
 
 fn agrees(spec: &Spec, seed: u64, expected: &Solutions) {
     let mut uses = vec![BigUint::ZERO; spec.options.len()];
     expected.iter().flatten().for_each(|&option| uses[option] += 1_u8);
-    for settings in memos(seed).into_iter().chain([Settings::new().memo(Memo::Off)]) {
+    for settings in
+        memos(seed).into_iter().chain(trees(seed)).chain([Settings::new().memo(Memo::Off)])
+    {
         let mut solver = spec.solver(settings.clone());
         assert_eq!(solver.count(), Count::Exact(expected.len().into()), "{solver:?}");
         let nodes = solver.stats().nodes;
@@ -64,6 +66,14 @@ proptest! {
     }
 
     #[test]
+    fn tree_like_problems_match_plain_backtracking(seed: u64) {
+        let spec = Spec::tree_like(seed);
+        let expected = oracle::by_backtracking(&spec).filter(|all| all.len() < 3000);
+        prop_assume!(expected.is_some());
+        agrees(&spec, seed, &expected.unwrap());
+    }
+
+    #[test]
     fn copies_of_each_item_make_long_keys_and_change_nothing(seed: u64) {
         let mut spec = Spec::small(seed);
         let expected = oracle::by_backtracking(&spec).filter(|all| all.len() < 500);
@@ -85,6 +95,65 @@ proptest! {
         prop_assume!(expected.is_some());
         agrees(&spec, seed, &expected.unwrap());
     }
+}
+
+#[test]
+fn steps_of_many_options_match_plain_backtracking() {
+    let mut wide = 0;
+    for (seed, spec) in (0..60).map(|seed| (seed, Spec::planted(seed, Features::ALL))) {
+        let is_wide = spec.options.len() > 30 * spec.bounds.len();
+        let Some(all) = is_wide.then(|| oracle::by_backtracking(&spec)).flatten() else { continue };
+        let on = Settings::new().memo(Memo::On).threads(1);
+        for settings in [on.clone(), on.random_policy(seed)] {
+            assert_eq!(spec.solver(settings).count(), Count::Exact(all.len().into()));
+        }
+        wide += 1;
+    }
+    assert!(wide >= 5, "{wide}");
+}
+
+#[test]
+fn an_item_with_many_colours_takes_a_few_nodes_for_each() {
+    let line = |colour| format!("a x:{colour}\nb x:{}\nb x:{}\n", colour / 2, 2 * colour);
+    let problem = parse(&format!("a b | x\nb\nb x\n{}", String::from_iter((0..9000).map(line))));
+    let mut solver = Solver::with_settings(&problem, Settings::new().memo(Memo::On));
+    assert_eq!(solver.count(), Count::Exact((9000_u32 + 9000 + 4500).into()));
+    assert!(solver.stats().nodes < 20_000);
+}
+
+#[test]
+fn a_large_tree_is_counted_sampled_and_split_by_option_with_no_flag() {
+    let (problem, settings) =
+        (coloured_tree(3000), Settings::new().threads(1).node_limit(50_000_000));
+    let (mut solver, third) =
+        (Solver::with_settings(&problem, settings), BigUint::from(1_u8) << 2999);
+    assert_eq!(solver.count(), Count::Exact(&third * 3_u8));
+    assert!(solver.marginals().unwrap().counts().iter().all(|count| *count == third));
+    let drawn = solver.sample(3, 1, |solution| {
+        assert_eq!(problem.check(solution.options()), Ok(()));
+        std::ops::ControlFlow::Continue(())
+    });
+    assert_eq!(drawn, Count::Exact(3_u8.into()));
+}
+
+/// From the OEIS: A045846. Only the order by rows is quick, and the widths do not show that.
+#[test]
+fn a_board_of_squares_gets_a_good_order() {
+    let cells = |top: usize, left: usize, side: usize| {
+        String::from_iter(
+            (0..side * side).map(|it| format!("{}.{} ", top + it / side, left + it % side)),
+        )
+    };
+    let places = (1..=13).flat_map(|side| {
+        (0..(14 - side) * (14 - side)).map(move |it| (it / (14 - side), it % (14 - side), side))
+    });
+    let options = String::from_iter(places.map(|(top, left, side)| cells(top, left, side) + "\n"));
+    let problem = parse(&format!("{}\n{options}", cells(0, 0, 13)));
+    let settings = Settings::new().threads(1).node_limit(5_000_000);
+    assert_eq!(
+        Solver::with_settings(&problem, settings).count().to_string(),
+        "1451740730942350766748"
+    );
 }
 
 fn number(digits: &str) -> BigUint {

@@ -7,17 +7,17 @@ use std::time::Duration;
 
 use proptest::prelude::*;
 use quadrille_engine::{
-    BigUint, Builder, Cancel, Count, Job, LongRun, Memo, Problem, Settings, Shard, Solver, Stop,
-    Subtotal, Symmetries, merge_checkpoints,
+    BigUint, Builder, Cancel, Count, Job, LongRun, Memo, Orbits, Problem, Settings, Shard, Solver,
+    Stop, Subtotal, Symmetries, merge_checkpoints,
 };
 use rand::rngs::ChaCha8Rng;
 use rand::seq::{IndexedRandom, SliceRandom};
 use rand::{RngExt, SeedableRng};
 use tempfile::tempdir;
 
-use crate::methods::{memos, methods, random_policies};
+use crate::methods::{memos, methods, random_policies, trees};
 use crate::oracle;
-use crate::problems::{Features, Spec, dominoes, graphs, queens, seeded};
+use crate::problems::{Features, Spec, coloured_tree, dominoes, graphs, queens, seeded};
 
 fn part(file: &Path, number: u32, shards: u32) -> LongRun {
     LongRun::new().shard(Shard::new(number, shards).unwrap()).checkpoint(file)
@@ -60,7 +60,8 @@ proptest! {
 
     #[test]
     fn tiny_stops_splits_and_merges_give_the_oracles_count(seed: u64) {
-        let spec = match seed % 4 {
+        let spec = match seed % 5 {
+            4 => Spec::tree_like(seed),
             0 => Spec::tiny(seed, Features::ALL),
             1 => Spec::tiny(seed, Features::ALL).beside(Spec::small(!seed)),
             2 => Spec::small(seed),
@@ -112,6 +113,83 @@ fn a_resumed_count_still_has_its_memo() {
     assert!(count(&problem, searching, &run).unwrap().count.exact().is_none());
     let resumed = count(&problem, Settings::new().node_limit(2_000_000), &run).unwrap();
     assert_eq!(resumed.to_string(), "112202208776036178000000");
+}
+
+/// The runs that a count takes if each may have so many nodes, and the count.
+fn in_short_runs(file: &Path, mut count: impl FnMut(&LongRun, u64) -> Subtotal) -> (u64, Count) {
+    let counts = (1..2000).map(|runs| (runs, count(&LongRun::new().checkpoint(file), runs).count));
+    let finished = counts.into_iter().find(|(_, count)| count.stop().is_none()).unwrap();
+    assert_eq!(fs::read_dir(file.parent().unwrap()).unwrap().count(), 1, "a file is left over");
+    finished
+}
+
+proptest! {
+    #![proptest_config(seeded(60))]
+
+    #[test]
+    fn a_memo_that_is_stopped_at_random_goes_on_to_the_oracles_count(seed: u64) {
+        let spec = if seed % 2 == 0 { Spec::tree_like(seed) } else { Spec::small(seed) };
+        let Some(all) = oracle::by_backtracking(&spec) else { return Ok(()) };
+        let (rng, folder) = (&mut ChaCha8Rng::seed_from_u64(seed), tempdir().unwrap());
+        let settings = [&memos(seed)[..4], &trees(seed)].concat();
+        let (_, count) = in_short_runs(&folder.path().join("file"), |run, runs| {
+            let own = settings.choose(rng).unwrap().clone().node_limit(rng.random_range(0..8 * runs * runs));
+            spec.solver(own).count_long(run, || None).unwrap()
+        });
+        prop_assert_eq!(count, Count::Exact(all.len().into()));
+    }
+}
+
+#[test]
+fn short_runs_of_the_memo_add_up() {
+    for (problem, known, nodes) in [
+        (dominoes(14, 14, &[]), "112202208776036178000000".parse::<BigUint>().unwrap(), 30_000),
+        (coloured_tree(400), BigUint::from(3_u8) << 399, 1000),
+    ] {
+        let (folder, on) = (tempdir().unwrap(), Settings::new().memo(Memo::On).threads(1));
+        let mut whole = Solver::with_settings(&problem, on.clone());
+        assert_eq!(whole.count(), Count::Exact(known.clone()));
+        let (runs, count) = in_short_runs(&folder.path().join("file"), |run, _| {
+            count(&problem, on.clone().node_limit(nodes), run).unwrap()
+        });
+        assert_eq!(count, Count::Exact(known));
+        assert!((3..=3 + 3 * whole.stats().nodes / nodes).contains(&runs), "{runs}");
+    }
+}
+
+#[test]
+fn a_damaged_memo_is_told_and_costs_only_time() {
+    let (problem, folder) = (dominoes(8, 8, &[]), tempdir().unwrap());
+    let (file, memo) = (folder.path().join("file"), folder.path().join(".file.memo"));
+    let (on, alarms) = (Settings::new().memo(Memo::On), Arc::new(Mutex::new(0)));
+    let seen = Arc::clone(&alarms);
+    let run = LongRun::new().checkpoint(&file).on_failure(move |_| *seen.lock().unwrap() += 1);
+    assert!(count(&problem, on.clone().node_limit(700), &run).unwrap().count.exact().is_none());
+    let (record, good) = (fs::read(&file).unwrap(), fs::read(&memo).unwrap());
+    // A change to the problem's fingerprint only makes it the work on another problem.
+    let places = Vec::from_iter((0..good.len()).step_by(37).filter(|at| !(17..57).contains(at)));
+    for &at in &places {
+        let mut changed = good.clone();
+        changed[at] ^= 1;
+        for bytes in [&changed[..], &good[..at]] {
+            fs::write(&file, &record).and_then(|()| fs::write(&memo, bytes)).unwrap();
+            assert_eq!(count(&problem, on.clone(), &run).unwrap().to_string(), "12988816");
+        }
+    }
+    assert_eq!(*alarms.lock().unwrap(), 2 * places.len());
+}
+
+#[test]
+fn shards_do_not_repeat_the_memos_work() {
+    let (problem, folder) = (dominoes(16, 16, &[]), tempdir().unwrap());
+    let files = [1, 2, 3].map(|number| folder.path().join(number.to_string()));
+    for (number, file) in (1..).zip(&files) {
+        let settings =
+            if number == 1 { Settings::new() } else { Settings::new().memo(Memo::Off).memory(1) };
+        let own = count(&problem, settings, &part(file, number, 3)).unwrap();
+        assert!(own.is_undivided && (number == 1 || own.count == Count::Exact(BigUint::ZERO)));
+    }
+    assert_eq!(merge_checkpoints(files).unwrap().to_string(), "2444888770250892795802079170816");
 }
 
 #[test]
@@ -202,7 +280,8 @@ fn a_checkpoint_in_use_is_refused_and_a_failed_save_is_told() {
 fn progress_rises_and_claims_only_what_is_proved() {
     let (reports, switch) = (Arc::new(Mutex::new(Vec::new())), Cancel::new());
     let (seen, cancel) = (Arc::clone(&reports), switch.clone());
-    let settings = Settings::new().memo(Memo::Off).cancel(&switch).progress(move |progress| {
+    let searching = Settings::new().memo(Memo::Off).orbits(Orbits::Off);
+    let settings = searching.cancel(&switch).progress(move |progress| {
         let mut seen = seen.lock().unwrap();
         seen.push(progress.clone());
         if seen.len() == 4 {

@@ -31,6 +31,12 @@ pub fn learners(seed: u64) -> [Settings; 3] {
     [on.clone(), on.clone().random_policy(seed).seed(seed), on.random_policy(!seed)]
 }
 
+/// The memo alone, under random policies that take it along a tree.
+pub fn trees(seed: u64) -> [Settings; 2] {
+    [2 << 17, 3 << 17]
+        .map(|bits| Settings::new().threads(1).memo(Memo::On).random_policy(seed | bits))
+}
+
 /// The memo: plain; with a hash of four bits, in a few rows' worth of memory, and on several threads;
 /// and in turns with the search.
 pub fn memos(seed: u64) -> [Settings; 5] {

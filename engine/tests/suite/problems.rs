@@ -126,6 +126,25 @@ impl Spec {
         spec.with_clues(rng, Features::ALL)
     }
 
+    /// Small groups of items that hang together as a tree, so that choices cut the rest into components.
+    pub fn tree_like(seed: u64) -> Self {
+        let rng = &mut ChaCha8Rng::seed_from_u64(seed);
+        let groups = rng.random_range(4..10);
+        let mut spec = Self::empty(rng, groups, groups, 0.3);
+        let parents = Vec::from_iter((0..groups).map(|own| rng.random_range(0..own.max(1))));
+        for group in 0..groups {
+            let children = (group + 1..groups).filter(|&it| parents[it] == group);
+            let links = Vec::from_iter(children.chain([group]).map(|it| groups + it));
+            for _ in 0..rng.random_range(2..5) {
+                let mut items = vec![group];
+                items.extend(links.iter().filter(|_| rng.random_bool(0.4)));
+                items.extend((group > 0 && rng.random_bool(0.15)).then_some(parents[group]));
+                spec.add(rng, items, Features::ALL);
+            }
+        }
+        spec.with_clues(rng, Features::ALL)
+    }
+
     fn empty(rng: &mut ChaCha8Rng, primary: usize, secondary: usize, bounded: f64) -> Self {
         let mut bound = |_| match rng.random_bool(bounded) {
             true => *[(0, 1), (0, 2), (1, 2), (2, 2), (1, 3), (2, 3), (3, 3)].choose(rng).unwrap(),
@@ -295,6 +314,20 @@ pub fn colouring(vertices: usize) -> Problem {
         text += &format!("\nv{vertex}");
         let own = edges.iter().enumerate().filter(|(_, ends)| ends.contains(&vertex));
         text.extend(own.map(|(edge, _)| format!(" e{}", 3 * edge + colour)));
+    }
+    parse(&text)
+}
+
+/// Three colours for the vertices of a random tree. An option costs the number of its colour.
+pub fn coloured_tree(vertices: usize) -> Problem {
+    let rng = &mut ChaCha8Rng::seed_from_u64(1);
+    let parents = Vec::from_iter((0..vertices).map(|own| rng.random_range(0..own.max(1))));
+    let mut text = String::from_iter((0..vertices).map(|vertex| format!("v{vertex} "))) + "|";
+    text.extend((3..3 * vertices).map(|item| format!(" e{item}")));
+    for (vertex, colour) in (0..3 * vertices).map(|option| (option / 3, option % 3)) {
+        let edges = (1..vertices).filter(|&child| child == vertex || parents[child] == vertex);
+        let items = String::from_iter(edges.map(|edge| format!(" e{}", 3 * edge + colour)));
+        write!(text, "\nv{vertex}{items} |{colour}").unwrap();
     }
     parse(&text)
 }

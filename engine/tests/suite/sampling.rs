@@ -3,7 +3,9 @@
 use std::collections::BTreeMap;
 use std::ops::ControlFlow;
 
-use quadrille_engine::{BigUint, Count, Figure, Memo, Problem, Settings, Solver, Stop};
+use quadrille_engine::{
+    BigUint, Count, CountingMethod, Figure, Memo, Problem, Settings, Solver, Stop,
+};
 
 use crate::agreement::indices;
 use crate::methods::memos;
@@ -173,4 +175,18 @@ fn an_estimate_says_when_it_is_exact_and_when_it_is_lopsided() {
     );
     let mut solver = Solver::with_settings(&dominoes(60, 60, &[]), Settings::new().memo(Memo::Off));
     assert!(solver.estimate(Some(100), 1).unwrap().is_lopsided);
+}
+
+/// The count is Kasteleyn's, and no probe of the search comes near it.
+#[test]
+fn sampled_runs_of_the_memo_estimate_a_count_and_its_cost() {
+    let problem = dominoes(30, 30, &[]);
+    let estimate =
+        Solver::with_settings(&problem, Settings::new().memory(1 << 30)).estimate(None, 1).unwrap();
+    assert_near(&estimate.count, &format!("13184{}", "0".repeat(106)));
+    assert!(
+        !estimate.is_lopsided && estimate.lacks_memory && estimate.method == CountingMethod::Memo
+    );
+    // The widest layer has as many states as there are ways to choose 15 of 30.
+    assert!((1e9..1e12).contains(&estimate.nodes.value.to_string().parse::<f64>().unwrap()));
 }

@@ -1,5 +1,6 @@
-use quadrille_models::Model;
+use quadrille_models::engine::{Settings, Verdict};
 use quadrille_models::tiling::{Board, Piece, Tiling};
+use quadrille_models::{Model, Runner};
 
 use crate::ask::{count, solutions};
 
@@ -88,4 +89,13 @@ fn bad_drawings_are_refused_at_their_line() {
         assert!(error.line() == Some(line) && error.cause().contains(cause), "{error}");
     }
     assert!(Board::read("...".as_bytes()).is_err() && Board::new(&[1001, 1000]).is_err());
+}
+
+#[test]
+fn a_large_board_is_filled_from_one_corner() {
+    let pieces = Piece::set("pentominoes").unwrap().into_iter();
+    let pieces = pieces.map(|piece| piece.with_copies(0..=720).unwrap());
+    let tiling = Tiling::new(Board::new(&[60, 60]).unwrap(), pieces.collect());
+    let settings = Settings::new().threads(1).node_limit(300_000);
+    assert!(matches!(Runner::new(settings).verdict(&tiling.unwrap()), Ok(Verdict::Multiple(..))));
 }

@@ -13,7 +13,7 @@ impl Reduction for ByComponents {
         // A checkpoint stores its work by component, so even the shortest run with one must split.
         let comes_first = budget.settings().names_a_strategy() || task.observer.is_some();
         let is_due = comes_first
-            || tuning::COMPONENTS.of(task, budget) as f64 <= outlook.lead.upfront_ticks(1.0);
+            || tuning::COMPONENTS.of(task, budget) as f64 <= outlook.lead.first_ticks(1.0);
         if !is_due || task.component.get().is_some() {
             return None;
         }

@@ -136,7 +136,10 @@ impl Reduction for BySymmetry<'_> {
         let method = &budget.settings().method;
         if let State::Detecting(least) = self.state {
             let ticks = outlook.detection_ticks(method.policy);
-            if !is_allowed(task, budget) {
+            // A sample would otherwise wait for the whole count, and then do it again.
+            let is_too_late =
+                self.wants_lift && outlook.leaves_no_time_for(tuning::DETECTION.of(task, budget));
+            if !is_allowed(task, budget) || is_too_late {
                 self.state = State::Over;
             } else if outlook.lead.ticks >= tuning::ORBITS.of(task, budget)
                 && ticks >= least.max(tuning::DETECTION.of(task, budget))

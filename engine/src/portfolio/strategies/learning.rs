@@ -8,8 +8,9 @@ use crate::problem::{Solution, Subproblem};
 use crate::reduction::Residual;
 use crate::run::{Budget, Learning, SLICE_TICKS};
 
-/// The bytes that remembering a solution takes, for each of its options.
+/// The bytes and the ticks that remembering a solution takes, for each of its options.
 const OPTION_BYTES: usize = 24;
+const OPTION_TICKS: u64 = 200;
 
 #[derive(Default)]
 pub(crate) struct LearningStrategy {
@@ -53,6 +54,7 @@ impl LearningStrategy {
     }
 
     fn report(&mut self, solution: Solution, task: &Task<'_>, budget: &Budget) {
+        self.spent += OPTION_TICKS * solution.options().len() as u64;
         self.room = self.room.saturating_sub(OPTION_BYTES * (4 + solution.options().len()));
         let is_taken = match task.ranking {
             Some(ranking) => {

@@ -104,10 +104,13 @@ impl MemoStrategy {
         }
     }
 
-    /// The ticks of the whole search by probes, once the run is long enough for some.
-    fn probe(&mut self, task: &Task<'_>, lead: &LeadProgress, budget: &Budget) -> Option<f64> {
+    /// Probes the search's tree, once the run is long enough for that.
+    fn probe(&mut self, task: &Task<'_>, lead: &LeadProgress, budget: &Budget) {
         let allowed = (lead.ticks + self.spent()) / tuning::PROBING_SHARE;
-        let matrix = self.matrix.as_ref().filter(|_| allowed >= tuning::PROBING.ticks(task))?;
+        let Some(matrix) = self.matrix.as_ref().filter(|_| allowed >= tuning::PROBING.ticks(task))
+        else {
+            return;
+        };
         let Probes { estimator, finished, ticks, spent } = self.probes.get_or_insert_with(|| {
             let estimator = Estimator::new(matrix, &budget.settings().method, 0);
             Probes { estimator, finished: 0.0, ticks: 0.0, spent: 0 }
@@ -120,17 +123,20 @@ impl MemoStrategy {
                 *ticks += own.to_f64().unwrap_or(f64::INFINITY);
             }
         }
-        (*finished >= tuning::LEAST_PROBES).then(|| *ticks / *finished)
     }
 
     fn edge(&self, lead: &LeadProgress) -> f64 {
         let Some(memo) = &self.memo else { return 0.0 };
         let forecast = memo.forecast();
-        let is_early = forecast.basis != Basis::Measured && memo.line.is_planning() && memo.spent < tuning::EARLY_PLANNING;
+        let is_early = forecast.basis != Basis::Measured
+            && memo.line.is_planning()
+            && memo.spent < tuning::EARLY_PLANNING;
         match memo.compression_if_spilled() {
             Some(compression) => lead.merging_edge(compression),
-            None if is_early => lead.memo_edge(forecast).max(lead.merging_edge(forecast.compression)),
-            None => lead.memo_edge(forecast),
+            None if is_early => {
+                lead.memo_edge(forecast).max(lead.merging_edge(forecast.compression))
+            }
+            None => lead.memo_edge(forecast) * if self.leads { tuning::INERTIA } else { 1.0 },
         }
     }
 }
@@ -154,20 +160,28 @@ impl Strategy for MemoStrategy {
             |it: MemoForecast| tuning::is_promising(it.compression, self.edge(lead), weight);
         let lead = &match self.measure {
             Some(Measure::Best(_)) => lead.bounding(),
-            _ if self.must_finish || !forecast.is_some_and(is_promising) => *lead,
-            _ => self.probe(task, lead, budget).map_or(*lead, |ticks| lead.expecting(ticks)),
+            _ => {
+                if !self.must_finish && forecast.is_some_and(is_promising) {
+                    self.probe(task, lead, budget);
+                }
+                let probes = self.probes.as_ref().filter(|it| it.finished >= tuning::LEAST_PROBES);
+                probes.map_or(*lead, |it| lead.probed(it.ticks / it.finished))
+            }
         };
 
         let (edge, ticks) = (self.edge(lead), forecast.map(|it| it.ticks));
         let share = tuning::memo_share(edge, weight);
         self.leads = self.must_finish || share > 1.0;
-        let is_cheap = self.memo.as_ref().is_none_or(|it| it.line.is_planning())
-            || ticks.is_some_and(|it| lead.dwarfs(it));
-        let allowed = (share * lead.ticks as f64).max(if is_cheap {
-            lead.upfront_ticks(weight)
-        } else {
-            0.0
-        });
+        let ticks = ticks.filter(|it| it.is_finite());
+        let upfront = match self.memo.as_ref().zip(ticks) {
+            None if self.spent() == 0 => lead.first_ticks(weight),
+            None => lead.upfront_ticks(weight),
+            Some((memo, ticks)) if memo.line.is_planning() || lead.dwarfs(ticks) => {
+                lead.upfront_ticks(weight)
+            }
+            Some(_) => 0.0,
+        };
+        let allowed = (share * lead.ticks as f64).max(upfront);
         Some(Claim {
             spent: self.spent(),
             next: method.policy.threshold(next),
@@ -177,7 +191,17 @@ impl Strategy for MemoStrategy {
                 method.policy.memo_ticks(allowed, lead.rounds)
             },
             is_parallel: true,
-            edge: if self.leads { edge } else { 0.0 },
+            edge: match ticks {
+                // Where only the memo could help, nothing is rewritten before it has a forecast.
+                None if lead.is_hopeless() && self.spent() == 0 => f64::INFINITY,
+                _ => {
+                    if self.leads {
+                        edge
+                    } else {
+                        0.0
+                    }
+                }
+            },
             forecast: ticks.filter(|_| is_answer).map(|left| self.spent() as f64 + left),
         })
     }

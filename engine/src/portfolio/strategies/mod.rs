@@ -5,12 +5,14 @@ mod improving;
 mod learning;
 mod memo;
 mod search;
+mod sweep;
 
 pub(crate) use argument::ArgumentStrategy;
 pub(super) use improving::ImprovingStrategy;
 pub(crate) use learning::LearningStrategy;
 pub(crate) use memo::MemoStrategy;
 pub(super) use search::SearchStrategy;
+pub(super) use sweep::SweepStrategy;
 
 use super::{Task, tuning};
 use crate::learning::ENTRY_BYTES;

@@ -31,8 +31,12 @@ impl SearchStrategy<'_> {
     fn revise_forecasts(&mut self, task: &Task<'_>, ticks: u64) {
         let (progress, first, sink) = (&mut self.progress, &self.search.first, task.sink());
         if progress.ticks < tuning::EARLY_ROUNDS * tuning::FIRST_ROUND.ticks(task) {
-            progress.tree = progress.tree.max(first.counters.nodes as f64 / first.share_done());
+            let nodes = first.counters.nodes as f64;
+            let excess = (first.counters.ticks as f64 - tuning::MOST_NODE_TICKS * nodes).max(0.0);
+            let nodes = nodes + excess / tuning::LEAST_NODE_TICKS;
+            progress.tree = progress.tree.max(nodes / first.share_done());
         }
+        progress.has_several = sink.by_lead() > 1;
         let limit = sink.limit().filter(|_| sink.count() > 0);
         progress.to_limit = limit.map(|it| ticks as f64 * it as f64 / sink.count() as f64);
         (progress.rounds, progress.ticks) = (progress.rounds + 1, ticks);

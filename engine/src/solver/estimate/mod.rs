@@ -15,6 +15,7 @@ use super::Solver;
 use super::count::Counting;
 use crate::frontier::{Basis, Resources};
 use crate::memo::Memoiser;
+use crate::portfolio::LARGE_GROUP;
 use crate::problem::Matrix;
 use crate::reduction::Components;
 use crate::run::{Budget, Clock, Memo, Orbits, Stats, Stop};
@@ -27,7 +28,7 @@ const TRIAL_TICKS: u64 = 1_000_000_000;
 const PROBING_TICKS: u64 = 400_000_000;
 const PLANNING_TICKS: u64 = 500_000_000;
 const DETECTION_TICKS: u64 = 100_000_000;
-const SAMPLING_TICKS: u64 = 1_800_000_000;
+const SAMPLING_TICKS: u64 = 1_500_000_000;
 const LEAST_PROBES: u64 = 10;
 /// Probes whose error is at most this share of their count go on, and no runs of the memo are sampled.
 const GOOD_SHARE: f64 = 0.08;
@@ -37,8 +38,6 @@ const WORST_SHARE: f64 = 0.6;
 /// The memory of any count: for the process, and for each entry of its problem.
 const BASE_BYTES: usize = 6 << 20;
 const ENTRY_BYTES: usize = 80;
-/// A layer that is far larger than a sample misses the processor's cache.
-const MEMO_SLOWING: f64 = 1.5;
 /// What each further thread adds to the memo's speed.
 const MEMO_GAIN: f64 = 0.4;
 /// Under symmetry a count takes at least so many trials' time, and keeps so many bytes for each nanosecond.
@@ -166,17 +165,14 @@ impl Subject<'_> {
         let tick = started.elapsed().as_nanos() as f64 / memo.spent.max(1) as f64;
 
         let is_good = probes.count().is_some_and(|count| count.share() <= GOOD_SHARE);
-        let sampled = memo.line.chosen().filter(|_| !is_good).map(|(plan, _)| {
-            sampling::sampled_runs(plan, self.ticks(SAMPLING_TICKS), self.seed, budget)
-        });
-        if sampled.is_none() {
-            probes.run(self.ticks(SAMPLING_TICKS) / 2, 0, budget)?;
-        }
+        let (start, ticks) = (budget.ticks(), self.ticks(SAMPLING_TICKS));
+        let plan = memo.line.chosen().map(|(plan, _)| plan).filter(|_| !is_good);
+        let sampled = plan.and_then(|plan| sampling::sampled_runs(plan, ticks, self.seed, budget));
+        let left = (start + ticks).saturating_sub(budget.ticks());
+        probes.run(if is_good { left / 2 } else { left }, 0, budget)?;
         let mut estimate = self.by_search(&probes, budget);
         let by_probes = probes.count().map_or(f64::INFINITY, |count| count.share());
-        if let Some((count, runs)) =
-            sampled.flatten().filter(|(count, _)| count.share() < by_probes)
-        {
+        if let Some((count, runs)) = sampled.filter(|(count, _)| count.share() < by_probes) {
             // The search has a node for each solution, whatever the probes have seen.
             let least = count.to_f64();
             if estimate.nodes.to_f64() < least {
@@ -193,7 +189,11 @@ impl Subject<'_> {
             it.method == CountingMethod::Memo && budget.settings().method.memo == Memo::On
         };
         for cost in others.into_iter().flatten() {
-            if cost.nanoseconds.value < estimate.nanoseconds.value || is_forced(&cost) {
+            let slowing =
+                if cost.method == CountingMethod::Memo { memo.forecast().slowing } else { 1.0 };
+            if slowing * cost.nanoseconds.to_f64() < estimate.nanoseconds.to_f64()
+                || is_forced(&cost)
+            {
                 let Cost { method, nodes, nanoseconds, bytes } = cost;
                 let lacks_memory = bytes.value > budget.settings().bytes().into();
                 estimate = Estimate { method, nodes, nanoseconds, bytes, lacks_memory, ..estimate };
@@ -241,20 +241,21 @@ impl Subject<'_> {
             |figure: &Figure| (&figure.value / group.order()).to_f64().unwrap_or(f64::MAX);
         let time =
             divided(&search.nanoseconds) + trial * order.log2().min(SYMMETRY_TRIALS) / self.cores;
-        let bytes = if order < 64.0 {
+        let is_large = order >= LARGE_GROUP as f64;
+        let bytes = if !is_large {
             0.0
         } else {
             (SYMMETRY_BYTES * time).min(settings.bytes() as f64 / 2.0)
         };
-        let [nodes, nanoseconds, bytes] =
-            [divided(&search.nodes), time, bytes].map(|it| Figure::rough(it, 1.0));
+        let [nodes, nanoseconds, bytes] = [divided(&search.nodes), time, bytes]
+            .map(|it| Figure::rough(it, if is_large { 1.0 } else { 0.5 }));
         Some(Cost { method: CountingMethod::Symmetry, nodes, nanoseconds, bytes })
     }
 
     /// Planning has taken so many nanoseconds a tick.
     fn by_memo(&self, memo: &Memoiser, tick: f64, budget: &Budget) -> Option<Cost> {
         let (forecast, (nodes, bytes)) = (memo.forecast(), memo.size()?);
-        let time = forecast.ticks * tick * MEMO_SLOWING / (1.0 + MEMO_GAIN * (self.cores - 1.0));
+        let time = forecast.ticks * tick / (1.0 + MEMO_GAIN * (self.cores - 1.0));
         let share = if forecast.basis == Basis::Measured { 0.7 } else { 1.0 };
         let [nodes, nanoseconds, bytes] = [nodes, time, bytes].map(|it| Figure::rough(it, share));
         let is_used = budget.settings().method.memo != Memo::Off && forecast.basis != Basis::Guess;

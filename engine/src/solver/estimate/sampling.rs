@@ -14,6 +14,8 @@ use crate::search::Estimator;
 /// The sampled runs that share some ticks, and the fewest that make a figure.
 const RUNS: u64 = 12;
 const LEAST_RUNS: u64 = 6;
+/// If the first so many all die out, no more are made.
+const FRUITLESS_RUNS: u64 = 2;
 /// The rows of the first run, and how many times as many each of those has that seek the right size.
 const FIRST_SIZE: usize = 16;
 const SIZE_GROWTH: usize = 8;
@@ -86,6 +88,9 @@ pub(super) fn sampled_runs(
     let mut counts = Moments::default();
     while budget.ticks() - start < ticks {
         counts.add(run(size)?.0);
+        if counts.results == FRUITLESS_RUNS && counts.figure().value.bits() == 0 {
+            return None;
+        }
     }
     (counts.results >= LEAST_RUNS).then(|| {
         let Figure { value, error } = counts.figure();
