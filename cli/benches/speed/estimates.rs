@@ -9,22 +9,22 @@ use serde_json::Value;
 use crate::process::{Run, quadrille};
 use crate::{Arguments, Outcome, designs};
 
-/// The arguments that export a problem. Each takes too long for an estimate to count it.
+/// The arguments that export a problem. Most take too long for an estimate to count them.
 const EXPORTED: [&str; 14] = [
     "queens export --size 17",
     "latin export --size 8",
     "kings export --layers 4",
-    "sudoku export .......1.4.........2...........5.4.7..8...3....1......3..4..2...5.1........8.....",
+    "sudoku export .......1.4.........2...........5.4.7..8...3....1......3..4......5.1........8.....",
     "survo export --row-sums 42,42,42,42,42 --col-sums 44,53,54,59",
     "tiling export --board 22x22 --pieces domino --reuse",
-    "tiling export --board 4x5x5 --pieces domino --reuse",
+    "tiling export --board 5x5x6 --pieces domino --reuse",
     "tiling export --board 14x1000 --pieces domino --reuse",
-    "tiling export --board 15x15 --pieces trominoes --reuse",
+    "tiling export --board 12x18 --pieces trominoes --reuse",
     "tiling export --board 10x12 --pieces tetrominoes --reuse",
     "tiling export --board 8x10 --pieces pentominoes --reuse",
     "tiling export --board 3x4x5 --pieces pentominoes",
-    "tiling export --board 8x8 --pieces pentominoes --spare 4",
-    "tiling export --board 4x4x4 --pieces trominoes --reuse --spare 1",
+    "tiling export --board 7x9 --pieces pentominoes --spare 3",
+    "tiling export --board 3x4x6 --pieces trominoes --reuse",
 ];
 
 /// A name, the problem of some size, and that size.
@@ -35,8 +35,8 @@ const MADE: [Made; 6] = [
     ("dominating sets of a grid", designs::dominating_sets, 14),
     ("3-colourings of a grid", designs::grid_colourings, 17),
     ("Langford pairs", designs::langford, 15),
-    ("4-regular graphs", designs::regular_graphs, 16),
-    ("set partitions", designs::partitions, 18),
+    ("4-regular graphs", designs::regular_graphs, 18),
+    ("set partitions", designs::partitions, 17),
 ];
 
 pub fn table(arguments: &Arguments, scratch: &Path) -> Outcome {

@@ -6,7 +6,7 @@
 use std::sync::Arc;
 
 use super::expansion::{Expander, NextLayer, Resources};
-use super::layer::{Layer, Portion};
+use super::layer::{Layer, Portion, share_done};
 use super::plan::Plan;
 use super::row::Weight;
 use super::transition::Transition;
@@ -125,10 +125,10 @@ impl<Q: Query> BackwardPass<Q> {
         self.levels.is_empty()
     }
 
-    /// On the way forward, the next step and the rows of the layer before it.
-    pub(super) fn place(&self) -> Option<(usize, usize)> {
+    /// On the way forward, the current step and the share of it that is done.
+    pub(super) fn place(&self) -> Option<(usize, f64)> {
         let top = self.levels.last().filter(|_| self.known.is_none())?;
-        Some((self.levels.len() - 1, top.layer.as_ref()?.len()))
+        Some((self.levels.len() - 1, share_done(&top.todo, top.layer.as_ref()?.len())))
     }
 
     pub(super) fn bytes(&self) -> usize {

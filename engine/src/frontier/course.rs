@@ -119,7 +119,7 @@ impl Course {
             Pass::Counting(pass) => pass.place(),
             Pass::Ranking(pass) => pass.place(),
         };
-        let left = place.map_or(0.0, |(step, rows)| forecast.ticks_from(step, rows));
+        let left = place.map_or(0.0, |place| forecast.ticks_left(place, *spent));
         let left =
             if self.compression_if_spilled().is_some() { left.max(*spent as f64) } else { left };
         self.planner.resources.policy.ticks_left(left, self.passes)

@@ -1,8 +1,8 @@
 //! An unbiased estimate of a count, from a run that keeps a weighted sample of each layer.
 //!
-//! A row is kept with a chance in proportion to its weight, up to 1, and its weight is divided by that
-//! chance (Fearnhead and Clifford, JRSS B 2003). Rows still merge, so the estimate is far steadier than
-//! one from as many separate paths.
+//! A row is kept with some chance, and its weight is divided by that chance (Fearnhead and Clifford, JRSS B
+//! 2003). Rows still merge, so the estimate is far steadier than one from as many separate paths. The chance
+//! follows the square root of the weight, since a row that few ways reach may have the most ways to go on.
 
 use std::sync::Arc;
 
@@ -36,15 +36,16 @@ impl Plan {
             budget.add_work(work.nodes, work.ticks + THINNING_TICKS * next.len() as u64);
             let weights =
                 Vec::from_iter(next.all_rows().map(|row| f64::from_bits(row[self.words])));
-            let (total, least) = (weights.iter().sum::<f64>(), threshold(&weights, size));
+            let claims = Vec::from_iter(weights.iter().map(|it| it.sqrt()));
+            let (total, least) = (weights.iter().sum::<f64>(), threshold(&claims, size));
             scale += total.log2();
             // One random start and even strides spread the sample evenly.
             let mut credit = rng.random::<f64>() * least;
-            for (row, weight) in next.all_rows().zip(weights) {
-                credit += weight.min(least);
+            for ((row, weight), claim) in next.all_rows().zip(weights).zip(claims) {
+                credit += claim.min(least);
                 if credit >= least && weight > 0.0 {
                     credit -= least;
-                    run.keep(row, (weight.max(least) / total).to_bits());
+                    run.keep(row, (weight * (least / claim).max(1.0) / total).to_bits());
                 }
             }
         }
@@ -55,16 +56,16 @@ impl Plan {
     }
 }
 
-/// The weight from which a row is sure to be kept, if about so many are to be.
-fn threshold(weights: &[f64], size: usize) -> f64 {
-    if weights.len() <= size {
+/// The claim from which a row is sure to be kept, if about so many are to be.
+fn threshold(claims: &[f64], size: usize) -> f64 {
+    if claims.len() <= size {
         return 0.0;
     }
-    let (mut least, mut sure) = (weights.iter().sum::<f64>() / size as f64, 0);
+    let (mut least, mut sure) = (claims.iter().sum::<f64>() / size as f64, 0);
     loop {
-        let light = weights.iter().filter(|&&weight| weight < least);
-        let (count, sum) = light.fold((0, 0.0), |(count, sum), weight| (count + 1, sum + weight));
-        let heavy = weights.len() - count;
+        let light = claims.iter().filter(|&&claim| claim < least);
+        let (count, sum) = light.fold((0, 0.0), |(count, sum), claim| (count + 1, sum + claim));
+        let heavy = claims.len() - count;
         if heavy <= sure + size / 16 || heavy >= size {
             return least;
         }

@@ -19,15 +19,18 @@ use super::work::{child_ticks, row_ticks};
 use crate::cost::Measure;
 
 /// A step ends once the sample has grown by this factor.
-pub(super) const MAX_GROWTH: usize = 16;
+pub(super) const MAX_GROWTH: usize = 8;
 /// Chao's figure is a lower bound, since some keys are far more likely to be caught than others. A layer
 /// is taken to be larger by at most this power of the figure over the keys that were caught. On tilings,
 /// Star Battles and Knuth's files, 2,048 rows then gave the ticks within a factor of four.
 const UNEVENNESS: f64 = 0.4;
 /// Keeps the sums finite.
 const MAX_ROWS: f64 = 1e200;
-/// The best solutions take a way back too.
-const BOTH_WAYS: f64 = 1.3;
+/// The share of the ticks that the way back adds, for the best solutions.
+const WAY_BACK: f64 = 0.3;
+/// The ticks from which a pass says much about its forecast, and how many times slower it is if that has misled.
+const TELLING_TICKS: f64 = 1e6;
+const MISLED: f64 = 4.0;
 
 /// What most of a forecast's ticks rest on.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -43,8 +46,10 @@ pub(crate) enum Basis {
 #[derive(Clone, Copy, Debug)]
 struct StepForecast {
     rows: f64,
-    /// For this step and all later ones.
-    ticks: f64,
+    /// The ticks of the earlier steps, of this one, and of the later ones.
+    before: f64,
+    own: f64,
+    after: f64,
 }
 
 #[derive(Clone, Debug)]
@@ -74,7 +79,7 @@ impl Forecast {
     }
 
     pub(crate) fn ticks(&self) -> f64 {
-        self.steps[0].ticks
+        self.steps[0].own + self.steps[0].after
     }
 
     /// The rows of all layers.
@@ -82,16 +87,22 @@ impl Forecast {
         self.steps.iter().map(|step| step.rows).sum()
     }
 
-    /// The ticks from a step on, now that the layer before it has turned out to have so many rows.
-    pub(super) fn ticks_from(&self, step: usize, rows: usize) -> f64 {
-        self.steps[step].ticks * rows as f64 / self.steps[step].rows
+    /// The ticks that are left to a pass which has taken so many to get some share of the way through a step.
+    pub(super) fn ticks_left(&self, (step, share): (usize, f64), spent: u64) -> f64 {
+        let (before, own) = (self.steps[step].before, self.steps[step].own);
+        // The first few layers say little about the rest.
+        let pace = (spent as f64 + TELLING_TICKS) / (before + share * own + TELLING_TICKS);
+        let left = pace * (self.steps[step].after + (1.0 - share) * own);
+        // A sample that was far too small here may have dwindled to nothing later on.
+        let steps_left = 1.0 - step as f64 / self.steps.len() as f64;
+        if pace > MISLED { left.max(steps_left * spent as f64) } else { left }
     }
 }
 
 /// A forecast up to some step.
 #[derive(Debug, Default)]
 struct Draft {
-    /// Each with its own ticks alone.
+    /// They lack the ticks after them.
     steps: Vec<StepForecast>,
     /// The next layer's rows, and what that figure rests on.
     next: Option<(f64, Basis)>,
@@ -121,7 +132,8 @@ impl Draft {
         let each = ticks.unwrap_or(row_ticks(&plan.step(number)) as f64)
             + children * child_ticks(words) as f64;
         let left = left.min(plan.widths[number].exp2()).clamp(1.0, MAX_ROWS);
-        self.steps.push(StepForecast { rows, ticks: rows * each });
+        let before = self.steps.last().map_or(0.0, |last| last.before + last.own);
+        self.steps.push(StepForecast { rows, before, own: rows * each, after: 0.0 });
         self.ticks_by_basis[own_basis as usize] += rows * each;
         self.unmerged_ticks += self.ways.exp2() * each;
         self.bytes = self.bytes.max(rows.max(left) * (12 * words + 8) as f64);
@@ -129,12 +141,12 @@ impl Draft {
     }
 
     fn finish(mut self, plan: &Plan) -> Forecast {
-        let passes = if matches!(plan.measure, Measure::Best(_)) { BOTH_WAYS } else { 1.0 };
         let mut ticks = 0.0;
         for step in self.steps.iter_mut().rev() {
-            ticks += step.ticks;
-            step.ticks = passes * ticks;
+            (step.after, ticks) = (ticks, ticks + step.own);
         }
+        let back = if matches!(plan.measure, Measure::Best(_)) { WAY_BACK * ticks } else { 0.0 };
+        self.steps.iter_mut().for_each(|step| step.after += back);
         let basis = match self.ticks_by_basis.map(|own| own / ticks) {
             [_, _, measured] if measured >= 0.5 => Basis::Measured,
             [guessed, _, _] if guessed >= 0.5 => Basis::Guess,

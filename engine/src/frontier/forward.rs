@@ -5,7 +5,7 @@ use std::sync::Arc;
 use num_bigint::BigUint;
 
 use super::expansion::{Expander, NextLayer, Resources};
-use super::layer::{Layer, Portion};
+use super::layer::{Layer, Portion, share_done};
 use super::plan::Plan;
 use super::row::{Weight, number};
 use super::work::Work;
@@ -62,9 +62,9 @@ impl ForwardPass {
         self.stack.is_empty() || self.by_cost.is_too_large()
     }
 
-    /// The next step, and the rows of the layer before it.
-    pub(super) fn place(&self) -> Option<(usize, usize)> {
-        self.stack.last().map(|top| (top.step, top.rows))
+    /// The current step, and the share of it that is done.
+    pub(super) fn place(&self) -> Option<(usize, f64)> {
+        self.stack.last().map(|top| (top.step, share_done(&top.todo, top.rows)))
     }
 
     /// If a layer has outgrown the memory, about how many nodes a search in the same order would make

@@ -13,6 +13,11 @@ use super::transition::Transition;
 /// For each bucket of a layer, some of its rows by number.
 pub(super) type Portion = Vec<Range<usize>>;
 
+/// The share of so many rows that are not in a portion.
+pub(super) fn share_done(todo: &Portion, rows: usize) -> f64 {
+    1.0 - todo.iter().map(Range::len).sum::<usize>() as f64 / rows.max(1) as f64
+}
+
 #[derive(Clone, Debug)]
 pub(super) struct Layer {
     pub(super) shape: RowShape,

@@ -22,6 +22,14 @@ pub(super) enum OrderRule {
     NarrowestThenLatest,
     /// The one with the fewest options left.
     Fewest,
+    /// The one with the least share of its options left. With large pieces, that goes row by row.
+    LeastShare,
+}
+
+impl OrderRule {
+    fn needs_widths(self) -> bool {
+        !matches!(self, Self::Fewest | Self::LeastShare)
+    }
 }
 
 /// An item's claim to come next: the least wins.
@@ -34,6 +42,8 @@ struct ItemState {
     /// Its options that have not been dealt, among some that have; and how many have not.
     options: SmallVec<[OptionId; 4]>,
     left: u32,
+    /// How many it had at first.
+    all: u32,
     is_touched: bool,
     /// The primary items that all its options left have. Taking one of them retires this item.
     owners: SmallVec<[ItemId; 2]>,
@@ -88,7 +98,7 @@ pub(super) fn grow(
 pub(super) fn ticks(matrix: &Matrix, rule: OrderRule) -> u64 {
     let length = |option| matrix.entries(option).len() as u64;
     let pairs = || matrix.options().map(|option| length(option).pow(2)).sum::<u64>();
-    let scoring = if rule == OrderRule::Fewest { 0 } else { pairs().saturating_mul(10) };
+    let scoring = if rule.needs_widths() { pairs().saturating_mul(10) } else { 0 };
     scoring.saturating_add(20 * matrix.entry_count() as u64 + 1000 * matrix.item_count() as u64)
 }
 
@@ -103,6 +113,7 @@ impl<'a> Growth<'a> {
                 width,
                 options: options.into(),
                 left: options.len() as u32,
+                all: options.len() as u32,
                 ..ItemState::default()
             }
         };
@@ -124,13 +135,15 @@ impl<'a> Growth<'a> {
     }
 
     fn score(&self, item: ItemId) -> Score {
-        let ItemState { growth, left, near_since, .. } = self.items[item.index()];
-        let (is_far, since, left) = (near_since.is_none(), near_since.unwrap_or(0), left.into());
+        let ItemState { growth, left, all, near_since, .. } = self.items[item.index()];
+        let (is_far, since, left) =
+            (near_since.is_none(), near_since.unwrap_or(0), i64::from(left));
         match self.rule {
             OrderRule::Narrowest => (is_far, growth, since, left),
             OrderRule::NarrowestThenFewest => (is_far, growth, left, since),
             OrderRule::NarrowestThenLatest => (is_far, growth, -since, left),
             OrderRule::Fewest => (is_far, left, since, 0),
+            OrderRule::LeastShare => (is_far, (left << 20) / i64::from(all.max(1)), left, since),
         }
     }
 
@@ -171,7 +184,7 @@ impl<'a> Growth<'a> {
 
     /// Adds an item's width, times `sign`, to the growth of each item that shares an option with it.
     fn widen_neighbours(&mut self, item: ItemId, columns: &Columns, sign: i64) {
-        if self.rule == OrderRule::Fewest {
+        if !self.rule.needs_widths() {
             return;
         }
         self.visits += 1;
@@ -187,7 +200,7 @@ impl<'a> Growth<'a> {
 
     /// Credits an item's width to the items that would retire it.
     fn find_owners(&mut self, item: ItemId) {
-        if self.rule == OrderRule::Fewest {
+        if !self.rule.needs_widths() {
             return;
         }
         let (matrix, state) = (self.matrix, &mut self.items[item.index()]);

@@ -37,10 +37,11 @@ enum OrderSource {
 }
 
 /// The first is cheap for any problem.
-const SOURCES: [OrderSource; 7] = [
+const SOURCES: [OrderSource; 8] = [
     OrderSource::Grown(OrderRule::Fewest),
     OrderSource::Grown(OrderRule::Narrowest),
     OrderSource::Declared,
+    OrderSource::Grown(OrderRule::LeastShare),
     OrderSource::Grown(OrderRule::NarrowestThenFewest),
     OrderSource::Grown(OrderRule::NarrowestThenLatest),
     OrderSource::Regrown(OrderRule::Narrowest),

@@ -70,6 +70,8 @@ pub(crate) struct LeadProgress {
     pub(super) ticks: u64,
     /// The nodes of the whole tree, judged by the first rounds.
     pub(super) tree: f64,
+    /// The mean for a node so far.
+    pub(super) node_ticks: f64,
     /// Whether it has found more than one solution.
     pub(super) has_several: bool,
     /// The ticks until the solution limit, at the rate so far.

@@ -102,6 +102,8 @@ pub(super) const PROBING_SHARE: u64 = 64;
 pub(super) const PROBING: Threshold = Threshold(25_000, 50);
 /// The mean of a few probes lacks the rare large ones, and is taken to be too low by this factor.
 const PROBES_BIAS: f64 = 1.4;
+/// From this share of its tree on, the search's pace tells how long it will take.
+const TELLING_SHARE: f64 = 0.1;
 /// The probes that make an estimate. A quarter: 2.6x on cubic graphs. Four times: no change.
 pub(super) const LEAST_PROBES: f64 = 8.0;
 
@@ -205,13 +207,15 @@ impl LeadProgress {
         Self { tree: ticks / LEAST_NODE_TICKS, ..*self }
     }
 
-    /// The same, if probes say so. They mostly err on the low side, so the first rounds have a say too.
-    pub(super) fn probed(&self, ticks: f64) -> Self {
-        self.expecting(
-            PROBES_BIAS
-                * ticks
-                * (LEAST_NODE_TICKS * self.tree / ticks).clamp(1.0, MAX_SHARE).sqrt(),
-        )
+    /// The same, if probes give it so many nodes. They can be far out, so the search's own pace has a say too.
+    pub(super) fn probed(&self, nodes: f64) -> Self {
+        let probed = PROBES_BIAS * nodes * self.node_ticks.max(LEAST_NODE_TICKS);
+        let pace = self
+            .share_done
+            .filter(|&done| done > TELLING_SHARE)
+            .map(|done| self.ticks as f64 / done);
+        let own = pace.unwrap_or(probed.max(LEAST_NODE_TICKS * self.tree));
+        self.expecting(probed * (own / probed).clamp(1.0 / MAX_SHARE, MAX_SHARE).sqrt())
     }
 
     /// Branch and bound has no forecast, so it is taken to have most of its work ahead.

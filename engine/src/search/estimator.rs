@@ -22,8 +22,8 @@ use crate::run::{Clock, Counters, Method};
 const AIMED_TICKS: u64 = 500_000;
 const MAX_TICKS: u64 = 4_000_000;
 
-/// Solutions, nodes, nanoseconds and ticks.
-type Results = [BigUint; 4];
+/// Solutions, nodes and nanoseconds.
+type Results = [BigUint; 3];
 
 pub(crate) struct Estimator {
     search: Search,
@@ -78,8 +78,7 @@ impl Estimator {
         };
         let counters = &self.search.counters;
         let (nodes, ticks) = (counters.nodes - nodes, counters.ticks - ticks + NODE_TICKS);
-        let own =
-            [counters.solutions - solutions, nodes, started.elapsed().as_nanos() as u64, ticks];
+        let own = [counters.solutions - solutions, nodes, started.elapsed().as_nanos() as u64];
         self.results.iter_mut().zip(own).for_each(|(result, own)| *result += &self.weight * own);
         if is_last {
             self.threshold *= match AIMED_TICKS / ticks {

@@ -31,6 +31,7 @@ pub(crate) use neighbourhood::NeighbourhoodSearch;
 pub(crate) use position::{Choice, Position, Savepoint};
 pub(crate) use proof_log::Logged;
 use restarts::Restarts;
+pub(crate) use sweep::Sweep;
 pub(crate) use switching::Advisor;
 use switching::SubtreeSize;
 

@@ -2,12 +2,13 @@
 //!
 //! On a large board the rule of least degree runs along the edges, and cuts off regions that cannot be
 //! filled. It finds that out thousands of choices later, and never gets back to the one at fault. If an item's
-//! distance from one end is added to its degree, what is filled stays in one piece, and a mistake shows at once.
+//! distance from one end is added to its degree, what is filled stays in one piece, and a mistake shows soon.
+//! Where the search still gets no further, it gives up its last choices unsearched. So it may miss solutions.
 
 use std::sync::Arc;
 
-use super::Search;
-use crate::problem::{Columns, ItemId, Matrix};
+use super::{Phase, Search};
+use crate::problem::{Columns, ItemId, Matrix, Subproblem};
 use crate::run::{Backend, Method};
 
 /// A problem whose ends are nearer than this has no room for a sweep.
@@ -17,9 +18,25 @@ const STEPS_PER_DEGREE: usize = 4;
 /// An item with so many times the usual number of options, such as a piece, joins nothing.
 const HUB: usize = 8;
 
-impl Search {
-    /// A search that lists, and has yet to be started. None if the problem has no two ends.
-    pub(crate) fn sweeping(matrix: &Arc<Matrix>, method: &Method) -> Option<Self> {
+/// The levels that are first given up, and the nodes to wait for each. Both double while that does not help.
+const FIRST_JUMP: usize = 8;
+const PATIENCE: u64 = 16;
+
+pub(crate) struct Sweep {
+    pub(crate) search: Search,
+    /// The most levels so far, the nodes at the last progress or jump, and the next jump.
+    deepest: usize,
+    since: u64,
+    jump: usize,
+}
+
+impl Sweep {
+    /// A sweep that lists. None if the problem has no two ends.
+    pub(crate) fn new(
+        matrix: &Arc<Matrix>,
+        subproblem: &Subproblem,
+        method: &Method,
+    ) -> Option<Self> {
         let columns = Columns::new(matrix);
         let mut lengths =
             Vec::from_iter(matrix.primary_items().map(|it| (columns.of(it).len(), it)));
@@ -29,14 +46,28 @@ impl Search {
         let least = method.policy.threshold(LEAST_DISTANCE.into()) as u32;
         distances.iter().any(|&it| it >= least).then(|| {
             let mut search =
-                Self::new(matrix, &Method { backend: Backend::Links, ..method.clone() });
+                Search::new(matrix, &Method { backend: Backend::Links, ..method.clone() });
             search.reset(true, None);
             search.schedule_restarts(false);
             let step = (usual / STEPS_PER_DEGREE + 1) as u32;
             search.position.weights.handicaps =
                 distances.iter().map(|it| it.saturating_mul(step)).collect();
-            search
+            search.start(subproblem);
+            Self { search, deepest: 0, since: 0, jump: FIRST_JUMP }
         })
+    }
+
+    /// Like [`Search::advance`].
+    pub(crate) fn advance(&mut self) -> bool {
+        let is_over = self.search.advance();
+        let (depth, nodes) = (self.search.levels.len(), self.search.counters.nodes);
+        if depth > self.deepest {
+            (self.deepest, self.since, self.jump) = (depth, nodes, FIRST_JUMP);
+        } else if nodes - self.since > PATIENCE * self.jump as u64 {
+            self.search.levels.truncate(self.deepest.saturating_sub(self.jump).max(1));
+            (self.search.phase, self.since, self.jump) = (Phase::Backtrack, nodes, 2 * self.jump);
+        }
+        is_over
     }
 }
 

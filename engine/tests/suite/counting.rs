@@ -136,7 +136,7 @@ fn a_large_tree_is_counted_sampled_and_split_by_option_with_no_flag() {
     assert_eq!(drawn, Count::Exact(3_u8.into()));
 }
 
-/// From the OEIS: A045846. Only the order by rows is quick, and the widths do not show that.
+/// From the OEIS: A045846. Only the order by rows is quick, and neither the widths nor the file show that.
 #[test]
 fn a_board_of_squares_gets_a_good_order() {
     let cells = |top: usize, left: usize, side: usize| {
@@ -148,7 +148,9 @@ fn a_board_of_squares_gets_a_good_order() {
         (0..(14 - side) * (14 - side)).map(move |it| (it / (14 - side), it % (14 - side), side))
     });
     let options = String::from_iter(places.map(|(top, left, side)| cells(top, left, side) + "\n"));
-    let problem = parse(&format!("{}\n{options}", cells(0, 0, 13)));
+    let items =
+        String::from_iter((0..169).map(|it| it * 50 % 169).map(|it| cells(it / 13, it % 13, 1)));
+    let problem = parse(&format!("{items}\n{options}"));
     let settings = Settings::new().threads(1).node_limit(5_000_000);
     assert_eq!(
         Solver::with_settings(&problem, settings).count().to_string(),

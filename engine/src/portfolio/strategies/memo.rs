@@ -21,8 +21,8 @@ use crate::search::Estimator;
 struct Probes {
     estimator: Estimator,
     finished: f64,
-    /// The sum of their estimates of its ticks.
-    ticks: f64,
+    /// The sum of their estimates of its nodes.
+    nodes: f64,
     spent: u64,
 }
 
@@ -111,16 +111,16 @@ impl MemoStrategy {
         else {
             return;
         };
-        let Probes { estimator, finished, ticks, spent } = self.probes.get_or_insert_with(|| {
+        let Probes { estimator, finished, nodes, spent } = self.probes.get_or_insert_with(|| {
             let estimator = Estimator::new(matrix, &budget.settings().method, 0);
-            Probes { estimator, finished: 0.0, ticks: 0.0, spent: 0 }
+            Probes { estimator, finished: 0.0, nodes: 0.0, spent: 0 }
         });
         while *spent < allowed && budget.goes_on() {
             let (_, step, results) = estimator.advance();
             *spent += step;
-            if let Some([.., own]) = results {
+            if let Some([_, own, _]) = results {
                 *finished += 1.0;
-                *ticks += own.to_f64().unwrap_or(f64::INFINITY);
+                *nodes += own.to_f64().unwrap_or(f64::INFINITY);
             }
         }
     }
@@ -165,7 +165,7 @@ impl Strategy for MemoStrategy {
                     self.probe(task, lead, budget);
                 }
                 let probes = self.probes.as_ref().filter(|it| it.finished >= tuning::LEAST_PROBES);
-                probes.map_or(*lead, |it| lead.probed(it.ticks / it.finished))
+                probes.map_or(*lead, |it| lead.probed(it.nodes / it.finished))
             }
         };
 

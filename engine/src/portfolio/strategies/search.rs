@@ -36,6 +36,7 @@ impl SearchStrategy<'_> {
             let nodes = nodes + excess / tuning::LEAST_NODE_TICKS;
             progress.tree = progress.tree.max(nodes / first.share_done());
         }
+        progress.node_ticks = first.counters.ticks as f64 / first.counters.nodes.max(1) as f64;
         progress.has_several = sink.by_lead() > 1;
         let limit = sink.limit().filter(|_| sink.count() > 0);
         progress.to_limit = limit.map(|it| ticks as f64 * it as f64 / sink.count() as f64);

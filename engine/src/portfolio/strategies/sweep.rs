@@ -3,25 +3,26 @@
 use crate::portfolio::strategy::{Claim, LeadProgress, Proved, Strategy};
 use crate::portfolio::{Task, tuning};
 use crate::run::Budget;
-use crate::search::Search;
+use crate::search::Sweep;
 
 #[derive(Default)]
 pub(crate) struct SweepStrategy {
-    search: Option<Box<Search>>,
+    sweep: Option<Box<Sweep>>,
     found: u64,
     has_ended: bool,
 }
 
 impl Strategy for SweepStrategy {
     fn claim(&mut self, task: &Task<'_>, lead: &LeadProgress, budget: &Budget) -> Option<Claim> {
-        let (spent, sink) = (self.search.as_ref().map_or(0, |it| it.counters.ticks), task.sink());
+        let (spent, sink) =
+            (self.sweep.as_ref().map_or(0, |it| it.search.counters.ticks), task.sink());
         let wants_some = sink.is_listing() || sink.limit().is_some();
         let is_plain = task.definitions.is_none()
             && !task.has_cutoff()
             && !budget.settings().names_a_strategy();
         self.has_ended |=
             !wants_some || !is_plain || sink.by_lead() > 0 || spent > tuning::SWEEP.ticks(task);
-        self.search.take_if(|_| self.has_ended);
+        self.sweep.take_if(|_| self.has_ended);
         let has_share = budget.settings().method.policy.prover_share(1.0) > 0.0;
         let is_due = has_share && lead.ticks >= tuning::BEFORE_SWEEP.of(task, budget);
         (is_due && !self.has_ended).then(|| Claim {
@@ -32,16 +33,16 @@ impl Strategy for SweepStrategy {
     }
 
     fn advance(&mut self, task: &Task<'_>, budget: &Budget) {
-        let Some(search) = &mut self.search else {
-            self.search = Search::sweeping(&task.matrix, &budget.settings().method).map(Box::new);
-            self.search.iter_mut().for_each(|search| search.start(&task.subproblem));
-            return self.has_ended = self.search.is_none();
+        let Some(sweep) = &mut self.sweep else {
+            self.sweep =
+                Sweep::new(&task.matrix, &task.subproblem, &budget.settings().method).map(Box::new);
+            return self.has_ended = self.sweep.is_none();
         };
-        search.counters.allow(budget.nodes_left(), 1);
-        self.has_ended = search.advance();
-        let [nodes, ticks, _] = search.counters.take_new();
+        sweep.search.counters.allow(budget.nodes_left(), 1);
+        self.has_ended = sweep.advance();
+        let [nodes, ticks, _] = sweep.search.counters.take_new();
         budget.add_work(nodes, ticks);
-        for solution in search.counters.found.drain(..) {
+        for solution in sweep.search.counters.found.drain(..) {
             self.found += 1;
             self.has_ended |=
                 !task.sink().report(solution, budget) || self.found >= tuning::FEW_SOLUTIONS;

@@ -171,18 +171,20 @@ impl Subject<'_> {
         let left = (start + ticks).saturating_sub(budget.ticks());
         probes.run(if is_good { left / 2 } else { left }, 0, budget)?;
         let mut estimate = self.by_search(&probes, budget);
-        let by_probes = probes.count().map_or(f64::INFINITY, |count| count.share());
-        if let Some((count, runs)) = sampled.filter(|(count, _)| count.share() < by_probes) {
+        // Where either way is wrong, it is too low.
+        let (by_probes, least) =
+            (probes.count(), |it: &Figure| &it.value - (&it.error).min(&it.value));
+        estimate.is_lopsided = by_probes.is_none();
+        if let Some((count, runs)) =
+            sampled.filter(|it| by_probes.is_none_or(|other| least(&it.0) > least(&other)))
+        {
             // The search has a node for each solution, whatever the probes have seen.
-            let least = count.to_f64();
-            if estimate.nodes.to_f64() < least {
+            if estimate.nodes.value < count.value {
                 (estimate.nodes, estimate.nanoseconds) =
-                    (count.clone(), Figure::rough(least / self.cores, 1.0));
+                    (count.clone(), Figure::rough(count.to_f64() / self.cores, 1.0));
             }
-            (estimate.count, estimate.probes) = (count, runs);
+            (estimate.count, estimate.probes, estimate.is_lopsided) = (count, runs, false);
         }
-        estimate.is_lopsided = estimate.count.share() > WORST_SHARE
-            || (estimate.probes == probes.len() && by_probes.is_infinite());
         let others =
             [self.by_symmetry(&estimate, trial, budget), self.by_memo(&memo, tick, budget)];
         let is_forced = |it: &Cost| {
@@ -215,7 +217,7 @@ impl Subject<'_> {
     }
 
     fn by_search(&self, probes: &Probes, budget: &Budget) -> Estimate {
-        let [count, nodes, time, _] = probes.moments.each_ref().map(|it| it.figure());
+        let [count, nodes, time] = probes.moments.each_ref().map(|it| it.figure());
         let cores = self.cores as u64;
         Estimate {
             count,

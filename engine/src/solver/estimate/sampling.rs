@@ -25,8 +25,8 @@ const WIDENING: (u8, u8) = (3, 2);
 
 pub(super) struct Probes {
     estimator: Estimator,
-    /// Of the solutions, nodes, nanoseconds and ticks.
-    pub(super) moments: [Moments; 4],
+    /// Of the solutions, nodes and nanoseconds.
+    pub(super) moments: [Moments; 3],
 }
 
 impl Probes {
