@@ -31,6 +31,8 @@ const WAY_BACK: f64 = 0.3;
 /// The ticks from which a pass says much about its forecast, and how many times slower it is if that has misled.
 const TELLING_TICKS: f64 = 1e6;
 const MISLED: f64 = 4.0;
+/// A smaller sample that dies out has mostly dwindled by chance long before.
+const TELLING_SIZE: usize = 1000;
 
 /// What most of a forecast's ticks rest on.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -140,6 +142,16 @@ impl Draft {
         (self.next, self.ways) = (Some((left, basis)), (self.ways + children.log2()).max(0.0));
     }
 
+    /// Takes each step to cost as much as any before it. That errs on the high side.
+    fn stay_at_peak(&mut self) {
+        let (mut peak, mut before) = (0.0, 0.0);
+        for step in &mut self.steps {
+            peak = step.own.max(peak);
+            (step.before, step.own, before) = (before, peak, before + peak);
+        }
+        self.ticks_by_basis = [0.0, before, 0.0];
+    }
+
     fn finish(mut self, plan: &Plan) -> Forecast {
         let mut ticks = 0.0;
         for step in self.steps.iter_mut().rev() {
@@ -196,6 +208,9 @@ impl Forecaster {
         let (mut draft, plan) = (std::mem::take(&mut self.draft), &self.runs.plan);
         while draft.steps.len() < plan.len() {
             draft.add_step(plan, (None, 1.0), rows, basis);
+        }
+        if basis == Basis::Guess && self.size < TELLING_SIZE {
+            draft.stay_at_peak();
         }
         (ticks, Some(draft.finish(plan)))
     }

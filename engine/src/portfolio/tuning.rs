@@ -84,7 +84,7 @@ const EDGE_POWER: f64 = 4.0;
 /// Forecasts waver, so a memo that leads has its edge multiplied by this.
 pub(super) const INERTIA: f64 = 1.5;
 /// Branch and bound is expected to take so many times its ticks so far.
-const BOUNDING_AHEAD: f64 = 5.0;
+const BOUNDING_AHEAD: f64 = 2.5;
 /// The compression from which the share of a memo without a forecast grows. A quarter, and four times: 1.11x.
 const FAIR_COMPRESSION: f64 = 2.0;
 /// Such a memo takes at most this share of the search's expected ticks. It is one that goes on in portions, or
