@@ -1,9 +1,9 @@
 //! Every constant by which the portfolio divides its time, and the rules that use them.
 //!
-//! Each was measured on one thread, at a quarter of its value and at four times it. The inputs were 52
-//! counts and verdicts: those that the memo wins, those that the search wins, hard puzzles, and models
-//! with symmetries. "A quarter: 2x" below says that with a quarter of the value, the input that
-//! suffered most took twice the ticks.
+//! "A quarter: 2x" below says that with a quarter of the value, the input that suffered most took twice
+//! the ticks on one thread. The inputs were 52 counts and verdicts: those that the memo wins, those that
+//! the search wins, hard puzzles, and models with symmetries. A constant without such a figure was set by
+//! comparing the default with `--memo on` and `--memo off` in the benchmark.
 
 use super::Task;
 use super::strategy::{LeadProgress, Outlook};
