@@ -30,6 +30,8 @@ pub enum Failure {
     Usage(String),
     Input(Origin, ReadError),
     Output(io::Error),
+    /// Another program has failed, and said this.
+    Program(&'static str, String),
 }
 
 impl Failure {

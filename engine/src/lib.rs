@@ -67,5 +67,5 @@ pub use run::{
     Backend, Best, Budget, Cancel, Count, Instructions, Learning, Limits, MAX_THREADS, Memo,
     Orbits, Progress, Settings, Stats, Step, Stop, Verdict,
 };
-pub use solver::{CountingMethod, Estimate, Figure, Marginals, Solutions, Solver};
+pub use solver::{CountingMethod, Estimate, Figure, Marginals, ProjectedSolver, Solutions, Solver};
 pub use symmetry::{Automorphisms, Symmetries, SymmetryError};

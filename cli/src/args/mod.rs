@@ -2,6 +2,7 @@
 
 mod flags;
 pub mod latin;
+pub mod minizinc;
 mod puzzles;
 mod request;
 pub mod sudoku;
@@ -17,6 +18,7 @@ use quadrille_models::ask::ExportFormat;
 use flags::{Certify, ListFlags, OutputFlags, Restriction, SearchFlags};
 pub use flags::{FileFormat, LongRunFlags, draw_seed};
 use latin::{LatinArgs, LatinVerb};
+use minizinc::{MiniZincArgs, MiniZincVerb};
 pub use puzzles::Puzzles;
 use puzzles::{KingsArgs, ProductSumArgs, QueensArgs, RawArgs};
 pub use request::{Certifying, Request};
@@ -93,6 +95,9 @@ pub enum Command {
     /// Model: put 1 to n in a grid so that the products of neighbours have the greatest sum
     #[command(subcommand, after_help = ProductSumArgs::EXAMPLES)]
     ProductSum(Verb<ProductSumArgs>),
+    /// Model: variables and constraints of your own, in MiniZinc
+    #[command(subcommand, after_help = MiniZincArgs::EXAMPLES)]
+    Minizinc(MiniZincVerb),
 }
 
 /// The verbs that every model has.

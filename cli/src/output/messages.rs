@@ -25,6 +25,12 @@ pub fn say_in_full(label: &str, message: impl Display) {
     line(format_args!("{label}: {}", printable(&message.to_string())));
 }
 
+/// What another program has said, line by line.
+pub fn pass_on(label: &str, program: &str, said: &str) {
+    line(format_args!("{label}: {program} says:"));
+    said.lines().for_each(|text| line(format_args!("  {}", tame(text))));
+}
+
 pub fn trace(step: &Step<'_>) {
     let indent = 2 * step.depth().min(40);
     line(format_args!("{:indent$}{}", "", printable(&step.to_string())));
@@ -56,6 +62,7 @@ pub fn failure(failure: Failure) -> Status {
         Failure::Output(cause) => say("error", format_args!("cannot write the output: {cause}")),
         Failure::Input(origin, cause) => error(&origin, &cause),
         Failure::Usage(message) => say("error", message),
+        Failure::Program(name, said) => pass_on("error", name, &said),
     }
     Status::Bad
 }

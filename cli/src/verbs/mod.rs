@@ -5,6 +5,7 @@ mod every_model;
 mod generate;
 mod latin;
 mod merge;
+mod minizinc;
 mod play;
 mod self_description;
 mod sudoku;
@@ -15,6 +16,7 @@ use quadrille_models::Model;
 use quadrille_models::ask::Question;
 
 use crate::args::latin::LatinVerb;
+use crate::args::minizinc::MiniZincVerb;
 use crate::args::sudoku::SudokuVerb;
 use crate::args::survo::SurvoVerb;
 use crate::args::{Command, Request};
@@ -39,6 +41,8 @@ pub fn run(command: Command) -> Result<Status, Failure> {
         Command::Latin(LatinVerb::Common(verb)) => every_model::run(verb),
         Command::Latin(LatinVerb::Own(verb)) => latin::run(verb),
         Command::ProductSum(verb) => every_model::run(verb),
+        Command::Minizinc(MiniZincVerb::Common(verb)) => every_model::run(verb),
+        Command::Minizinc(MiniZincVerb::Own(verb)) => minizinc::run(verb),
     }
 }
 

@@ -14,6 +14,7 @@ mod list;
 mod long;
 mod marginals;
 mod optimiser;
+mod projection;
 mod sample;
 mod solutions;
 mod sum;
@@ -29,6 +30,7 @@ use crate::problem::{NoSuchOption, Problem, Subproblem};
 use crate::run::{Budget, Settings, Stats};
 pub use estimate::{CountingMethod, Estimate, Figure};
 pub use marginals::Marginals;
+pub use projection::ProjectedSolver;
 pub use solutions::Solutions;
 
 /// Answers questions about one problem, or about one subproblem of it after another.

@@ -1,6 +1,7 @@
 //! A drawing as data.
 
 use serde::ser::{Serialize, SerializeMap, Serializer};
+use serde_json::Value;
 
 use super::square::Content;
 use super::{Body, Drawing, Square};
@@ -16,6 +17,11 @@ impl Serialize for Drawing {
                 let texts: Vec<&str> = options.iter().map(|listed| listed.text.as_str()).collect();
                 object.serialize_entry("numbers", &numbers)?;
                 object.serialize_entry("options", &texts)?;
+            }
+            Body::Values(values) => {
+                let values = Value::from_iter(values.iter().map(|it| (&*it.name, it.data())));
+                object.serialize_entry("line", &self.line())?;
+                object.serialize_entry("values", &values)?;
             }
             Body::Grids(grids) => {
                 object.serialize_entry("line", &self.line())?;

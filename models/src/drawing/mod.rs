@@ -7,6 +7,7 @@ mod json;
 mod picture;
 mod square;
 mod text;
+mod values;
 
 use std::fmt::Write;
 
@@ -17,6 +18,7 @@ pub(crate) use decor::Decor;
 pub use picture::svg_sheet;
 pub use square::Square;
 pub use text::{is_obeyed, printable};
+pub(crate) use values::{Entry, NamedValue};
 
 /// A solution, ready to be shown. It serialises to the `solution` object of the JSON output.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -28,6 +30,7 @@ pub struct Drawing {
 #[derive(Clone, Debug, PartialEq, Eq)]
 enum Body {
     Options(Vec<Listed>),
+    Values(Vec<NamedValue>),
     Grids(Box<GridLayers>),
 }
 
@@ -119,6 +122,11 @@ impl Drawing {
         Self { body: Body::Options(listed.collect()), line: None }
     }
 
+    /// Variables with their values.
+    pub(crate) fn values(values: Vec<NamedValue>) -> Self {
+        Self { body: Body::Values(values), line: None }
+    }
+
     /// Marks what differs from another solution of the same puzzle.
     pub fn mark_differences(&mut self, other: &Self) {
         match (&mut self.body, &other.body) {
@@ -127,6 +135,9 @@ impl Drawing {
                     listed.marked =
                         others.binary_search_by_key(&listed.option, |other| other.option).is_err();
                 }
+            }
+            (Body::Values(own), Body::Values(others)) => {
+                own.iter_mut().zip(others).for_each(|(own, other)| own.mark_differences(other));
             }
             (Body::Grids(own), Body::Grids(others)) => {
                 for (layer, other) in own.layers.iter_mut().zip(&others.layers) {
@@ -138,13 +149,16 @@ impl Drawing {
         }
     }
 
-    /// The solution on one line: options between tabs, or rows between ` / ` and layers between
-    /// ` // `.
+    /// The solution on one line: options between tabs, `name = value;` for each variable, or rows
+    /// between ` / ` and layers between ` // `.
     pub fn line(&self) -> String {
         match (&self.line, &self.body) {
             (Some(line), _) => line.clone(),
             (None, Body::Options(options)) => {
                 options.iter().map(|listed| listed.text.as_str()).collect::<Vec<_>>().join("\t")
+            }
+            (None, Body::Values(values)) => {
+                Vec::from_iter(values.iter().map(NamedValue::line)).join(" ")
             }
             (None, Body::Grids(grids)) => {
                 let mut line = String::new();

@@ -6,7 +6,7 @@ use svg::{Document, Node};
 use unicode_width::UnicodeWidthStr;
 
 use super::square::Content;
-use super::text::option_lines;
+use super::text::{option_lines, value_lines};
 use super::{Body, Drawing, GridLayers, Square, printable};
 use crate::{Cell, Table};
 
@@ -65,6 +65,7 @@ fn flow(figures: impl Iterator<Item = SvgFigure>, page_width: usize, gap: usize)
 fn figure(drawing: &Drawing) -> SvgFigure {
     match &drawing.body {
         Body::Options(options) => lines_of_text(&option_lines(options)),
+        Body::Values(values) => lines_of_text(&value_lines(values)),
         Body::Grids(grids) => {
             flow(grids.layers.iter().map(|layer| grid(grids, layer)), PAGE_WIDTH, MARGIN)
         }

@@ -6,7 +6,7 @@ use anstyle::{Ansi256Color, AnsiColor, Style};
 use unicode_width::UnicodeWidthStr;
 
 use super::square::Content;
-use super::{Body, Drawing, GridLayers, Listed, Square};
+use super::{Body, Drawing, GridLayers, Listed, NamedValue, Square};
 use crate::{Cell, Table};
 
 /// Whether a terminal or a picture would obey a character, and not show it.
@@ -32,6 +32,7 @@ impl Drawing {
     pub fn text(&self, colour: bool) -> String {
         let lines: Vec<String> = match &self.body {
             Body::Options(options) => option_lines(options),
+            Body::Values(values) => value_lines(values),
             Body::Grids(grids) => {
                 let layout = TextLayout::new(grids, colour);
                 grids
@@ -55,6 +56,13 @@ pub(super) fn option_lines(options: &[Listed]) -> Vec<String> {
     match options {
         [] => vec!["(no options)".into()],
         _ => options.iter().map(line).collect(),
+    }
+}
+
+pub(super) fn value_lines(values: &[NamedValue]) -> Vec<String> {
+    match values {
+        [] => vec!["(no variables)".into()],
+        _ => values.iter().flat_map(NamedValue::lines).collect(),
     }
 }
 

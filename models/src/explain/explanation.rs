@@ -12,6 +12,9 @@ pub struct Explanation {
     pub(super) stop: Option<Stop>,
     #[serde(skip)]
     pub(super) has_clues: bool,
+    /// Whether the clues are the constraints of a model.
+    #[serde(skip)]
+    pub(super) has_only_rules: bool,
     #[serde(rename = "complete")]
     pub(super) is_complete: bool,
 
@@ -58,6 +61,12 @@ pub(super) struct Clue {
     pub(super) force: Option<usize>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(super) forbid: Option<usize>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(super) rule: Option<usize>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(super) variable: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(super) value: Option<String>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
@@ -124,6 +133,7 @@ impl Explanation {
             verdict: Verdict::Unknown(Stop::Cancelled),
             stop: None,
             has_clues: false,
+            has_only_rules: false,
             is_complete: true,
             contradiction: None,
             clash: None,

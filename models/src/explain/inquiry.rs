@@ -8,6 +8,7 @@ use std::time::Duration;
 use quadrille_engine::{Budget, Limits, OptionId, Problem, Solution, Solver, Stop, Subproblem};
 
 use super::subject::Subject;
+use crate::model::{Projection, Variables};
 use crate::runner::{first_turn, narrowed};
 use crate::search::nested;
 use crate::{Cell, Error, Table};
@@ -27,6 +28,10 @@ pub(super) enum Fact {
     /// Options are numbered as in the puzzle with its own givens.
     Has(OptionId),
     Lacks(OptionId),
+    /// The place of one of the puzzle's rules.
+    Rule(usize),
+    /// The place of one of its variables' values.
+    Value(usize),
 }
 
 pub(super) enum Interruption {
@@ -52,7 +57,7 @@ pub(super) struct Survey {
     pub(super) solutions: u64,
     /// Whether they are all.
     pub(super) is_complete: bool,
-    /// How many of them each fact is true of: numbers where the puzzle has cells, or else options.
+    /// How many of them each fact is true of: numbers in cells, values of variables, or else options.
     pub(super) counts: BTreeMap<Fact, u64>,
 }
 
@@ -84,6 +89,9 @@ pub(super) struct Inquiry<'a> {
     pub(super) problem: &'a Arc<Problem>,
     pub(super) subproblem: Subproblem,
     pub(super) budget: Budget,
+    /// The names of the rules that are clues.
+    pub(super) rules: Vec<String>,
+    pub(super) variables: Option<Variables>,
     /// For all questions about `problem` that one solution settles.
     solver: Solver,
 }
@@ -100,10 +108,14 @@ impl<'a> Inquiry<'a> {
         let options = if puzzle.givens().is_some() { restriction } else { &subproblem };
         clues.extend(options.forced().iter().copied().map(Fact::Has));
         clues.extend(options.forbidden().iter().copied().map(Fact::Lacks));
+        // Without a rule the options would be others, so forcing one makes the rules a part of the board.
+        let rules = if *restriction == Subproblem::new() { puzzle.rules() } else { Vec::new() };
+        clues.extend((0..rules.len()).map(Fact::Rule));
         clues.sort_unstable();
         clues.dedup();
         let solver = Solver::with_settings(problem, budget.settings().clone());
-        Ok(Self { puzzle, clues, problem, subproblem, budget, solver })
+        let variables = puzzle.variables();
+        Ok(Self { puzzle, clues, problem, subproblem, budget, rules, variables, solver })
     }
 
     /// Bounds the time from now on, unless the settings do.
@@ -124,9 +136,12 @@ impl<'a> Inquiry<'a> {
         let options = Vec::from_iter(clues.iter().filter_map(option));
         let other_givens =
             self.puzzle.givens().and_then(|own| Some(givens(own, clues)).filter(|it| it != own));
-        let (puzzle, found) = match other_givens {
-            Some(givens) => self.puzzle.with_givens(givens, &options)?,
-            None => (Arc::clone(self.puzzle), options.into_iter().map(Some).collect()),
+        let rule = |&clue| if let Fact::Rule(it) = clue { Some(it) } else { None };
+        let fewer_rules =
+            Some(Vec::from_iter(clues.iter().filter_map(rule))).filter(|it| it.len() < self.rules.len());
+        let (puzzle, found) = match (other_givens, fewer_rules) {
+            (None, None) => (Arc::clone(self.puzzle), options.into_iter().map(Some).collect()),
+            (givens, rules) => self.puzzle.with_clues(givens, rules.as_deref(), &options)?,
         };
         let mut subproblem = puzzle.givens().map_or_else(Subproblem::new, |_| puzzle.clues());
         for (clue, found) in clues.iter().filter(|clue| option(clue).is_some()).zip(found) {
@@ -134,6 +149,11 @@ impl<'a> Inquiry<'a> {
                 Fact::Has(_) => subproblem.force([found?]),
                 _ => subproblem.forbid(found),
             };
+        }
+        for (clue, variables) in clues.iter().zip(self.variables.iter().cycle()) {
+            if let Fact::Value(value) = *clue {
+                subproblem = subproblem.forbid(variables.options_against(value));
+            }
         }
         Some((puzzle, subproblem))
     }
@@ -186,12 +206,18 @@ impl<'a> Inquiry<'a> {
         let mut visit = |found: Solution| {
             match puzzle.numbers(&found) {
                 Ok(Some(numbers)) => survey.add(facts(&numbers)),
+                Ok(None) if let Some(variables) = &self.variables => {
+                    survey.add(variables.values_in(&found).map(Fact::Value))
+                }
                 Ok(None) => survey.add(found.options().iter().copied().map(Fact::Has)),
                 Err(error) => fault = Some(error),
             }
             if fault.is_some() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
         };
         let is_all = match is_in_series {
+            false if let Some(Projection { items, .. }) = puzzle.projection() => {
+                nested::some_projected(&self.budget, (problem, &items), subproblem, most, nodes, visit)
+            }
             false => nested::some(&self.budget, problem, subproblem, most, nodes, visit),
             true => match nested::solve_assuming(&self.budget, &mut self.solver, subproblem, nodes)
             {

@@ -33,7 +33,7 @@ const MAX_CLASHING_ITEMS: usize = 24;
 
 impl<M: Model> Runner<M> {
     /// Gives a puzzle's verdict, with reasons in the puzzle's own words. Its clues are its
-    /// [givens](Model::cell_clues) and the runner's forced and forbidden options.
+    /// [givens](Model::cell_clues), its [rules](Model::rules) and the runner's forced and forbidden options.
     ///
     /// The limits hold for all its searches together. Without any, the verdict takes as long as it
     /// must, and the reasons at most ten seconds and ten times as long again.
@@ -78,7 +78,9 @@ impl Inquiry<'_> {
     fn explain(&mut self, explanation: &mut Explanation) -> Result<(), Interruption> {
         let clues = self.clues.clone();
         let mut survey = self.survey(&clues, 2, FIRST_NODES)?;
-        if survey.solutions == 0 {
+        explanation.has_only_rules = clues.iter().all(|it| matches!(it, Fact::Rule(_))) && self.variables.is_some();
+        // The items of a compiled model mean nothing to its author.
+        if survey.solutions == 0 && self.variables.is_none() {
             let patience = self
                 .budget
                 .settings_left()
@@ -115,7 +117,7 @@ impl Inquiry<'_> {
             explanation.clashing_clues = Some(Subset { members: self.show(&clues), is_minimal });
         }
         explanation.is_complete = outcome?;
-        if !clues.is_empty() || explanation.has_reason() {
+        if !clues.is_empty() || explanation.has_reason() || self.variables.is_some() {
             return Ok(());
         }
 

@@ -2,6 +2,7 @@
 
 use quadrille_engine::Verdict;
 
+use crate::phrases::short_list as list;
 use super::explanation::{
     Clash, Clue, Differences, Explanation, ForcedMove, ItemGroup, NamedBalance, NamedWeighting,
     Subset,
@@ -63,6 +64,10 @@ impl Explanation {
         }
         clauses.extend(self.weighting.iter().flat_map(|weighting| weighting.clauses(then)));
         clauses.extend(self.clashing_clues.iter().map(|Subset { members, is_minimal }| {
+            if self.has_only_rules {
+                let end = if *is_minimal && members.len() > 1 { "; without any one of those, there is one" } else { "" };
+                return format!("there is no solution even to just {}{end}", list_clues(members));
+            }
             let end = if *is_minimal { ", and no smaller part of that does" } else { "" };
             format!("giving just {} leaves no solution{end}", list_clues(members))
         }));
@@ -77,16 +82,14 @@ impl Explanation {
     }
 
     fn about_spare_clues(&self) -> Option<String> {
+        let clue = if self.has_only_rules { "constraint" } else { "clue" };
         Some(match self.spare_clues.as_deref()? {
-            [] if !self.has_clues => "there are no clues to drop".into(),
-            [] => self.is_complete.then_some("every clue is needed")?.into(),
+            [] if !self.has_clues => format!("there are no {clue}s to drop"),
+            [] => self.is_complete.then(|| format!("every {clue} is needed"))?,
+            [only] if self.has_only_rules => format!("there is no need for {}", only.text),
             [only] => format!("the clue {} is not needed", only.text),
             spare => {
-                format!(
-                    "any one of these {} clues can be dropped: {}",
-                    spare.len(),
-                    list_clues(spare)
-                )
+                format!("any one of these {} {clue}s can be dropped: {}", spare.len(), list_clues(spare))
             }
         })
     }
@@ -157,16 +160,3 @@ fn list_clues(clues: &[Clue]) -> String {
     list(&Vec::from_iter(clues.iter().map(|clue| &clue.text)), LONG_LIST)
 }
 
-/// `a, b and c`, or after about so many bytes `a, b and 9 more`.
-fn list(members: &[impl AsRef<str>], bytes: usize) -> String {
-    let (mut shown, mut length) = (Vec::new(), 0);
-    while shown.len() < members.len() && (length < bytes || shown.len() + 1 == members.len()) {
-        let member = members[shown.len()].as_ref();
-        length += member.len() + 2;
-        shown.push(member.to_owned());
-    }
-    shown.extend(
-        (shown.len() < members.len()).then(|| format!("{} more", members.len() - shown.len())),
-    );
-    crate::phrases::list(shown, "and")
-}

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use quadrille_engine::{Budget, OptionId, Problem, Solution, Subproblem};
 
-use crate::model::KernelSolutions;
+use crate::model::{KernelSolutions, Projection, Variables};
 use crate::runner::translate;
 use crate::{Cell, CellClues, Error, Model, Table};
 
@@ -16,16 +16,28 @@ pub(super) trait Subject: Send + Sync {
 
     fn clues(&self) -> Subproblem;
 
-    /// The givens, if its clues are numbers in cells. The next four methods need that.
+    fn rules(&self) -> Vec<String>;
+
+    fn projection(&self) -> Option<Projection>;
+
+    fn variables(&self) -> Option<Variables>;
+
+    /// The puzzle with other givens or fewer rules, and what some options are in it. None if it is too
+    /// large to encode.
+    fn with_clues(
+        &self,
+        givens: Option<Table<u32>>,
+        rules: Option<&[usize]>,
+        options: &[OptionId],
+    ) -> Option<Renumbered<'_>>;
+
+    /// The givens, if its clues are numbers in cells. The next three methods need that.
     fn givens(&self) -> Option<&Table<u32>>;
 
     fn name_given(&self, given: (Cell, u32)) -> String;
 
     /// See [`CellClues::witness`].
     fn witness(&self, option: OptionId, given: (Cell, u32)) -> Option<usize>;
-
-    /// The puzzle with other givens, and what some options are in it. None if it is too large to encode.
-    fn with_givens(&self, givens: Table<u32>, options: &[OptionId]) -> Option<Renumbered<'_>>;
 
     /// Solutions under other givens from the model's own search, if it has one for them.
     fn kernel_solutions(
@@ -75,6 +87,18 @@ impl<M: Model> Subject for Encoded<M> {
         self.puzzle.clues()
     }
 
+    fn rules(&self) -> Vec<String> {
+        self.puzzle.rules()
+    }
+
+    fn projection(&self) -> Option<Projection> {
+        self.puzzle.projection()
+    }
+
+    fn variables(&self) -> Option<Variables> {
+        self.puzzle.variables()
+    }
+
     fn givens(&self) -> Option<&Table<u32>> {
         Some(&self.grid.as_ref()?.givens)
     }
@@ -87,8 +111,16 @@ impl<M: Model> Subject for Encoded<M> {
         (self.grid.as_ref()?.witness)(self.moves.value(option), given)
     }
 
-    fn with_givens(&self, givens: Table<u32>, options: &[OptionId]) -> Option<Renumbered<'_>> {
-        let puzzle = (self.grid.as_ref()?.with_givens)(&self.puzzle, givens);
+    fn with_clues(
+        &self,
+        givens: Option<Table<u32>>,
+        rules: Option<&[usize]>,
+        options: &[OptionId],
+    ) -> Option<Renumbered<'_>> {
+        let mut puzzle = rules.map_or_else(|| self.puzzle.clone(), |it| self.puzzle.with_rules(it));
+        if let Some(givens) = givens {
+            puzzle = (self.grid.as_ref()?.with_givens)(&puzzle, givens);
+        }
         if puzzle.shares_problem_with(&self.puzzle) {
             let (moves, problem) = (Arc::clone(&self.moves), Arc::clone(&self.problem));
             let other = Self { grid: puzzle.cell_clues(), puzzle, moves, problem };

@@ -32,6 +32,10 @@ impl Inquiry<'_> {
         explanation: &mut Explanation,
     ) -> Result<(), Interruption> {
         explanation.differences = Some(self.differences(&two, false));
+        if two.varying().next().is_none() {
+            explanation.differences = None;
+            return Ok(());
+        }
         let most = (MAX_FACTS / two.counts.len() as u64).clamp(3, MAX_SOLUTIONS);
         let mut survey = self.survey(&self.clues.clone(), most, self.trial_nodes())?;
         if survey.solutions < 2 {
@@ -57,17 +61,22 @@ impl Inquiry<'_> {
         let mut places: Vec<String> = (survey.varying())
             .map(|(fact, _)| match fact {
                 Fact::Number(cell, _) => cell.to_string(),
-                fact => self.show(&[fact]).remove(0).text,
+                fact => {
+                    let clue = self.show(&[fact]).remove(0);
+                    clue.variable.unwrap_or(clue.text)
+                }
             })
             .collect();
         places.dedup();
         let cells = self.puzzle.givens().map(|givens| givens.values().len());
-        let is_all_told = common_is_exact && cells == Some(places.len() + survey.common().count());
+        let variables = self.variables.as_ref().map(|it| it.names.len() + it.omitted.len());
+        let is_whole = self.variables.as_ref().is_none_or(|it| it.omitted.is_empty());
+        let is_all_told = common_is_exact && cells.or(variables) == Some(places.len() + survey.common().count());
         Differences {
             solutions: survey.solutions.to_string(),
             counts_all: survey.is_complete,
             places,
-            lists_all: survey.is_complete || is_all_told,
+            lists_all: (survey.is_complete && is_whole) || is_all_told,
             are_cells: cells.is_some(),
         }
     }
@@ -98,7 +107,10 @@ impl Inquiry<'_> {
                 }
             }
             Fact::Has(option) => return vec![vec![option]],
-            Fact::Lacks(_) => {}
+            Fact::Value(value) => {
+                return self.variables.iter().filter_map(|it| it.values[value].options.clone()).collect();
+            }
+            Fact::Lacks(_) | Fact::Rule(_) => {}
         }
         sets.into_values().collect()
     }
@@ -114,6 +126,10 @@ impl Inquiry<'_> {
         while let Some((rarest, _)) = survey.varying().min_by_key(|&(_, count)| count) {
             added.push(rarest);
             survey = self.survey(&[&given[..], &added].concat(), most, u64::MAX)?;
+        }
+        if survey.solutions > 1 {
+            // They differ only in variables that no option stands for.
+            return Ok(());
         }
         let outcome = shrink(&mut added, usize::MAX, |added| {
             let survey = self.survey(&[&given, added].concat(), 2, u64::MAX)?;

@@ -43,6 +43,18 @@ impl Inquiry<'_> {
                 forbid: Some(option.index() + 1),
                 ..Clue::default()
             },
+            Fact::Rule(rule) => {
+                Clue { text: self.rules[rule].clone(), rule: Some(rule + 1), ..Clue::default() }
+            }
+            Fact::Value(place) => self.variables.as_ref().map_or_else(Clue::default, |variables| {
+                let value = &variables.values[place];
+                Clue {
+                    text: variables.text(value),
+                    variable: Some(variables.names[value.variable].clone()),
+                    value: Some(value.value.clone()),
+                    ..Clue::default()
+                }
+            }),
         };
         facts.iter().map(show).collect()
     }

@@ -3,6 +3,7 @@
 mod clues;
 mod footprint;
 mod kernel;
+mod variables;
 
 use std::hash::Hash;
 
@@ -13,6 +14,7 @@ use crate::{Error, Symmetry};
 pub use clues::CellClues;
 pub use footprint::Footprint;
 pub(crate) use kernel::{KernelSolutions, Maximiser, Offer, Optimiser};
+pub(crate) use variables::{Projection, VariableValue, Variables};
 
 /// A puzzle that translates to exact cover. A value of the type is one puzzle.
 ///
@@ -103,6 +105,30 @@ pub trait Model: Clone + Send + Sync {
 
     /// What several items are, such as `cells`, if they are of one kind.
     fn name_group(&self, _names: &[&str]) -> Option<String> {
+        None
+    }
+
+    /// The names of the rules that this puzzle adds to its kind. An explanation says which of them
+    /// clash, and which are not needed.
+    fn rules(&self) -> Vec<String> {
+        Vec::new()
+    }
+
+    /// The same puzzle with only some of its [rules](Self::rules), which are given by their places.
+    #[must_use]
+    fn with_rules(&self, _kept: &[usize]) -> Self {
+        self.clone()
+    }
+
+    /// Present if the problem may have several solutions for one of the puzzle.
+    #[doc(hidden)]
+    fn projection(&self) -> Option<Projection> {
+        None
+    }
+
+    /// Present if the puzzle is stated in variables.
+    #[doc(hidden)]
+    fn variables(&self) -> Option<Variables> {
         None
     }
 

@@ -16,6 +16,9 @@ const NONE: Count = Count::Exact(BigUint::ZERO);
 impl<M: Model> Runner<M> {
     /// Counts a puzzle's solutions. A long count uses its symmetries.
     pub fn count(&mut self, puzzle: &M) -> Result<Count, Error> {
+        if let Some(count) = self.search_projected(puzzle, |solver, _| Ok(solver.count())) {
+            return count;
+        }
         self.few_or_many(puzzle, |answerer| match answerer {
             Answerer::Kernel(_, count) => Ok(count),
             Answerer::Engine(runner) => {

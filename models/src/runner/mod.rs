@@ -4,6 +4,7 @@ mod counting;
 mod evidence;
 mod kernel;
 mod optimum;
+mod projection;
 mod usage;
 
 use std::any::Any;
@@ -20,6 +21,7 @@ use crate::{Error, Model};
 use kernel::Answerer;
 pub(crate) use kernel::first_turn;
 pub use optimum::Optima;
+use projection::one_to_one;
 pub use usage::Usage;
 
 /// Answers questions about one puzzle after another.
@@ -74,6 +76,12 @@ impl<M: Model> Runner<M> {
         mut visit: impl FnMut(M::Solution) -> ControlFlow<()> + Send,
     ) -> Result<Count, Error> {
         let limit = self.settings.limits().solutions;
+        let projected = self.search_projected(puzzle, |solver, problem| {
+            translating(puzzle, problem, &mut visit, |visit| Ok(solver.for_each(visit)))
+        });
+        if let Some(count) = projected {
+            return count;
+        }
         self.few_or_many(puzzle, |answerer| match answerer {
             Answerer::Kernel(solutions, count) => {
                 let last = solutions.into_iter().position(|solution| visit(solution).is_break());
@@ -95,6 +103,10 @@ impl<M: Model> Runner<M> {
     where
         M: 'static,
     {
+        if let Some((solver, problem)) = self.projected(&puzzle).transpose()? {
+            let solutions = solver.into_solutions();
+            return Ok(Box::new(solutions.map(move |it| translate(&puzzle, &problem, &it?))));
+        }
         self.few_or_many(&puzzle.clone(), |answerer| match answerer {
             Answerer::Kernel(solutions, count) => {
                 let stop = count.stop().map(|stop| Err(stop.into()));
@@ -116,9 +128,13 @@ impl<M: Model> Runner<M> {
         if let Some(KernelSolutions { solutions, stop }) = self.few(puzzle, 2)? {
             return Ok(Verdict::of(solutions, stop));
         }
-        self.search(puzzle, Verdict::None, |solver, problem| {
-            solver.verdict().try_map(|solution| translate(puzzle, problem, &solution))
-        })
+        let translated = |verdict: Verdict, problem: &Problem<M::Move>| {
+            verdict.try_map(|solution| translate(puzzle, problem, &solution))
+        };
+        self.search_projected(puzzle, |solver, problem| translated(solver.verdict(), problem))
+            .unwrap_or_else(|| {
+                self.search(puzzle, Verdict::None, |it, problem| translated(it.verdict(), problem))
+            })
     }
 
     /// A puzzle as the engine sees it. One with a [contradiction](Model::contradiction) is a single
@@ -129,7 +145,7 @@ impl<M: Model> Runner<M> {
             builder.primary("contradiction")?;
             return Ok((builder.build(), Subproblem::new()));
         }
-        let (problem, subproblem) = (puzzle.encode()?, self.subproblem(puzzle));
+        let (problem, subproblem) = (one_to_one(puzzle)?, self.subproblem(puzzle));
         subproblem.check(&problem)?;
         Ok((problem, subproblem))
     }
@@ -180,7 +196,7 @@ impl<M: Model> Runner<M> {
         let loaded = match &mut self.loaded {
             Some(loaded) => loaded,
             empty => {
-                let problem = puzzle.encode()?;
+                let problem = one_to_one(puzzle)?;
                 let solver = Solver::with_settings(&problem, self.settings.clone());
                 empty.insert(Loaded { puzzle: puzzle.clone(), problem, solver })
             }

@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 use std::ops::ControlFlow;
 
-use quadrille_engine::{Best, BigUint, Budget, Count, Goal, Stop};
+use quadrille_engine::{Best, BigUint, Budget, Count, Goal, Problem, Stop};
 
 use super::{translate, translating};
 use crate::error::refuse;
@@ -65,20 +65,26 @@ impl<M: Model> Runner<M> {
                 Some(stop) => Best::Stopped { found, bound: search.ceiling(), stop },
             });
         }
-        self.search(puzzle, Best::Proved(Vec::new()), |solver, problem| {
+        let translated = |best: Best, problem: &Problem<M::Move>| {
             let translate = |found: Vec<_>| {
                 let translated = found
                     .into_iter()
                     .map(|(cost, found)| Ok((cost, translate(puzzle, problem, &found)?)));
                 translated.collect::<Result<_, Error>>()
             };
-            Ok(match solver.best(goal, wanted) {
+            Ok(match best {
                 Best::Proved(found) => Best::Proved(translate(found)?),
                 Best::Stopped { found, bound, stop } => {
                     Best::Stopped { found: translate(found)?, bound, stop }
                 }
             })
-        })
+        };
+        self.search_projected(puzzle, |it, problem| translated(it.best(goal, wanted), problem))
+            .unwrap_or_else(|| {
+                self.search(puzzle, Best::Proved(Vec::new()), |solver, problem| {
+                    translated(solver.best(goal, wanted), problem)
+                })
+            })
     }
 
     /// Passes each solution of the best cost to `visit`, after that cost, and counts them.
@@ -133,6 +139,10 @@ impl<M: Model> Runner<M> {
                 })
             });
             Count::of(visited, most, stop)
+        } else if let Some(count) = self.search_projected(puzzle, |solver, problem| {
+            translating(puzzle, problem, &mut visit, |it| Ok(solver.for_each_within(goal, cost, it)))
+        }) {
+            count?
         } else {
             self.search(puzzle, Count::Exact(BigUint::ZERO), |solver, problem| {
                 translating(puzzle, problem, visit, |visit| {

@@ -2,7 +2,7 @@
 
 use std::ops::ControlFlow;
 
-use quadrille_engine::{Budget, Problem, Settings, Solution, Solver, Stop, Subproblem};
+use quadrille_engine::{Budget, ItemId, Problem, Settings, Solution, Solver, Stop, Subproblem};
 
 /// The nodes of the first try of a search that restarts.
 const FIRST_TRY: u64 = 2000;
@@ -34,13 +34,28 @@ pub(crate) fn some<T>(
     nodes: u64,
     visit: impl FnMut(Solution) -> ControlFlow<()> + Send,
 ) -> Result<bool, Stop> {
-    match run(
-        budget,
-        problem,
-        subproblem,
-        settings_within(budget, nodes).solution_limit(most),
-        visit,
-    ) {
+    let settings = settings_within(budget, nodes).solution_limit(most);
+    is_all(budget, run(budget, problem, subproblem, settings, visit))
+}
+
+/// The same under projection on some items.
+pub(crate) fn some_projected(
+    budget: &Budget,
+    (problem, visible): (&Problem, &[ItemId]),
+    subproblem: &Subproblem,
+    most: u64,
+    nodes: u64,
+    visit: impl FnMut(Solution) -> ControlFlow<()> + Send,
+) -> Result<bool, Stop> {
+    let settings = settings_within(budget, nodes).solution_limit(most);
+    let mut solver = solver(problem, subproblem, settings).projected(visible);
+    let stop = solver.for_each(visit).stop();
+    budget.add(solver.stats());
+    is_all(budget, stop)
+}
+
+fn is_all(budget: &Budget, stop: Option<Stop>) -> Result<bool, Stop> {
+    match stop {
         None => Ok(true),
         Some(Stop::SolutionLimit) => Ok(false),
         Some(Stop::NodeLimit) => budget.spend(0).map(|()| false),
@@ -126,9 +141,14 @@ fn run<T>(
     settings: Settings,
     visit: impl FnMut(Solution) -> ControlFlow<()> + Send,
 ) -> Option<Stop> {
-    let mut solver = Solver::with_settings(problem, settings);
-    solver.restrict(subproblem).expect("the subproblem is this problem's");
+    let mut solver = solver(problem, subproblem, settings);
     let stop = solver.for_each(visit).stop();
     budget.add(solver.stats());
     stop
+}
+
+fn solver<T>(problem: &Problem<T>, subproblem: &Subproblem, settings: Settings) -> Solver {
+    let mut solver = Solver::with_settings(problem, settings);
+    solver.restrict(subproblem).expect("the subproblem is this problem's");
+    solver
 }

@@ -1,0 +1,82 @@
+//! Running the program `minizinc` to flatten a model.
+
+use std::ffi::OsString;
+use std::fs::{self, File};
+use std::io::{self, ErrorKind};
+use std::path::{Path, PathBuf};
+use std::process::{Command, Output, Stdio};
+
+use super::declarations::Declared;
+use super::library;
+use super::reader::{Reader, read_text};
+use crate::modelling::ConstraintModel;
+
+/// A model that MiniZinc has flattened.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Flattened {
+    /// Its visible variables are those that are declared at the top level.
+    pub model: ConstraintModel,
+    /// What MiniZinc has said on the way, such as warnings.
+    pub remarks: String,
+}
+
+/// Why a MiniZinc model could not be read.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum FlattenError {
+    /// The program is not on the path.
+    #[error(
+        "a `.mzn` file needs the program `minizinc`, which is not on the path; \
+         install it, as with `apt install minizinc`, or from minizinc.org"
+    )]
+    NoMiniZinc,
+    /// MiniZinc has refused the model, in these lines.
+    #[error("{0}")]
+    MiniZinc(String),
+    /// The model has something that cannot be compiled, such as a float.
+    #[error("{0}")]
+    Unsupported(String),
+    /// A temporary file or the program failed.
+    #[error("cannot run `minizinc`: {0}")]
+    Io(#[from] io::Error),
+}
+
+/// Flattens the model in some `.mzn` files, with any `.dzn` or `.json` files among them as its data.
+/// Each definition is more data, such as `n = 8`.
+pub fn flatten(files: &[PathBuf], definitions: &[String]) -> Result<Flattened, FlattenError> {
+    let folder = tempfile::tempdir()?;
+    let configuration = library::register(folder.path(), Path::new("quadrille"))?;
+    let mut arguments = vec![OsString::from("--solver"), configuration.into()];
+    // A leading `./` keeps a file's name from being read as a flag.
+    let as_file = |it: &PathBuf| if it.to_string_lossy().starts_with('-') { Path::new(".").join(it) } else { it.clone() };
+    arguments.extend(files.iter().map(as_file).map(OsString::from));
+    arguments.extend(definitions.iter().flat_map(|it| ["-D".into(), it.into()]));
+
+    let types = run(Command::new("minizinc").arg("--model-types-only").args(&arguments))?;
+    let declared = Declared::new(&types.stdout).map_err(io::Error::from)?;
+    let [extra, flat] = ["visible.mzn", "flat.fzn"].map(|it| folder.path().join(it));
+    fs::write(&extra, declared.constraints())?;
+    // Compressing chains of implications loses solutions in MiniZinc 2.6.
+    let flags = ["--compile", "--no-chain-compression", "--keep-paths", "--no-output-ozn", "--fzn"];
+    let said = run(Command::new("minizinc").args(flags).arg(&flat).args(&arguments).arg(extra))?;
+
+    let text = read_text(File::open(flat)?).map_err(|it| FlattenError::Unsupported(it.to_string()))?;
+    let model = Reader::of_model(declared).read(&text).map_err(|it| FlattenError::Unsupported(it.1))?;
+    Ok(Flattened { model, remarks: remarks(&said) })
+}
+
+fn run(command: &mut Command) -> Result<Output, FlattenError> {
+    match command.stdin(Stdio::null()).output() {
+        Err(error) if error.kind() == ErrorKind::NotFound => Err(FlattenError::NoMiniZinc),
+        Ok(output) if !output.status.success() => Err(FlattenError::MiniZinc(match remarks(&output) {
+            said if said.is_empty() => format!("it ended with {}", output.status),
+            said => said,
+        })),
+        outcome => Ok(outcome?),
+    }
+}
+
+fn remarks(output: &Output) -> String {
+    String::from_utf8_lossy(&[&output.stdout[..], &output.stderr].concat()).trim().into()
+}
