@@ -10,6 +10,7 @@ mod estimates;
 mod growth;
 mod instances;
 mod long_runs;
+mod minizinc;
 mod process;
 mod reading;
 mod regression;
@@ -68,6 +69,10 @@ struct Arguments {
     /// What is timed beside that program, such as `count` or `best`
     #[arg(long, default_value = "unique", requires = "verdicts")]
     verb: String,
+    /// Time MiniZinc models beside this FlatZinc solver, which is Gecode's. Each line of the files given is
+    /// `count` or `solve`, and a model's arguments
+    #[arg(long, value_name = "PATH", requires = "inputs", conflicts_with_all = ["sudoku", "reading", "verdicts"])]
+    minizinc: Option<PathBuf>,
     /// Set estimates beside the counts that they are of, in place of timing counts
     #[arg(long, conflicts_with = "inputs")]
     estimates: bool,
@@ -144,6 +149,9 @@ fn run(arguments: &Arguments) -> Outcome {
     }
     if let Some(peer) = &arguments.verdicts {
         return verdicts::table(peer, arguments, scratch.path());
+    }
+    if let Some(peer) = &arguments.minizinc {
+        return minizinc::table(peer, arguments, scratch.path());
     }
     if arguments.estimates {
         return estimates::table(arguments, scratch.path());

@@ -15,6 +15,7 @@ mod oracle;
 mod other_formats;
 mod parallel;
 mod problems;
+mod projection;
 mod sampling;
 mod scale;
 mod symmetric_problems;

@@ -34,7 +34,7 @@ fn operation(name: &str) -> Option<Operation> {
 impl<'a> Reader<'a> {
     pub(super) fn constrain(&mut self, name: &str, arguments: &[Term<'a>], annotations: &[Term<'a>], origin: &str) -> Result<(), String> {
         let arguments: Vec<Value> = arguments.iter().map(|it| self.value(it)).collect::<Result<_, _>>()?;
-        if let Some(outcome) = self.read_declared(name, &arguments, annotations) {
+        if let Some(outcome) = self.read_declared(name, &arguments) {
             return outcome;
         }
         let (plain, arguments, truth) = match (name.strip_suffix("_reif"), name, &arguments[..]) {

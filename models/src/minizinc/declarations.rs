@@ -13,7 +13,6 @@ use indexmap::IndexMap;
 use serde::Deserialize;
 
 use super::reader::{Reader, Value};
-use super::syntax::Term;
 use crate::modelling::flat::FlatModel;
 use crate::modelling::output::{Axis, Element, Labels, Output};
 
@@ -77,7 +76,7 @@ impl Declared {
             enums.extend(own.dims.iter().chain(&own.enum_type).filter_map(|it| self.types.get_full(it)).map(|it| (it.0, it.1)));
         }
         for (place, name) in enums {
-            let _ = writeln!(text, "constraint quadrille_enum({place}) :: quadrille_names([show(e) | e in '{name}']);");
+            let _ = writeln!(text, "constraint quadrille_enum({place}, [show(e) | e in '{name}']);");
         }
         text
     }
@@ -89,17 +88,13 @@ impl Declared {
 
 impl Reader<'_> {
     /// Reads a constraint if it is one of the extra ones.
-    pub(super) fn read_declared(&mut self, name: &str, arguments: &[Value], annotations: &[Term<'_>]) -> Option<Result<(), String>> {
+    pub(super) fn read_declared(&mut self, name: &str, arguments: &[Value]) -> Option<Result<(), String>> {
         let (declared, place) = (self.declared.as_mut()?, usize::try_from(arguments.first()?.int().ok()?).ok()?);
         let own_name = declared.types.get_index(place)?.0;
         match (name, arguments) {
-            ("quadrille_enum", [_]) => {
-                let lists = annotations.iter().filter_map(|it| match it {
-                    Term::Call("quadrille_names", own) if let [Term::List(names)] = &own[..] => Some(names),
-                    _ => None,
-                });
-                let text = |it: &Term<'_>| if let Term::Text(text) = it { Some(text.clone()) } else { None };
-                declared.labels.insert(own_name.clone(), lists.flatten().filter_map(text).collect());
+            ("quadrille_enum", [_, Value::List(names)]) => {
+                let text = |it: &Value| if let Value::Text(text) = it { Some(text.to_string()) } else { None };
+                declared.labels.insert(own_name.clone(), names.iter().filter_map(text).collect());
                 Some(Ok(()))
             }
             ("quadrille_output", [_, ranges, members, integers, booleans]) => {

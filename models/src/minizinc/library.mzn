@@ -76,9 +76,8 @@ predicate fzn_if_then_else_partiality(array[int] of var bool: c, array[int] of v
 % Handing over the variables that a model declares. `ends` has each axis's first index and its last.
 
 predicate quadrille_output(int: place, array[int] of int: ends, array[int] of set of int: members, array[int] of var int: integers, array[int] of var bool: booleans);
-predicate quadrille_enum(int: place);
+predicate quadrille_enum(int: place, array[int] of string: names);
 predicate quadrille_floats(int: place, array[int] of int: ends, array[int] of var float: x);
-annotation quadrille_names(array[int] of string: names);
 
 function array[int] of int: quadrille_ends(set of int: s) = if card(s) = 0 then [1, 0] else [min(s), max(s)] endif;
 function bool: quadrille_is_variable(array[int] of opt $T: x) = false;

@@ -26,6 +26,7 @@ pub(super) enum Value {
     Set(Domain),
     List(Rc<[Value]>),
     Float,
+    Text(Rc<str>),
 }
 
 #[derive(Default)]
@@ -193,7 +194,8 @@ impl<'a> Reader<'a> {
             Term::Range(least, most) => Value::Set(Domain::range(*least, *most)),
             Term::Name(name) => self.names.get(name).cloned().ok_or_else(|| format!("`{name}` is not declared"))?,
             Term::List(terms) => Value::List(terms.iter().map(|it| self.value(it)).collect::<Result<_, _>>()?),
-            Term::Text(_) | Term::Call(..) => return Err("only an annotation can have a string or a call".into()),
+            Term::Text(text) => Value::Text(text.as_str().into()),
+            Term::Call(name, _) => return Err(format!("`{name}` is called within an argument, which is not flat")),
         })
     }
 
@@ -233,6 +235,7 @@ impl Value {
             Self::Set(_) => "a set",
             Self::List(_) => "an array",
             Self::Float => "a float",
+            Self::Text(_) => "a string",
         };
         format!("{own} stands where {wanted} must")
     }

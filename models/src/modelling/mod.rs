@@ -27,6 +27,8 @@ pub(crate) mod output;
 mod puzzle;
 pub(crate) mod relation;
 mod shape;
+#[cfg(test)]
+mod tests;
 
 use std::ops::RangeInclusive;
 use std::panic::Location;

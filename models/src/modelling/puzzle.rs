@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use quadrille_engine::{Goal, Problem};
 
-use super::compile::{self, Compiled, Tuple};
+use super::compile::{self, Compiled, Tuning, Tuple};
 use super::expression::{Atom, Handle};
 use super::flat::FlatModel;
 use super::{BoolVar, ConstraintModel, IntVar};
@@ -77,7 +77,7 @@ impl fmt::Debug for Assignment {
 
 impl ConstraintModel {
     fn compiled(&self) -> Result<&Compiled, Error> {
-        let compiled = self.0.compiled.get_or_init(|| compile::compile(&self.0.flat).map(Arc::new));
+        let compiled = self.0.compiled.get_or_init(|| compile::compile(&self.0.flat, Tuning::DEFAULT).map(Arc::new));
         compiled.as_deref().map_err(Error::clone)
     }
 }

@@ -3,7 +3,6 @@
 use foldhash::HashMap;
 
 use super::linear::Sum;
-use super::presolve::MANY_VALUES;
 use super::{Compiler, Step, Table};
 use crate::modelling::domain::Domain;
 use crate::modelling::flat::{Terms, Var};
@@ -31,7 +30,7 @@ impl Compiler<'_> {
         for variable in (0..may_split.len()).filter(|&it| may_split[it]) {
             let (domain, first) = (self.network.domain(variable).clone(), self.network.variables.len());
             let (least, most) = domain.bounds();
-            if domain.size() > MANY_VALUES {
+            if domain.size() > self.tuning.many_values {
                 let digit = |place: i64| {
                     (self.network.variable(Domain::range(0, ((most - least) / place).min(BASE - 1))), place)
                 };

@@ -1,13 +1,10 @@
 //! Arithmetic, elements and predicates: tables of all that their operands can give.
 
-use super::presolve::{MANY_VALUES, at_least};
+use super::presolve::at_least;
 use super::{Compiler, Step, Table};
 use crate::modelling::domain::Domain;
 use crate::modelling::flat::{Constraint, Terms, Var};
 use crate::modelling::relation::{Operation, Predicate, Relation};
-
-/// The most values for which the least or the greatest of some variables is a chain of tables.
-const MAX_COMPARED: usize = 100;
 
 impl Compiler<'_> {
     /// Restates as sums the functions that can be, where their tables would be large.
@@ -23,15 +20,15 @@ impl Compiler<'_> {
             let gap = |sign: i64| move |&it: &Var| vec![(result, sign), (it, -sign)];
             self.rule = Some(*rule);
             match (*operation, operands) {
-                (Operation::Min | Operation::Max, _) if scope.iter().filter(|it| is_wide(it, MAX_COMPARED)).count() > 2 => {
+                (Operation::Min | Operation::Max, _) if scope.iter().filter(|it| is_wide(it, self.tuning.compared_values)).count() > 2 => {
                     let sign = if *operation == Operation::Max { 1 } else { -1 };
                     self.require_least_is_zero(operands.iter().map(gap(sign)).collect())?
                 }
-                (Operation::Abs, &[operand]) if is_wide(&operand, MANY_VALUES) => {
+                (Operation::Abs, &[operand]) if is_wide(&operand, self.tuning.many_values) => {
                     let gaps = [1, -1].map(|sign| vec![(result, 1), (operand, sign)]);
                     self.require_least_is_zero(gaps.into())?
                 }
-                (Operation::Element { first }, [index, array @ ..]) if array.iter().any(|it| is_wide(it, MANY_VALUES)) => {
+                (Operation::Element { first }, [index, array @ ..]) if array.iter().any(|it| is_wide(it, self.tuning.many_values)) => {
                     for (position, terms) in (first..).zip(array.iter().map(gap(1))) {
                         let is_picked = self.truth_of_sum(vec![(*index, 1)], Domain::single(position))?;
                         let is_equal = self.truth_of_sum(terms, Domain::single(0))?;

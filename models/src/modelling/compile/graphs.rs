@@ -16,8 +16,8 @@ use super::{Compiler, Halt, Step, Table};
 use crate::modelling::domain::Domain;
 use crate::modelling::flat::{Terms, Var};
 
-/// The most edges of a diagram that has an alternative, and the widest frontier for which one is tried.
-const MAX_EDGES: usize = 1_000_000;
+/// The widest frontiers for which a diagram is tried: of a circuit, and of a connected set.
+const MAX_CIRCUIT_WIDTH: usize = 12;
 const MAX_WIDTH: usize = 100;
 /// The most variables of another constraint that a diagram is built beside.
 const MAX_SIDE: usize = 9;
@@ -33,7 +33,7 @@ impl Compiler<'_> {
         let (order, width) = narrow_order(&Vec::from_iter(junctions));
         let limit = match truth {
             Some(_) => self.network.room() / 4,
-            None if 2 * width <= scope.len().min(super::knob("CW", 24)) => MAX_EDGES,
+            None if width <= MAX_CIRCUIT_WIDTH && self.tuning.narrowness * width <= scope.len() => self.tuning.graph_edges,
             None => 0,
         };
         match self.circuit_diagram(scope, first, &successors, &order, limit) {
@@ -117,7 +117,7 @@ impl Compiler<'_> {
         const JOINED: u8 = u8::MAX;
         let frontiers = frontiers(junctions.iter());
         let start = Some(SmallVec::<[u8; 24]>::new());
-        Diagram::build_beside(&self.sides(scope), scope, start, MAX_EDGES, |layer, state, found| {
+        Diagram::build_beside(&self.sides(scope), scope, start, self.tuning.graph_edges, |layer, state, found| {
             let Some(labels) = state else { return found.push((0, None)) };
             let label = |junction: &usize| frontiers[layer].binary_search(junction).map_or(0, |it| labels[it]);
             let own = SmallVec::<[u8; 8]>::from_iter(junctions[layer].iter().map(label));
@@ -183,11 +183,11 @@ impl Compiler<'_> {
             let places = Vec::from_iter(own.iter().filter_map(|&it| table.place(it)));
             let mut tuples = Vec::from_iter((0..table.rows).map(|row| table.key(row, &places).to_vec()));
             tuples.sort_unstable();
-            Diagram::of_tuples(&own, &tuples, MAX_EDGES)
+            Diagram::of_tuples(&own, &tuples, self.tuning.graph_edges)
         };
         let of_count = |Count { literals, least, most }: &Count| {
             let own = in_order(literals.iter().map(|it| it.0).collect())?;
-            Diagram::build(&own, 0, MAX_EDGES, |layer, so_far, found| {
+            Diagram::build(&own, 0, self.tuning.graph_edges, |layer, so_far, found| {
                 let values = self.network.domain(own[layer]).values();
                 let next = values.map(|it| (it, so_far + usize::from(literals.contains(&(own[layer], it)))));
                 found.extend(next.filter(|it| it.1 <= *most && it.1 + own.len() - layer > *least));

@@ -127,7 +127,7 @@ impl Compiler<'_> {
         let widths = [host, guest].map(|it| 2 + used(&it.scope, 1));
         let width = widths[0] + widths[1] - 2 - 2 * shared.len() + used(&shared, 2);
         let entries = host.rows * widths[0] + guest.rows * widths[1];
-        let most = (entries * super::knob("JOIN", 125) / 100 + super::knob("JOINADD", 0)) / width;
+        let most = (entries * super::knob("JOIN", self.tuning.joined_percent) / 100 + super::knob("JOINADD", 0)) / width;
         let sizes = shared.iter().map(|&it| self.network.domain(it).size() as f64);
         if host.rows as f64 * guest.rows as f64 / sizes.product::<f64>() > 2.0 * most as f64 {
             return None;

@@ -12,8 +12,7 @@ use crate::modelling::domain::{Domain, MAX_MAGNITUDE};
 use crate::modelling::flat::{Constraint, Terms, Var};
 use crate::modelling::relation::Relation;
 
-/// The edges that the diagrams of all large sums share, and the size from which a sum is large.
-const SHARED_EDGES: usize = 3_000_000;
+/// The edges from which a sum's diagram is large.
 const LARGE_SUM: usize = 4096;
 /// The most edges of a diagram whose states also know which values have been used.
 const DISTINCT_EDGES: usize = 6000;
@@ -107,7 +106,7 @@ impl Compiler<'_> {
     /// Divides the edges among the sums that are pending, given each constraint's estimate.
     pub(super) fn share_edges(&mut self, estimates: &[f64]) {
         let large = estimates.iter().filter(|&&size| size > LARGE_SUM as f64).count();
-        let share = SHARED_EDGES.min(self.network.room() / 4) / large.max(1);
+        let share = self.tuning.sum_edges.min(self.network.room() / 4) / large.max(1);
         self.edges_for_a_sum = share.max(LARGE_SUM);
     }
 
@@ -132,7 +131,7 @@ impl Compiler<'_> {
         }
         let (sum, estimate) = self.in_best_order(sum);
         let limit = self.edges_for_a_sum.max(self.estimate_carries(&sum));
-        let limit = limit.min(self.network.room());
+        let limit = limit.min(self.network.room()).min(self.tuning.sum_edges);
         // The estimate is a bound, and may be far too high.
         let may_fit = estimate <= (if sum.truth.is_some() { 1 } else { 16 } * limit) as f64;
         let diagram = may_fit.then(|| self.distinct_diagram(&sum).or_else(|| self.diagram(&sum, &[], limit)));

@@ -25,6 +25,7 @@ mod network;
 mod presolve;
 mod solution;
 mod table;
+mod tuning;
 
 use std::collections::BTreeMap;
 
@@ -40,6 +41,7 @@ pub(super) use solution::Compiled;
 use solution::Recovery;
 pub use solution::Tuple;
 use table::Table;
+pub(super) use tuning::Tuning;
 
 /// The most tuples that the constraints of one model may compile to.
 pub const MAX_TUPLES: usize = 20_000_000;
@@ -58,6 +60,7 @@ type Step<T = ()> = Result<T, Halt>;
 
 struct Compiler<'a> {
     model: &'a FlatModel,
+    tuning: Tuning,
     network: Network,
     pending: Vec<Constraint>,
     /// The rule that is being compiled.
@@ -79,10 +82,11 @@ struct Compiler<'a> {
     edges_for_a_sum: usize,
 }
 
-pub(super) fn compile(model: &FlatModel) -> Result<Compiled, Error> {
+pub(super) fn compile(model: &FlatModel, tuning: Tuning) -> Result<Compiled, Error> {
     let mut compiler = Compiler {
         model,
-        network: Network::new(&model.variables),
+        tuning,
+        network: Network::new(&model.variables, tuning.tuples),
         pending: model.constraints.clone(),
         rule: None,
         aliases: Vec::new(),

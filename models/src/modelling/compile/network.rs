@@ -4,7 +4,7 @@ use std::collections::{BTreeSet, VecDeque};
 
 use fixedbitset::FixedBitSet;
 
-use super::{Halt, MAX_TUPLES, Step, Table};
+use super::{Halt, Step, Table};
 use crate::modelling::domain::Domain;
 use crate::modelling::flat::{Var, Variable};
 
@@ -60,18 +60,18 @@ pub(super) struct Network {
     changed: BTreeSet<Var>,
     waiting: VecDeque<Part>,
     is_waiting: FixedBitSet,
-    tuples: usize,
+    room: usize,
 }
 
 impl Network {
-    pub(super) fn new(variables: &[Variable]) -> Self {
+    pub(super) fn new(variables: &[Variable], room: usize) -> Self {
         let slot = |it: &Variable| Slot {
             domain: it.domain.clone(),
             is_kept: it.is_visible,
             is_needed: true,
             ..Slot::default()
         };
-        Self { variables: variables.iter().map(slot).collect(), ..Self::default() }
+        Self { variables: variables.iter().map(slot).collect(), room, ..Self::default() }
     }
 
     pub(super) fn variable(&mut self, domain: Domain) -> Var {
@@ -85,12 +85,12 @@ impl Network {
 
     /// The tuples that may still be made.
     pub(super) fn room(&self) -> usize {
-        MAX_TUPLES - self.tuples
+        self.room
     }
 
     /// Counts some tuples against the limit.
     pub(super) fn charge(&mut self, tuples: usize) -> Step {
-        self.check_room(tuples).map(|()| self.tuples += tuples)
+        self.check_room(tuples).map(|()| self.room -= tuples)
     }
 
     pub(super) fn check_room(&self, tuples: usize) -> Step {

@@ -10,9 +10,6 @@ use crate::modelling::domain::Domain;
 use crate::modelling::flat::{Constraint, Var};
 use crate::modelling::relation::Relation;
 
-/// A variable with more values than this is replaced, where that can be done.
-pub(super) const MANY_VALUES: usize = 4096;
-
 impl Compiler<'_> {
     pub(super) fn presolve(&mut self) -> Step {
         if self.model.variables.iter().any(|it| it.domain.is_empty()) {
@@ -114,7 +111,7 @@ impl Compiler<'_> {
             let &[place] = &users[total][..] else { continue };
             let (rule, slot) = (self.pending[place].rule, &self.network.variables[total]);
             let is_heavy = self.costs.contains_key(&total)
-                || self.network.domain(total).size() > MANY_VALUES;
+                || self.network.domain(total).size() > self.tuning.many_values;
             let Relation::Linear { coefficients, sums } = &self.pending[place].relation else { continue };
             let (Some(value), None) = (sums.value(), self.pending[place].truth) else { continue };
             if slot.is_kept && (!is_heavy || self.network.domain(total).size() <= 2) {
