@@ -64,5 +64,6 @@ mod problems;
 #[cfg(doctest)]
 #[doc = include_str!("../../docs/library.md")]
 #[doc = include_str!("../../docs/long-runs.md")]
+#[doc = include_str!("../../docs/modelling.md")]
 #[doc = include_str!("../../docs/tutorial.md")]
 struct Manual;

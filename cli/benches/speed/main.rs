@@ -9,6 +9,7 @@ mod designs;
 mod estimates;
 mod growth;
 mod instances;
+mod kit;
 mod long_runs;
 mod minizinc;
 mod process;
@@ -73,6 +74,9 @@ struct Arguments {
     /// `count` or `solve`, and a model's arguments
     #[arg(long, value_name = "PATH", requires = "inputs", conflicts_with_all = ["sudoku", "reading", "verdicts"])]
     minizinc: Option<PathBuf>,
+    /// Time the modelling kit: its queens, and its compiler at two sizes
+    #[arg(long, conflicts_with = "inputs")]
+    kit: bool,
     /// Set estimates beside the counts that they are of, in place of timing counts
     #[arg(long, conflicts_with = "inputs")]
     estimates: bool,
@@ -152,6 +156,9 @@ fn run(arguments: &Arguments) -> Outcome {
     }
     if let Some(peer) = &arguments.minizinc {
         return minizinc::table(peer, arguments, scratch.path());
+    }
+    if arguments.kit {
+        return kit::tables(arguments);
     }
     if arguments.estimates {
         return estimates::table(arguments, scratch.path());

@@ -21,11 +21,18 @@ pub fn table(peer: &Path, arguments: &Arguments, scratch: &Path) -> Outcome {
             let (verb, model) = line.split_once(' ').ok_or("a line needs a verb and a model")?;
             let flatten = |name: &str, solver: &[&str]| -> Outcome<_> {
                 let (mut command, file) = (Command::new("minizinc"), scratch.join(name));
-                command.args(["--compile", "--no-chain-compression", "--no-output-ozn", "--output-mode", "dzn"]);
+                command.args([
+                    "--compile",
+                    "--no-chain-compression",
+                    "--no-output-ozn",
+                    "--output-mode",
+                    "dzn",
+                ]);
                 command.args(solver).args(model.split_whitespace()).arg("--fzn").arg(&file);
                 Ok(command.current_dir(folder).output()?.status.success().then_some(file))
             };
-            let own = flatten("own.fzn", &["--solver", ours.trim()])?.ok_or(format!("{line}: MiniZinc fails"))?;
+            let own = flatten("own.fzn", &["--solver", ours.trim()])?
+                .ok_or(format!("{line}: MiniZinc fails"))?;
             // Gecode's own library does not suit every model.
             let other = match flatten("other.fzn", &["--solver", "gecode"])? {
                 None => flatten("other.fzn", &["--solver", "gecode", "-G", "std"])?,
@@ -44,12 +51,25 @@ pub fn table(peer: &Path, arguments: &Arguments, scratch: &Path) -> Outcome {
             let mut command = Command::new(peer);
             command.args((verb == "count").then_some("-a")).arg("-s").arg(&other);
             let theirs = best_run(&mut command, &other, arguments, scratch)?;
-            let count = theirs.output.as_deref().and_then(|it| it.rsplit_once("solutions=")?.1.lines().next());
+            let count = theirs
+                .output
+                .as_deref()
+                .and_then(|it| it.rsplit_once("solutions=")?.1.lines().next());
 
-            let time = |run: &Run| run.output.as_ref().map_or("stopped".into(), |_| format!("{:.3}", run.seconds));
-            print!("| {line} | {} | {:.0} | {} | {} |", answer.unwrap_or_default(), run.megabytes, time(&run), time(&theirs));
+            let time = |run: &Run| {
+                run.output.as_ref().map_or("stopped".into(), |_| format!("{:.3}", run.seconds))
+            };
+            print!(
+                "| {line} | {} | {:.0} | {} | {} |",
+                answer.unwrap_or_default(),
+                run.megabytes,
+                time(&run),
+                time(&theirs)
+            );
             match answer.filter(|&it| it != "refused").zip(count) {
-                Some((own, other)) if own != other => return Err(format!("{line}: the peer says {other}").into()),
+                Some((own, other)) if own != other => {
+                    return Err(format!("{line}: the peer says {other}").into());
+                }
                 Some(_) => {
                     println!(" {:.2}x |", theirs.seconds / run.seconds);
                     logarithms.push((theirs.seconds / run.seconds).ln());
@@ -63,7 +83,12 @@ pub fn table(peer: &Path, arguments: &Arguments, scratch: &Path) -> Outcome {
     Ok(())
 }
 
-fn best_run(command: &mut Command, input: &Path, arguments: &Arguments, scratch: &Path) -> Outcome<Run> {
+fn best_run(
+    command: &mut Command,
+    input: &Path,
+    arguments: &Arguments,
+    scratch: &Path,
+) -> Outcome<Run> {
     let mut best: Option<Run> = None;
     for runs in 0..arguments.runs {
         if best.as_ref().is_none_or(|run| f64::from(runs) * run.seconds < 3.0) {

@@ -84,8 +84,12 @@ Examples:
   quadrille minizinc register ~/.minizinc/solvers";
 
     fn instances(self, quiet: bool) -> Result<Instances<ConstraintModel>, Failure> {
-        let is = |file: &PathBuf, kinds: &[&str]| file.extension().is_some_and(|it| kinds.iter().any(|kind| it == *kind));
-        if let ([file], []) = (&self.files[..], &self.definitions[..]) && is(file, &["fzn"]) {
+        let is = |file: &PathBuf, kinds: &[&str]| {
+            file.extension().is_some_and(|it| kinds.iter().any(|kind| it == *kind))
+        };
+        if let ([file], []) = (&self.files[..], &self.definitions[..])
+            && is(file, &["fzn"])
+        {
             return Ok(Instance::only(Inputs::part(file, quiet, minizinc::read_flatzinc)?));
         } else if let Some(stray) = self.files.iter().find(|it| !is(it, &["mzn", "dzn", "json"])) {
             let cause = match is(stray, &["fzn"]) {
@@ -94,10 +98,11 @@ Examples:
             };
             return Err(Failure::usage(format_args!("{}: {cause}", stray.display())));
         }
-        let flattened = minizinc::flatten(&self.files, &self.definitions).map_err(|error| match error {
-            FlattenError::MiniZinc(said) => Failure::Program("MiniZinc", said),
-            error => Failure::usage(error),
-        })?;
+        let flattened =
+            minizinc::flatten(&self.files, &self.definitions).map_err(|error| match error {
+                FlattenError::MiniZinc(said) => Failure::Program("MiniZinc", said),
+                error => Failure::usage(error),
+            })?;
         if !quiet && !flattened.remarks.is_empty() {
             messages::pass_on("warning", "MiniZinc", &flattened.remarks);
         }

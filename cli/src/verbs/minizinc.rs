@@ -12,14 +12,18 @@ use crate::interrupt;
 use crate::output::{OutputFormat, Printer, Style};
 use crate::status::{Failure, Status};
 
-const LINES: Style = Style { format: OutputFormat::Line, quiet: false, stats: false, streams: false };
+const LINES: Style =
+    Style { format: OutputFormat::Line, quiet: false, stats: false, streams: false };
 
 pub fn run(verb: OwnVerb) -> Result<Status, Failure> {
     match verb {
         OwnVerb::Register { folder } => {
             let written = std::env::current_exe().and_then(|it| minizinc::register(&folder, &it));
             let file = written.map_err(|error| {
-                Failure::usage(format_args!("{}: cannot write the configuration: {error}", folder.display()))
+                Failure::usage(format_args!(
+                    "{}: cannot write the configuration: {error}",
+                    folder.display()
+                ))
             })?;
             Printer::print_all(LINES, [Answer::Line(file.display().to_string())])
         }

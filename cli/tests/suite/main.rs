@@ -5,6 +5,7 @@ mod certificates;
 mod listings;
 mod long_runs;
 mod manual;
+mod minizinc;
 mod refusals;
 mod run;
 mod streams;

@@ -35,18 +35,20 @@ fn follow(page: &Path, is_chosen: fn(&str) -> bool) -> usize {
 fn each_console_block_shows_what_its_commands_print() {
     let pages = fs::read_dir(format!("{ROOT}/docs")).unwrap().map(|entry| entry.unwrap().path());
     let pages = pages.filter(|path| path.extension() == Some("md".as_ref()));
+    let pages = pages.filter(|path| !path.ends_with("minizinc.md"));
     let pages = pages.chain([format!("{ROOT}/README.md").into()]);
     let examples: usize = pages.map(|page| follow(&page, |it| it.starts_with("quadrille "))).sum();
     assert!(examples >= 50, "only {examples} examples were found");
 }
 
 #[test]
-#[ignore = "needs python3 and rate"]
+#[ignore = "needs python3, rate and minizinc"]
 fn so_do_those_with_other_programs() {
     let page = |name| PathBuf::from(format!("{ROOT}/docs/{name}.md"));
     for name in ["tutorial", "certificates"] {
         assert_eq!(follow(&page(name), |_| true), 3);
     }
+    assert_eq!(follow(&page("minizinc"), |_| true), 6);
     for name in ["explanations", "proving"] {
         assert_eq!(follow(&page(name), |it| it.starts_with("python3 ")), 1);
     }

@@ -69,10 +69,11 @@ impl Forecast {
     pub(super) fn by_widths(plan: &Plan) -> Self {
         let mut draft = Draft::default();
         for number in 0..plan.len() {
-            let options = plan.step(number).options.len() as f64;
+            let (step, options) = (plan.step(number), plan.likely_options(number) as f64);
+            let tried = (plan.tried_options(number) + 1) as f64 / (step.options.len() + 1) as f64;
             draft.add_step(
                 plan,
-                (None, (options / 2.0).ceil()),
+                (Some(tried * row_ticks(&step) as f64), (options / 2.0).ceil()),
                 draft.rows() * (options + 1.0),
                 Basis::Bound,
             );

@@ -45,6 +45,7 @@ struct ItemState {
     /// How many it had at first.
     all: u32,
     is_touched: bool,
+    has_colours: bool,
     /// The primary items that all its options left have. Taking one of them retires this item.
     owners: SmallVec<[ItemId; 2]>,
     /// How much wider taking it would make the frontier.
@@ -114,6 +115,7 @@ impl<'a> Growth<'a> {
                 options: options.into(),
                 left: options.len() as u32,
                 all: options.len() as u32,
+                has_colours: colours[item.index()] > 0,
                 ..ItemState::default()
             }
         };
@@ -164,6 +166,7 @@ impl<'a> Growth<'a> {
         for item in thinned {
             if !std::mem::replace(&mut self.items[item.index()].is_touched, true) {
                 self.widen_neighbours(item, columns, -1);
+                self.approach_by_colour(item, columns);
             }
             self.find_owners(item);
         }
@@ -195,6 +198,16 @@ impl<'a> Growth<'a> {
                 neighbour.growth += width;
                 self.note_change(entry.item);
             }
+        }
+    }
+
+    /// Brings near the items whose options colour one. Tables share no options, only such items.
+    fn approach_by_colour(&mut self, item: ItemId, columns: &Columns) {
+        let matrix = self.matrix;
+        if !self.rule.needs_widths() && self.items[item.index()].has_colours {
+            let tables =
+                columns.of(item).iter().filter_map(|&it| matrix.primary_items_of(it).next());
+            tables.for_each(|table| _ = self.note_change(table));
         }
     }
 

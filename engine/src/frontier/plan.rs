@@ -18,6 +18,8 @@ const SHORT_WORDS: usize = 4;
 struct StepEnd {
     options: usize,
     checks: usize,
+    /// See [`Plan::likely_options`].
+    likely: usize,
     /// In words.
     run_gates: usize,
     group_gates: usize,
@@ -104,6 +106,17 @@ impl Plan {
         self.options.len()
     }
 
+    /// About how many of a step's options agree with the colours that a key has.
+    pub(super) fn likely_options(&self, step: usize) -> usize {
+        self.ends[step].likely
+    }
+
+    /// About how many of them a key is tried with, since gates spare it the others.
+    pub(super) fn tried_options(&self, step: usize) -> usize {
+        let all = self.step(step).options.len();
+        all.min(self.likely_options(step) + 2 * RUN + all / RUN)
+    }
+
     pub(super) fn first_key(&self) -> &[u64] {
         &self.fresh[..self.words]
     }
@@ -157,7 +170,10 @@ impl Plan {
         if options.len() > 2 * RUN {
             // Options that need the same bits come together, and so their runs get gates.
             sorted.to_mut().sort_by_cached_key(|&option| {
-                let slots = matrix.entries(option).iter().map(|entry| frontier.slots.of(entry));
+                // Only an item that earlier steps have had can rule an option out.
+                let entries = matrix.entries(option).iter();
+                let known = entries.filter(|entry| frontier.steps_done[entry.item.index()] > 1);
+                let slots = known.map(|entry| frontier.slots.of(entry));
                 let mut bits = SmallVec::<[_; 12]>::from_iter(
                     slots.map(|it| (64 * it.word as u32 + it.mask.ilog2()) as u16),
                 );
@@ -183,6 +199,7 @@ impl Plan {
         self.ends.push(StepEnd {
             options: self.options.len(),
             checks: self.checks.len(),
+            likely: likely_options(matrix, options, &frontier.steps_done),
             run_gates: self.run_gates.len(),
             group_gates: self.group_gates.len(),
         });
@@ -268,6 +285,20 @@ fn deal(matrix: &Matrix, columns: &Columns, order: &[ItemId]) -> (Vec<OptionId>,
         ends.extend(first.max(start + 1)..=options.len());
     }
     (options, ends)
+}
+
+/// The most options that give the same colours to the items of earlier steps.
+fn likely_options(matrix: &Matrix, options: &[OptionId], steps_done: &[u32]) -> usize {
+    let known = |&option: &OptionId| {
+        let entries = matrix.entries(option).iter().filter(|it| steps_done[it.item.index()] > 1);
+        SmallVec::<[_; 8]>::from_iter(entries.filter(|it| it.colour != ColourId::NONE).copied())
+    };
+    if options.len() <= 2 * RUN || options.iter().any(|it| known(it).is_empty()) {
+        return options.len();
+    }
+    let mut colours = Vec::from_iter(options.iter().map(known));
+    colours.sort_unstable();
+    colours.chunk_by(|one, next| one == next).map(<[_]>::len).max().unwrap_or(0)
 }
 
 /// The check on a counter that starts at `zero`, when `left` more steps may add to it.

@@ -176,7 +176,8 @@ impl Planner {
         if self.candidates.iter().all(|known| known.order != order)
             && let Some(plan) = Plan::new(&self.matrix, &self.columns, &order, self.measure, fits)
         {
-            let row_ticks = 100 * plan.len() + (10 + plan.words) * plan.option_count();
+            let tried: usize = (0..plan.len()).map(|step| plan.tried_options(step)).sum();
+            let row_ticks = 100 * plan.len() + (10 + plan.words) * tried;
             self.candidates.push(Candidate {
                 order,
                 forecast: Forecast::by_widths(&plan),

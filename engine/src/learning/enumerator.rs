@@ -86,7 +86,9 @@ impl Enumerator {
     fn go_to_next_branch(&mut self) {
         let Some(path) = &mut self.path else { return };
         let open = path.iter().rposition(|&(_, is_second)| !is_second);
-        let Some(level) = open.filter(|_| !self.learner.is_refuted) else { return self.path = None };
+        let Some(level) = open.filter(|_| !self.learner.is_refuted) else {
+            return self.path = None;
+        };
         path.truncate(level + 1);
         path[level] = (!path[level].0, true);
         self.learner.backtrack(level as u32);

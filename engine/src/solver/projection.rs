@@ -135,7 +135,8 @@ impl ProjectedSolver {
     ) -> Result<(), Stop> {
         let (mut last, mut waiting) = (self.solver.subproblem.clone(), BinaryHeap::new());
         while let Some((_, solution)) = found.last().filter(|_| found.len() < wanted) {
-            for &option in solution.options().iter().filter(|it| self.visible.contains(it.index())) {
+            for &option in solution.options().iter().filter(|it| self.visible.contains(it.index()))
+            {
                 budget.check()?;
                 let part = last.clone().forbid([option]);
                 self.solver.restrict(&part).expect("the options are the problem's");
@@ -144,7 +145,12 @@ impl ProjectedSolver {
                 budget.add(self.solver.stats);
                 match outcome {
                     Best::Proved(best) => waiting.extend(best.into_iter().map(|(cost, it)| {
-                        (Reverse(goal.orient(cost)), it, part.forced.clone(), part.forbidden.clone())
+                        (
+                            Reverse(goal.orient(cost)),
+                            it,
+                            part.forced.clone(),
+                            part.forbidden.clone(),
+                        )
                     })),
                     Best::Stopped { stop, .. } => return Err(stop),
                 }

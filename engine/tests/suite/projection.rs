@@ -49,7 +49,10 @@ proptest! {
         prop_assert!(best.iter().map(|it| &it.0).eq(&ranked));
         prop_assert!(sorted(best.into_iter().map(|it| it.1).collect()).is_sorted_by(|one, next| one < next));
         let (limit, mut within) = (ranked.last().copied().unwrap_or(0), Vec::new());
-        let _ = solver().for_each_within(Goal::Least, limit, |it| ControlFlow::Continue(within.push(it)));
+        let _ = solver().for_each_within(Goal::Least, limit, |it| {
+            within.push(it);
+            ControlFlow::Continue(())
+        });
         prop_assert!(sorted(within).iter().eq(costs.iter().filter(|it| *it.1 <= limit).map(|it| it.0)));
     }
 }

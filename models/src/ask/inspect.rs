@@ -22,10 +22,21 @@ impl<M: Model> Question<M> for Lint {
         sink.send_all([Answer::Findings(match puzzle.contradiction() {
             Some(cause) => vec![("contradiction".into(), cause)],
             None if let Some(variables) = puzzle.variables() => {
-                let is_refuted = puzzle.encode().is_ok_and(|it| it.option_count() == 0 && it.item_count() > 0);
-                let clash = ("contradiction".into(), "the constraints clash; `explain` says which".into());
-                let free = |name| ("unconstrained-variable".into(), format!("no constraint ties `{name}` to another variable"));
-                is_refuted.then_some(clash).into_iter().chain(variables.unconstrained.iter().map(free)).collect()
+                let is_refuted =
+                    puzzle.encode().is_ok_and(|it| it.option_count() == 0 && it.item_count() > 0);
+                let clash =
+                    ("contradiction".into(), "the constraints clash; `explain` says which".into());
+                let free = |name| {
+                    (
+                        "unconstrained-variable".into(),
+                        format!("no constraint ties `{name}` to another variable"),
+                    )
+                };
+                is_refuted
+                    .then_some(clash)
+                    .into_iter()
+                    .chain(variables.unconstrained.iter().map(free))
+                    .collect()
             }
             None => lint(&puzzle.encode()?.with_values(drop)).iter().map(worded).collect(),
         })]);

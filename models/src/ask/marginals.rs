@@ -22,7 +22,9 @@ impl<M: Model> Question<M> for CountMarginals {
         if let Some(variables) = puzzle.variables().filter(|_| puzzle.board().is_none()) {
             let omitted = (!variables.omitted.is_empty()).then(|| {
                 let names = phrases::short_list(&variables.omitted, 200);
-                Answer::Note(format!("these have too many values to list, or are a part of the objective: {names}"))
+                Answer::Note(format!(
+                    "these have too many values to list, or are a part of the objective: {names}"
+                ))
             });
             sink.report(ValueCounts(variables, marginals));
             sink.send_all(omitted);
@@ -86,9 +88,7 @@ impl Report for ValueCounts {
     }
 
     fn data(&self) -> Value {
-        let entry = |(it, count): (&VariableValue, BigUint)| {
-            json!({"count": count.to_string(), "variable": self.0.names[it.variable], "value": it.value})
-        };
+        let entry = |(it, count): (&VariableValue, BigUint)| json!({"count": count.to_string(), "variable": self.0.names[it.variable], "value": it.value});
         json!({"count": self.1.total().to_string(), "marginals": Value::from_iter(self.counts().map(entry))})
     }
 }

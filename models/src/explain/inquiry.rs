@@ -137,8 +137,8 @@ impl<'a> Inquiry<'a> {
         let other_givens =
             self.puzzle.givens().and_then(|own| Some(givens(own, clues)).filter(|it| it != own));
         let rule = |&clue| if let Fact::Rule(it) = clue { Some(it) } else { None };
-        let fewer_rules =
-            Some(Vec::from_iter(clues.iter().filter_map(rule))).filter(|it| it.len() < self.rules.len());
+        let fewer_rules = Some(Vec::from_iter(clues.iter().filter_map(rule)))
+            .filter(|it| it.len() < self.rules.len());
         let (puzzle, found) = match (other_givens, fewer_rules) {
             (None, None) => (Arc::clone(self.puzzle), options.into_iter().map(Some).collect()),
             (givens, rules) => self.puzzle.with_clues(givens, rules.as_deref(), &options)?,
@@ -216,7 +216,14 @@ impl<'a> Inquiry<'a> {
         };
         let is_all = match is_in_series {
             false if let Some(Projection { items, .. }) = puzzle.projection() => {
-                nested::some_projected(&self.budget, (problem, &items), subproblem, most, nodes, visit)
+                nested::some_projected(
+                    &self.budget,
+                    (problem, &items),
+                    subproblem,
+                    most,
+                    nodes,
+                    visit,
+                )
             }
             false => nested::some(&self.budget, problem, subproblem, most, nodes, visit),
             true => match nested::solve_assuming(&self.budget, &mut self.solver, subproblem, nodes)

@@ -78,7 +78,8 @@ impl Inquiry<'_> {
     fn explain(&mut self, explanation: &mut Explanation) -> Result<(), Interruption> {
         let clues = self.clues.clone();
         let mut survey = self.survey(&clues, 2, FIRST_NODES)?;
-        explanation.has_only_rules = clues.iter().all(|it| matches!(it, Fact::Rule(_))) && self.variables.is_some();
+        explanation.has_only_rules =
+            clues.iter().all(|it| matches!(it, Fact::Rule(_))) && self.variables.is_some();
         // The items of a compiled model mean nothing to its author.
         if survey.solutions == 0 && self.variables.is_none() {
             let patience = self

@@ -2,11 +2,11 @@
 
 use quadrille_engine::Verdict;
 
-use crate::phrases::short_list as list;
 use super::explanation::{
     Clash, Clue, Differences, Explanation, ForcedMove, ItemGroup, NamedBalance, NamedWeighting,
     Subset,
 };
+use crate::phrases::short_list as list;
 
 /// The bytes after which a list is cut short: one of clues or places, and one of a group's items.
 const LONG_LIST: usize = 700;
@@ -65,7 +65,11 @@ impl Explanation {
         clauses.extend(self.weighting.iter().flat_map(|weighting| weighting.clauses(then)));
         clauses.extend(self.clashing_clues.iter().map(|Subset { members, is_minimal }| {
             if self.has_only_rules {
-                let end = if *is_minimal && members.len() > 1 { "; without any one of those, there is one" } else { "" };
+                let end = if *is_minimal && members.len() > 1 {
+                    "; without any one of those, there is one"
+                } else {
+                    ""
+                };
                 return format!("there is no solution even to just {}{end}", list_clues(members));
             }
             let end = if *is_minimal { ", and no smaller part of that does" } else { "" };
@@ -89,7 +93,11 @@ impl Explanation {
             [only] if self.has_only_rules => format!("there is no need for {}", only.text),
             [only] => format!("the clue {} is not needed", only.text),
             spare => {
-                format!("any one of these {} {clue}s can be dropped: {}", spare.len(), list_clues(spare))
+                format!(
+                    "any one of these {} {clue}s can be dropped: {}",
+                    spare.len(),
+                    list_clues(spare)
+                )
             }
         })
     }
@@ -159,4 +167,3 @@ fn name_group(ItemGroup { weight, kind, items }: &ItemGroup) -> String {
 fn list_clues(clues: &[Clue]) -> String {
     list(&Vec::from_iter(clues.iter().map(|clue| &clue.text)), LONG_LIST)
 }
-

@@ -71,7 +71,8 @@ impl Inquiry<'_> {
         let cells = self.puzzle.givens().map(|givens| givens.values().len());
         let variables = self.variables.as_ref().map(|it| it.names.len() + it.omitted.len());
         let is_whole = self.variables.as_ref().is_none_or(|it| it.omitted.is_empty());
-        let is_all_told = common_is_exact && cells.or(variables) == Some(places.len() + survey.common().count());
+        let is_all_told =
+            common_is_exact && cells.or(variables) == Some(places.len() + survey.common().count());
         Differences {
             solutions: survey.solutions.to_string(),
             counts_all: survey.is_complete,
@@ -108,7 +109,11 @@ impl Inquiry<'_> {
             }
             Fact::Has(option) => return vec![vec![option]],
             Fact::Value(value) => {
-                return self.variables.iter().filter_map(|it| it.values[value].options.clone()).collect();
+                return self
+                    .variables
+                    .iter()
+                    .filter_map(|it| it.values[value].options.clone())
+                    .collect();
             }
             Fact::Lacks(_) | Fact::Rule(_) => {}
         }

@@ -61,7 +61,11 @@ impl Declared {
                 axes => format!("quadrille_ends(index_set_{axis}of{axes}('{name}'))"),
             };
             let ranges = String::from_iter((1..=own.dims.len()).map(|axis| range(axis) + " ++ "));
-            let all = if own.dims.is_empty() { format!("['{name}']") } else { format!("array1d('{name}')") };
+            let all = if own.dims.is_empty() {
+                format!("['{name}']")
+            } else {
+                format!("array1d('{name}')")
+            };
             let kind = match own {
                 Type { base, .. } if base == "float" => "floats",
                 Type { set: true, base, .. } if base == "bool" => continue,
@@ -73,10 +77,17 @@ impl Declared {
                 text,
                 "constraint if quadrille_is_variable({all}) then quadrille_{kind}({place}, {ranges}[], {all}) endif;"
             );
-            enums.extend(own.dims.iter().chain(&own.enum_type).filter_map(|it| self.types.get_full(it)).map(|it| (it.0, it.1)));
+            enums.extend(
+                own.dims
+                    .iter()
+                    .chain(&own.enum_type)
+                    .filter_map(|it| self.types.get_full(it))
+                    .map(|it| (it.0, it.1)),
+            );
         }
         for (place, name) in enums {
-            let _ = writeln!(text, "constraint quadrille_enum({place}, [show(e) | e in '{name}']);");
+            let _ =
+                writeln!(text, "constraint quadrille_enum({place}, [show(e) | e in '{name}']);");
         }
         text
     }
@@ -88,12 +99,19 @@ impl Declared {
 
 impl Reader<'_> {
     /// Reads a constraint if it is one of the extra ones.
-    pub(super) fn read_declared(&mut self, name: &str, arguments: &[Value]) -> Option<Result<(), String>> {
-        let (declared, place) = (self.declared.as_mut()?, usize::try_from(arguments.first()?.int().ok()?).ok()?);
+    pub(super) fn read_declared(
+        &mut self,
+        name: &str,
+        arguments: &[Value],
+    ) -> Option<Result<(), String>> {
+        let (declared, place) =
+            (self.declared.as_mut()?, usize::try_from(arguments.first()?.int().ok()?).ok()?);
         let own_name = declared.types.get_index(place)?.0;
         match (name, arguments) {
             ("quadrille_enum", [_, Value::List(names)]) => {
-                let text = |it: &Value| if let Value::Text(text) = it { Some(text.to_string()) } else { None };
+                let text = |it: &Value| {
+                    if let Value::Text(text) = it { Some(text.to_string()) } else { None }
+                };
                 declared.labels.insert(own_name.clone(), names.iter().filter_map(text).collect());
                 Some(Ok(()))
             }
@@ -104,18 +122,26 @@ impl Reader<'_> {
         }
     }
 
-    fn read_elements(&mut self, place: usize, ranges: &Value, members: &Value, [integers, booleans]: [&Value; 2]) -> Result<(), String> {
+    fn read_elements(
+        &mut self,
+        place: usize,
+        ranges: &Value,
+        members: &Value,
+        [integers, booleans]: [&Value; 2],
+    ) -> Result<(), String> {
         let (integers, booleans) = (self.variables(integers)?, self.variables(booleans)?);
         let Some(declared) = &mut self.declared else { return Ok(()) };
         let mut flags = booleans.iter().copied();
         let elements = match &declared.types[place] {
             Type { set: true, .. } => {
-                let set = |it: &Value| Ok(Element::Set(it.set()?.values().zip(&mut flags).collect()));
+                let set =
+                    |it: &Value| Ok(Element::Set(it.set()?.values().zip(&mut flags).collect()));
                 members.list()?.iter().map(set).collect::<Result<_, String>>()?
             }
-            Type { optional: true, .. } => {
-                flags.zip(integers).map(|(occurs, value)| Element::Optional { occurs, value }).collect()
-            }
+            Type { optional: true, .. } => flags
+                .zip(integers)
+                .map(|(occurs, value)| Element::Optional { occurs, value })
+                .collect(),
             _ => flags.chain(integers).map(Element::Value).collect(),
         };
         declared.found.push((place, ranges.ints()?, elements));
@@ -128,9 +154,15 @@ impl Reader<'_> {
         declared.found.sort_by_key(|it| it.0);
         for (place, ranges, elements) in std::mem::take(&mut declared.found) {
             let Some((name, own)) = declared.types.get_index(place) else { continue };
-            let axis = |(ends, kind): (&[i64], _)| Axis::new(ends[0], ends[1], declared.labels(Some(kind)));
+            let axis = |(ends, kind): (&[i64], _)| {
+                Axis::new(ends[0], ends[1], declared.labels(Some(kind)))
+            };
             let axes = ranges.chunks_exact(2).zip(&own.dims).map(axis).collect();
-            let labels = if own.base == "bool" { Labels::Booleans } else { declared.labels(own.enum_type.as_ref()) };
+            let labels = if own.base == "bool" {
+                Labels::Booleans
+            } else {
+                declared.labels(own.enum_type.as_ref())
+            };
             let output = Output::from_one(name, axes, elements, labels);
             self.model.show(output.expect("an array has an element for each index"));
         }

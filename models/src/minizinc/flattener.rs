@@ -49,7 +49,9 @@ pub fn flatten(files: &[PathBuf], definitions: &[String]) -> Result<Flattened, F
     let configuration = library::register(folder.path(), Path::new("quadrille"))?;
     let mut arguments = vec![OsString::from("--solver"), configuration.into()];
     // A leading `./` keeps a file's name from being read as a flag.
-    let as_file = |it: &PathBuf| if it.to_string_lossy().starts_with('-') { Path::new(".").join(it) } else { it.clone() };
+    let as_file = |it: &PathBuf| {
+        if it.to_string_lossy().starts_with('-') { Path::new(".").join(it) } else { it.clone() }
+    };
     arguments.extend(files.iter().map(as_file).map(OsString::from));
     arguments.extend(definitions.iter().flat_map(|it| ["-D".into(), it.into()]));
 
@@ -61,18 +63,22 @@ pub fn flatten(files: &[PathBuf], definitions: &[String]) -> Result<Flattened, F
     let flags = ["--compile", "--no-chain-compression", "--keep-paths", "--no-output-ozn", "--fzn"];
     let said = run(Command::new("minizinc").args(flags).arg(&flat).args(&arguments).arg(extra))?;
 
-    let text = read_text(File::open(flat)?).map_err(|it| FlattenError::Unsupported(it.to_string()))?;
-    let model = Reader::of_model(declared).read(&text).map_err(|it| FlattenError::Unsupported(it.1))?;
+    let text =
+        read_text(File::open(flat)?).map_err(|it| FlattenError::Unsupported(it.to_string()))?;
+    let model =
+        Reader::of_model(declared).read(&text).map_err(|it| FlattenError::Unsupported(it.1))?;
     Ok(Flattened { model, remarks: remarks(&said) })
 }
 
 fn run(command: &mut Command) -> Result<Output, FlattenError> {
     match command.stdin(Stdio::null()).output() {
         Err(error) if error.kind() == ErrorKind::NotFound => Err(FlattenError::NoMiniZinc),
-        Ok(output) if !output.status.success() => Err(FlattenError::MiniZinc(match remarks(&output) {
-            said if said.is_empty() => format!("it ended with {}", output.status),
-            said => said,
-        })),
+        Ok(output) if !output.status.success() => {
+            Err(FlattenError::MiniZinc(match remarks(&output) {
+                said if said.is_empty() => format!("it ended with {}", output.status),
+                said => said,
+            }))
+        }
         outcome => Ok(outcome?),
     }
 }

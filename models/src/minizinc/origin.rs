@@ -21,7 +21,12 @@ impl<'t> Origin<'t> {
     pub(super) fn of(annotations: &'t [Term<'_>]) -> Self {
         let text = |wanted: &str| {
             annotations.iter().find_map(|it| match it {
-                Term::Call(name, own) if *name == wanted && let [Term::Text(text)] = &own[..] => Some(&text[..]),
+                Term::Call(name, own)
+                    if *name == wanted
+                        && let [Term::Text(text)] = &own[..] =>
+                {
+                    Some(&text[..])
+                }
                 _ => None,
             })
         };
@@ -32,22 +37,21 @@ impl<'t> Origin<'t> {
     pub(super) fn constraint(&self) -> Option<String> {
         match self.name {
             Some(name) => Some(format!("the constraint \"{name}\"{}", self.loops())),
-            None => self.place().map(|place| format!("the constraint at {place}{}", self.loops())),
+            None => self.place().map(|place| format!("the constraint at {place}")),
         }
     }
 
-    /// Its name if it is declared at the top level, or else its place.
-    pub(super) fn variable(&self) -> Option<String> {
-        let own = self.steps().next()?.kind.strip_prefix("id|").map(String::from);
-        own.or_else(|| self.place().map(|place| format!("a variable at {place}{}", self.loops())))
+    /// A variable's name, if it is declared at the top level.
+    pub(super) fn declared_name(&self) -> Option<&'t str> {
+        self.steps().next()?.kind.strip_prefix("id|")
     }
 
-    /// The innermost line within the model's item.
-    fn place(&self) -> Option<String> {
+    /// The innermost line within the model's item, with the values of the loops around it.
+    pub(super) fn place(&self) -> Option<String> {
         let Step { file, lines: (first, last), .. } = self.steps().next()?;
         let within = self.steps().filter(|it| (first..=last).contains(&it.lines.0));
         let name = file.rsplit(['/', '\\']).next().filter(|it| !it.is_empty())?;
-        Some(format!("{name}:{}", within.last().map_or(first, |it| it.lines.0)))
+        Some(format!("{name}:{}{}", within.last().map_or(first, |it| it.lines.0), self.loops()))
     }
 
     fn loops(&self) -> String {
@@ -63,7 +67,11 @@ impl<'t> Origin<'t> {
         let step = |text: &'t str| {
             let mut fields = text.splitn(6, '|');
             let (file, first, last) = (fields.next()?, fields.next()?, fields.nth(1)?);
-            Some(Step { file, lines: (first.parse().ok()?, last.parse().ok()?), kind: fields.nth(1)? })
+            Some(Step {
+                file,
+                lines: (first.parse().ok()?, last.parse().ok()?),
+                kind: fields.nth(1)?,
+            })
         };
         let own = self.path.split('|').next();
         self.path.split(';').map_while(step).take_while(move |it| Some(it.file) == own)

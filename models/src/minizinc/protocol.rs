@@ -23,7 +23,8 @@ impl Question<ConstraintModel> for AnswerMiniZinc {
     ) -> Result<(), Error> {
         let (found_any, stop): (bool, Option<Stop>) = match model.goal() {
             None => {
-                let count = runner.for_each(model, |it| lines(&it).try_for_each(|it| sink.send(it)))?;
+                let count =
+                    runner.for_each(model, |it| lines(&it).try_for_each(|it| sink.send(it)))?;
                 (count.found().bits() > 0, count.stop())
             }
             Some(goal) => {

@@ -70,12 +70,22 @@ impl<'a> Reader<'a> {
                 Item::Constraint { name, arguments, annotations } => {
                     line += text[counted..offset(text, name)].matches('\n').count();
                     counted = offset(text, name);
-                    let origin = Origin::of(&annotations).constraint().unwrap_or_else(|| match self.declared {
-                        Some(_) => "what MiniZinc made of the model".into(),
-                        None => format!("`{name}` on line {line}"),
-                    });
+                    let origin =
+                        Origin::of(&annotations).constraint().unwrap_or_else(|| {
+                            match self.declared {
+                                Some(_) => "what MiniZinc made of the model".into(),
+                                None => format!("`{name}` on line {line}"),
+                            }
+                        });
                     self.constrain(name, &arguments, &annotations, &origin).map_err(|cause| {
-                        (name, if self.declared.is_some() { format!("{origin}: {cause}") } else { cause })
+                        (
+                            name,
+                            if self.declared.is_some() {
+                                format!("{origin}: {cause}")
+                            } else {
+                                cause
+                            },
+                        )
                     })?
                 }
                 Item::Solve(word, objective) => {
@@ -88,14 +98,21 @@ impl<'a> Reader<'a> {
             }
         }
         let end = text.trim_end().len();
-        Err((&text[end..end], "the text ends without a `solve` item; it may have been cut short".into()))
+        Err((
+            &text[end..end],
+            "the text ends without a `solve` item; it may have been cut short".into(),
+        ))
     }
 
     fn set_objective(&mut self, word: &str, objective: Option<Term<'a>>) -> Result<(), String> {
         let goal = match word {
             "satisfy" | "minimize" => Goal::Least,
             "maximize" => Goal::Greatest,
-            _ => return Err(format!("`satisfy`, `minimize` or `maximize` must come here, not `{word}`")),
+            _ => {
+                return Err(format!(
+                    "`satisfy`, `minimize` or `maximize` must come here, not `{word}`"
+                ));
+            }
         };
         if let Some(objective) = objective {
             self.model.objective = Some((goal, self.variable(&self.value(&objective)?)?));
@@ -113,31 +130,53 @@ impl<'a> Reader<'a> {
     }
 
     fn declare(&mut self, declaration: &Declaration<'a>) -> Result<(), String> {
-        let Declaration { name, indices, is_variable, is_set, kind, annotations, value } = declaration;
-        let own_name = Origin::of(annotations).variable().or_else(|| {
-            let is_introduced = annotations.iter().any(|it| matches!(it, Term::Name("var_is_introduced")));
-            (!is_introduced).then(|| name.to_string())
-        });
-        let described = || own_name.as_ref().map_or("a part of a constraint".into(), |it| format!("`{it}`"));
+        let Declaration { name, indices, is_variable, is_set, kind, annotations, value } =
+            declaration;
+        let is_introduced =
+            annotations.iter().any(|it| matches!(it, Term::Name("var_is_introduced")));
+        let origin = Origin::of(annotations);
+        let own_name = origin.declared_name().or((!is_introduced).then_some(*name));
+        let described = || match (own_name, origin.place()) {
+            (None, Some(place)) => format!("a variable at {place}"),
+            _ => format!("`{}`", own_name.unwrap_or(name)),
+        };
         let domain = match (kind, self.value(kind)) {
             _ if !is_variable => Domain::all(),
-            _ if *is_set => return Err(format!("{} is a set variable; flatten with Quadrille's library, or name the `.mzn` file", described())),
+            _ if *is_set => {
+                return Err(format!(
+                    "{} is a set variable; flatten with Quadrille's library, or name the `.mzn` file",
+                    described()
+                ));
+            }
             (Term::Name("int"), _) => Domain::all(),
             (Term::Name("bool"), _) => Domain::range(0, 1),
             (Term::Name("float") | Term::Float, _) => {
-                return Err(format!("{} is a float, and only integers and Booleans can be counted", described()));
+                return Err(format!(
+                    "{} is a float, and only integers and Booleans can be counted",
+                    described()
+                ));
             }
             (_, Ok(Value::Set(domain))) => domain,
             _ => return Err(format!("`{name}` has no type that FlatZinc knows")),
         };
         let value = match (value, indices) {
-            (None, None) if *is_variable => Value::Variable(self.model.variable(domain, own_name.map(Into::into))),
+            (None, None) if *is_variable => {
+                let variable = self.model.variable(domain, own_name.map(Into::into));
+                self.model.variables[variable].place = origin.place().map(Into::into);
+                Value::Variable(variable)
+            }
             (None, _) => return Err(format!("`{name}` needs a value")),
             (Some(value), _) => {
                 let value = self.value(value)?;
-                let elements = if indices.is_some() { value.list()? } else { std::slice::from_ref(&value) };
-                if indices.as_ref().is_some_and(|it| !matches!(it, Term::Range(1, last) if *last == elements.len() as i64)) {
-                    return Err(format!("`{name}` has {0} elements, so its indices must be 1..{0}", elements.len()));
+                let elements =
+                    if indices.is_some() { value.list()? } else { std::slice::from_ref(&value) };
+                if indices.as_ref().is_some_and(
+                    |it| !matches!(it, Term::Range(1, last) if *last == elements.len() as i64),
+                ) {
+                    return Err(format!(
+                        "`{name}` has {0} elements, so its indices must be 1..{0}",
+                        elements.len()
+                    ));
                 }
                 for element in elements.iter().filter(|_| domain != Domain::all()) {
                     self.narrow(element, &domain, name)?;
@@ -148,7 +187,9 @@ impl<'a> Reader<'a> {
         if self.declared.is_none() {
             self.mark_output(declaration, &value)?;
         }
-        self.names.insert(name, value).map_or(Ok(()), |_| Err(format!("`{name}` is declared twice")))
+        self.names
+            .insert(name, value)
+            .map_or(Ok(()), |_| Err(format!("`{name}` is declared twice")))
     }
 
     /// Keeps a value within the domain of another name for it.
@@ -163,7 +204,11 @@ impl<'a> Reader<'a> {
         Ok(())
     }
 
-    fn mark_output(&mut self, Declaration { name, kind, annotations, .. }: &Declaration<'a>, value: &Value) -> Result<(), String> {
+    fn mark_output(
+        &mut self,
+        Declaration { name, kind, annotations, .. }: &Declaration<'a>,
+        value: &Value,
+    ) -> Result<(), String> {
         let axis = |range: &Term<'_>| match *range {
             Term::Range(first, last) => Some(Axis::new(first, last, Labels::Numbers)),
             Term::Set(ref set) if set.is_empty() => Some(Axis::new(1, 0, Labels::Numbers)),
@@ -178,7 +223,8 @@ impl<'a> Reader<'a> {
                 _ => continue,
             };
             let elements = elements.iter().map(|it| self.variable(it).map(Element::Value));
-            let labels = if matches!(kind, Term::Name("bool")) { Labels::Booleans } else { Labels::Numbers };
+            let labels =
+                if matches!(kind, Term::Name("bool")) { Labels::Booleans } else { Labels::Numbers };
             let elements = elements.collect::<Result<_, _>>()?;
             let output = axes.and_then(|axes| Output::from_one(name, axes, elements, labels));
             self.model.show(output.ok_or(format!("the output's ranges do not fit `{name}`"))?);
@@ -192,10 +238,16 @@ impl<'a> Reader<'a> {
             Term::Float => Value::Float,
             Term::Set(set) => Value::Set(set.clone()),
             Term::Range(least, most) => Value::Set(Domain::range(*least, *most)),
-            Term::Name(name) => self.names.get(name).cloned().ok_or_else(|| format!("`{name}` is not declared"))?,
-            Term::List(terms) => Value::List(terms.iter().map(|it| self.value(it)).collect::<Result<_, _>>()?),
+            Term::Name(name) => {
+                self.names.get(name).cloned().ok_or_else(|| format!("`{name}` is not declared"))?
+            }
+            Term::List(terms) => {
+                Value::List(terms.iter().map(|it| self.value(it)).collect::<Result<_, _>>()?)
+            }
             Term::Text(text) => Value::Text(text.as_str().into()),
-            Term::Call(name, _) => return Err(format!("`{name}` is called within an argument, which is not flat")),
+            Term::Call(name, _) => {
+                return Err(format!("`{name}` is called within an argument, which is not flat"));
+            }
         })
     }
 

@@ -29,7 +29,11 @@ pub(super) enum Term<'a> {
 #[derive(Debug)]
 pub(super) enum Item<'a> {
     Declaration(Declaration<'a>),
-    Constraint { name: &'a str, arguments: Vec<Term<'a>>, annotations: Vec<Term<'a>> },
+    Constraint {
+        name: &'a str,
+        arguments: Vec<Term<'a>>,
+        annotations: Vec<Term<'a>>,
+    },
     /// With `minimize`, `maximize` or `satisfy`.
     Solve(&'a str, Option<Term<'a>>),
 }
@@ -63,7 +67,11 @@ impl<'a> Parser<'a> {
         } else if self.eat("constraint") {
             let name = self.name()?;
             self.expect("(")?;
-            Item::Constraint { name, arguments: self.terms(")", 0)?, annotations: self.annotations()? }
+            Item::Constraint {
+                name,
+                arguments: self.terms(")", 0)?,
+                annotations: self.annotations()?,
+            }
         } else if self.eat("solve") {
             self.annotations()?;
             let word = self.name()?;
@@ -109,18 +117,22 @@ impl<'a> Parser<'a> {
         let token = self.token()?;
         Ok(match token {
             _ if depth > MAX_DEPTH => {
-                return Err((token, format!("this is nested more than {MAX_DEPTH} deep, the limit")));
+                return Err((
+                    token,
+                    format!("this is nested more than {MAX_DEPTH} deep, the limit"),
+                ));
             }
             "true" | "false" => Term::Int((token == "true").into()),
             "[" => Term::List(self.terms("]", depth)?),
             "{" => {
                 let number = |it| if let Term::Int(number) = it { Some(number) } else { None };
-                let members: Option<Vec<_>> = self.terms("}", depth)?.into_iter().map(number).collect();
+                let members: Option<Vec<_>> =
+                    self.terms("}", depth)?.into_iter().map(number).collect();
                 members.map_or(Term::Float, |it| Term::Set(Domain::of_values(it)))
             }
-            _ if token.len() > 1 && token.starts_with('"') => {
-                Term::Text(serde_json::from_str(token).unwrap_or_else(|_| token.trim_matches('"').into()))
-            }
+            _ if token.len() > 1 && token.starts_with('"') => Term::Text(
+                serde_json::from_str(token).unwrap_or_else(|_| token.trim_matches('"').into()),
+            ),
             _ if is_name(token) && self.eat("(") => Term::Call(token, self.terms(")", depth)?),
             _ if is_name(token) => Term::Name(token),
             _ if self.eat("..") => match (number(token)?, number(self.token()?)?) {
@@ -133,7 +145,11 @@ impl<'a> Parser<'a> {
 
     fn name(&mut self) -> Result<&'a str, Fault<'a>> {
         let token = self.token()?;
-        if is_name(token) { Ok(token) } else { Err((token, format!("a name must come here, not `{token}`"))) }
+        if is_name(token) {
+            Ok(token)
+        } else {
+            Err((token, format!("a name must come here, not `{token}`")))
+        }
     }
 
     fn expect(&mut self, wanted: &str) -> Result<(), Fault<'a>> {
@@ -152,7 +168,11 @@ impl<'a> Parser<'a> {
     fn token(&mut self) -> Result<&'a str, Fault<'a>> {
         let (before, token) = (self.0, self.peek());
         self.0 = &self.0[token.len()..];
-        if token.is_empty() { Err((&before[..0], "the text ends within an item".into())) } else { Ok(token) }
+        if token.is_empty() {
+            Err((&before[..0], "the text ends within an item".into()))
+        } else {
+            Ok(token)
+        }
     }
 
     /// The next token, after any white space and comments. It is empty at the end.
@@ -163,7 +183,11 @@ impl<'a> Parser<'a> {
         }
         let bytes = self.0.as_bytes();
         let goes_on = |at: usize| match bytes[at] {
-            b'.' => bytes.get(at + 1).is_some_and(u8::is_ascii_digit) && bytes[at - 1] != b'.' && !is_name(self.0),
+            b'.' => {
+                bytes.get(at + 1).is_some_and(u8::is_ascii_digit)
+                    && bytes[at - 1] != b'.'
+                    && !is_name(self.0)
+            }
             b'+' | b'-' => matches!(bytes[at - 1], b'e' | b'E') && !is_name(self.0),
             byte => byte.is_ascii_alphanumeric() || byte == b'_',
         };
@@ -200,7 +224,10 @@ fn number(token: &str) -> Result<Option<i64>, Fault<'_>> {
     };
     match integer {
         Ok(number) => Ok(Some(number)),
-        Err(_) if !token.contains(['.', 'e', 'E']) && token.parse::<f64>().is_ok_and(f64::is_finite) => {
+        Err(_)
+            if !token.contains(['.', 'e', 'E'])
+                && token.parse::<f64>().is_ok_and(f64::is_finite) =>
+        {
             Err((token, format!("`{token}` overflows 64 bits")))
         }
         Err(_) if token.parse::<f64>().is_ok() => Ok(None),

@@ -41,14 +41,17 @@ impl Variables {
     /// The places of the values that a solution has.
     pub(crate) fn values_in(&self, solution: &Solution) -> impl Iterator<Item = usize> {
         let is_chosen = |option: &OptionId| solution.options().binary_search(option).is_ok();
-        let has = move |it: &usize| self.values[*it].options.as_ref().is_none_or(|it| it.iter().any(is_chosen));
+        let has = move |it: &usize| {
+            self.values[*it].options.as_ref().is_none_or(|it| it.iter().any(is_chosen))
+        };
         (0..self.values.len()).filter(has)
     }
 
     /// The options that give the variable of some value another.
     pub(crate) fn options_against(&self, value: usize) -> impl Iterator<Item = OptionId> {
         let variable = self.values[value].variable;
-        let others = (0..).zip(&self.values).filter(move |it| it.0 != value && it.1.variable == variable);
+        let others =
+            (0..).zip(&self.values).filter(move |it| it.0 != value && it.1.variable == variable);
         others.flat_map(|(_, other)| other.options.iter().flatten().copied())
     }
 }

@@ -85,7 +85,11 @@ impl Domain {
     }
 
     /// The parts of its ranges that lie within one.
-    pub(crate) fn within(&self, least: i64, most: i64) -> impl Iterator<Item = RangeInclusive<i64>> {
+    pub(crate) fn within(
+        &self,
+        least: i64,
+        most: i64,
+    ) -> impl Iterator<Item = RangeInclusive<i64>> {
         let met = self.from(least).iter().take_while(move |range| range.0 <= most);
         met.map(move |range| range.0.max(least)..=range.1.min(most))
     }

@@ -130,7 +130,12 @@ impl IntExpr {
 
     pub(super) fn times(mut self, factor: i64) -> Self {
         let scale = |it: &mut i64| it.checked_mul(factor).map(|product| *it = product);
-        let fits = self.terms.iter_mut().map(|it| &mut it.1).chain([&mut self.constant]).try_for_each(scale);
+        let fits = self
+            .terms
+            .iter_mut()
+            .map(|it| &mut it.1)
+            .chain([&mut self.constant])
+            .try_for_each(scale);
         fits.map_or(Self::faulty(Fault::Overflow), |()| self)
     }
 

@@ -23,6 +23,8 @@ pub(crate) struct Variable {
     pub(crate) domain: Domain,
     /// One that stands for a subexpression has none.
     pub(crate) name: Option<Arc<str>>,
+    /// Where one without a name comes from, such as `queens.mzn:4`.
+    pub(crate) place: Option<Arc<str>>,
     /// Whether solutions that differ in it are different.
     pub(crate) is_visible: bool,
 }
@@ -76,7 +78,7 @@ pub(crate) struct FlatModel {
 impl FlatModel {
     /// Adds a hidden variable.
     pub(crate) fn variable(&mut self, domain: Domain, name: Option<Arc<str>>) -> Var {
-        self.variables.push(Variable { domain, name, is_visible: false });
+        self.variables.push(Variable { domain, name, place: None, is_visible: false });
         self.variables.len() - 1
     }
 
@@ -100,8 +102,10 @@ impl FlatModel {
 
     /// A variable in words: its name, or else the constraint that it is a part of.
     pub(crate) fn describe(&self, variable: Var) -> String {
-        if let Some(name) = self.variables.get(variable).and_then(|it| it.name.as_ref()) {
-            return format!("`{name}`");
+        match self.variables.get(variable) {
+            Some(Variable { name: Some(name), .. }) => return format!("`{name}`"),
+            Some(Variable { place: Some(place), .. }) => return format!("a variable at {place}"),
+            _ => {}
         }
         let user = self.constraints.iter().find(|it| it.variables().any(|it| it == variable));
         user.map_or("a variable without a name".into(), |it| {

@@ -30,7 +30,10 @@ pub(crate) struct Axis {
 pub(crate) enum Element {
     Value(Var),
     /// A value that may be absent. It is 0 then.
-    Optional { occurs: Var, value: Var },
+    Optional {
+        occurs: Var,
+        value: Var,
+    },
     /// Each possible member, with whether it is one.
     Set(Vec<(i64, Var)>),
 }
@@ -73,9 +76,20 @@ impl Axis {
 
 impl Output {
     /// An output whose indices usually count from 1. None unless the axes fit the elements.
-    pub(crate) fn from_one(name: &str, axes: Vec<Axis>, elements: Vec<Element>, labels: Labels) -> Option<Self> {
+    pub(crate) fn from_one(
+        name: &str,
+        axes: Vec<Axis>,
+        elements: Vec<Element>,
+        labels: Labels,
+    ) -> Option<Self> {
         let size = axes.iter().fold(1, |size, axis| axis.length.saturating_mul(size));
-        (size == elements.len()).then(|| Self { name: name.into(), axes, usual_first: 1, elements, labels })
+        (size == elements.len()).then(|| Self {
+            name: name.into(),
+            axes,
+            usual_first: 1,
+            elements,
+            labels,
+        })
     }
 
     /// Each variable with its name, such as `x[2,3]`, and the way to write its values.

@@ -77,7 +77,10 @@ impl fmt::Debug for Assignment {
 
 impl ConstraintModel {
     fn compiled(&self) -> Result<&Compiled, Error> {
-        let compiled = self.0.compiled.get_or_init(|| compile::compile(&self.0.flat, Tuning::DEFAULT).map(Arc::new));
+        let compiled = self
+            .0
+            .compiled
+            .get_or_init(|| compile::compile(&self.0.flat, Tuning::DEFAULT).map(Arc::new));
         compiled.as_deref().map_err(Error::clone)
     }
 }
@@ -147,7 +150,8 @@ impl Model for ConstraintModel {
     }
 
     fn variables(&self) -> Option<Variables> {
-        let (flat, compiled, mut variables) = (&self.0.flat, self.compiled().ok()?, Variables::default());
+        let (flat, compiled, mut variables) =
+            (&self.0.flat, self.compiled().ok()?, Variables::default());
         let mut is_used = vec![false; flat.variables.len()];
         let used = flat.constraints.iter().flat_map(|it| it.variables());
         used.chain(flat.objective.map(|it| it.1)).for_each(|variable| is_used[variable] = true);

@@ -13,7 +13,10 @@ use super::domain::Domain;
 #[derive(Clone, Debug)]
 pub(crate) enum Relation {
     /// Their weighted sum is one of `sums`. Comparisons, clauses and counts are all of this kind.
-    Linear { coefficients: Vec<i64>, sums: Domain },
+    Linear {
+        coefficients: Vec<i64>,
+        sums: Domain,
+    },
     /// The first is the result of an operation on the others.
     Function(Operation),
     AllDifferent,
@@ -22,7 +25,9 @@ pub(crate) enum Relation {
     Predicate(Predicate),
     Automaton(Arc<Automaton>),
     /// They are successors, counted from `first`, that make one cycle through two or more vertices.
-    Circuit { first: i64 },
+    Circuit {
+        first: i64,
+    },
     /// Each is 0 or 1, and has a list of junctions. The ones are connected through shared junctions.
     Connected(Arc<[Vec<usize>]>),
 }
@@ -38,7 +43,9 @@ pub(crate) enum Operation {
     Min,
     Max,
     /// The first operand picks one of the others, counting from `first`.
-    Element { first: i64 },
+    Element {
+        first: i64,
+    },
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -110,7 +117,8 @@ impl Operation {
 
 impl Rounding {
     fn divide(self, a: i64, b: i64) -> Option<(i64, i64)> {
-        a.checked_div(b).map(|_| if self == Self::Down { a.div_mod_floor(&b) } else { a.div_rem(&b) })
+        a.checked_div(b)
+            .map(|_| if self == Self::Down { a.div_mod_floor(&b) } else { a.div_rem(&b) })
     }
 }
 

@@ -123,33 +123,36 @@ impl<M: Model> Runner<M> {
         mut visit: impl FnMut(M::Solution) -> ControlFlow<()> + Send,
     ) -> Result<Count, Error> {
         let mut fault = None;
-        let count = if let Some(Optimiser(mut search)) = self.optimiser(puzzle, goal)? {
-            let (mut visited, most) = (0_u64, self.settings.limits().solutions);
-            let has_room = |visited| most.is_none_or(|most| visited < most);
-            let stop = self.with_budget(|budget| {
-                search.search(cost, true, budget, &mut |_, solution| {
-                    fault = puzzle.check(&solution).map_err(Error::WrongSolution).err();
-                    if has_room(visited) {
-                        visited += 1;
-                        if fault.is_some() || visit(solution).is_break() {
-                            return Err(Stop::Cancelled);
+        let count =
+            if let Some(Optimiser(mut search)) = self.optimiser(puzzle, goal)? {
+                let (mut visited, most) = (0_u64, self.settings.limits().solutions);
+                let has_room = |visited| most.is_none_or(|most| visited < most);
+                let stop = self.with_budget(|budget| {
+                    search.search(cost, true, budget, &mut |_, solution| {
+                        fault = puzzle.check(&solution).map_err(Error::WrongSolution).err();
+                        if has_room(visited) {
+                            visited += 1;
+                            if fault.is_some() || visit(solution).is_break() {
+                                return Err(Stop::Cancelled);
+                            }
                         }
-                    }
-                    if has_room(visited) { Ok(cost) } else { Err(Stop::SolutionLimit) }
+                        if has_room(visited) { Ok(cost) } else { Err(Stop::SolutionLimit) }
+                    })
+                });
+                Count::of(visited, most, stop)
+            } else if let Some(count) = self.search_projected(puzzle, |solver, problem| {
+                translating(puzzle, problem, &mut visit, |it| {
+                    Ok(solver.for_each_within(goal, cost, it))
                 })
-            });
-            Count::of(visited, most, stop)
-        } else if let Some(count) = self.search_projected(puzzle, |solver, problem| {
-            translating(puzzle, problem, &mut visit, |it| Ok(solver.for_each_within(goal, cost, it)))
-        }) {
-            count?
-        } else {
-            self.search(puzzle, Count::Exact(BigUint::ZERO), |solver, problem| {
-                translating(puzzle, problem, visit, |visit| {
-                    Ok(solver.for_each_within(goal, cost, visit))
-                })
-            })?
-        };
+            }) {
+                count?
+            } else {
+                self.search(puzzle, Count::Exact(BigUint::ZERO), |solver, problem| {
+                    translating(puzzle, problem, visit, |visit| {
+                        Ok(solver.for_each_within(goal, cost, visit))
+                    })
+                })?
+            };
         fault.map_or(Ok(count), Err)
     }
 

@@ -2,12 +2,15 @@
 
 mod ask;
 mod classes;
+mod examples;
 mod explain;
+mod flatzinc;
 mod kings;
 mod latin;
 mod lint;
 mod marginals;
 mod matrix;
+mod modelling;
 mod product_sum;
 mod queens;
 mod questions;

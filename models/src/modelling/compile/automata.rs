@@ -6,7 +6,12 @@ use crate::modelling::flat::Var;
 use crate::modelling::relation::Automaton;
 
 impl Compiler<'_> {
-    pub(super) fn compile_table(&mut self, tuples: &[Vec<i64>], scope: &[Var], truth: Option<Var>) -> Step {
+    pub(super) fn compile_table(
+        &mut self,
+        tuples: &[Vec<i64>],
+        scope: &[Var],
+        truth: Option<Var>,
+    ) -> Step {
         if truth.is_some() {
             let diagram = Diagram::of_tuples(scope, tuples, self.network.room());
             return self.add_diagram(diagram.ok_or(Halt::TooLarge)?, truth);
@@ -17,12 +22,18 @@ impl Compiler<'_> {
     }
 
     /// A state of the diagram is the set of the automaton's states that a word can lead to.
-    pub(super) fn compile_automaton(&mut self, automaton: &Automaton, scope: &[Var], truth: Option<Var>) -> Step {
+    pub(super) fn compile_automaton(
+        &mut self,
+        automaton: &Automaton,
+        scope: &[Var],
+        truth: Option<Var>,
+    ) -> Step {
         let room = self.network.room() / 4;
         let diagram = Diagram::build(scope, vec![automaton.start], room, |layer, states, found| {
             for moves in automaton.moves(states).chunk_by(|one, next| one.0 == next.0) {
                 let (value, next) = (moves[0].0, Vec::from_iter(moves.iter().map(|it| it.1)));
-                let may_end = layer + 1 < scope.len() || next.iter().any(|&it| automaton.finals.contains(it));
+                let may_end =
+                    layer + 1 < scope.len() || next.iter().any(|&it| automaton.finals.contains(it));
                 if may_end && self.network.domain(scope[layer]).contains(value) {
                     found.push((value, next));
                 }

@@ -85,12 +85,14 @@ impl Compiler<'_> {
     ) -> Step<Narrowing> {
         let term = |(&variable, &coefficient): (&Var, &i64)| {
             let mut ends = self.finite_bounds(variable).map(|end| {
-                end.map(|it| it * i128::from(coefficient)).filter(|it| it.unsigned_abs() <= MAX_TERM)
+                end.map(|it| it * i128::from(coefficient))
+                    .filter(|it| it.unsigned_abs() <= MAX_TERM)
             });
             ends[..if coefficient < 0 { 2 } else { 0 }].reverse();
             (variable, coefficient, ends)
         };
-        let terms = Vec::from_iter(scope.iter().zip(coefficients).filter(|it| *it.1 != 0).map(term));
+        let terms =
+            Vec::from_iter(scope.iter().zip(coefficients).filter(|it| *it.1 != 0).map(term));
         // For each end, the sum of the terms that have one, and the number that have none.
         let totals = [0, 1].map(|end| {
             let known = terms.iter().filter_map(|it| it.2[end]);
@@ -108,7 +110,8 @@ impl Compiler<'_> {
         let narrow = |&(variable, coefficient, ends): &(Var, i64, [Option<i128>; 2])| {
             let rest = [0, 1].map(|end| {
                 let (total, endless) = totals[end];
-                (endless == usize::from(ends[end].is_none())).then(|| total - ends[end].unwrap_or(0))
+                (endless == usize::from(ends[end].is_none()))
+                    .then(|| total - ends[end].unwrap_or(0))
             });
             let side = |rest: Option<i128>, sums: Domain| {
                 rest.map_or(Domain::all(), |rest| sums.preimage(coefficient, rest))
@@ -126,7 +129,8 @@ impl Compiler<'_> {
     fn narrow_function(&self, operation: Operation, scope: &[Var]) -> Narrowing {
         let bounds = |variable: Var| self.network.domain(variable).bounds();
         let size = |variable: Var| bounds(variable).0.saturating_abs().max(bounds(variable).1);
-        let around_zero = |size: i64| Domain::range(if size == i64::MAX { i64::MIN } else { -size }, size);
+        let around_zero =
+            |size: i64| Domain::range(if size == i64::MAX { i64::MIN } else { -size }, size);
         let (result, operands, mut narrowing) = (scope[0], &scope[1..], Vec::new());
         let ends = |operands: &[Var]| -> [Vec<i64>; 2] {
             let (least, most) = operands.iter().map(|&it| bounds(it)).unzip();
@@ -181,7 +185,9 @@ impl Compiler<'_> {
                 };
                 narrowing.extend(operands.iter().map(|&it| (it, side.clone())));
                 let [least, most] = ends(operands).map(|it| operation.apply(&it));
-                least.zip(most).map_or(Domain::default(), |(least, most)| Domain::range(least, most))
+                least
+                    .zip(most)
+                    .map_or(Domain::default(), |(least, most)| Domain::range(least, most))
             }
         };
         narrowing.push((result, values));

@@ -18,13 +18,16 @@ const MAX_MISSES: usize = 2000;
 impl Compiler<'_> {
     pub(super) fn compile_all_different(&mut self, scope: &[Var], truth: Option<Var>) -> Step {
         if truth.is_none() {
-            return self.network.add_all_different(&Vec::from_iter(scope.iter().map(|&it| (it, 0))));
+            return self
+                .network
+                .add_all_different(&Vec::from_iter(scope.iter().map(|&it| (it, 0))));
         }
         self.network.check_room(scope.len().saturating_mul(scope.len()))?;
         let mut equalities = Terms::new();
         for (place, &one) in scope.iter().enumerate() {
             for &other in &scope[..place] {
-                equalities.push((self.truth_of_sum(vec![(one, 1), (other, -1)], Domain::single(0))?, 1));
+                equalities
+                    .push((self.truth_of_sum(vec![(one, 1), (other, -1)], Domain::single(0))?, 1));
             }
         }
         self.require_sum(equalities, Domain::single(0), truth)
@@ -36,15 +39,16 @@ impl Compiler<'_> {
         cliques.iter().try_for_each(|clique| self.network.add_all_different(clique))
     }
 
-    /// Replaces each table of two variables that rules out few pairs by counts that do.
+    /// Replaces each table of two variables that rules out a quarter of the pairs or fewer by counts that do.
     pub(super) fn replace_loose_tables(&mut self) -> Step {
         for id in 0..self.network.tables.len() {
-            let Some(table) = self.network.tables[id].as_ref().filter(|it| it.implied.is_empty()) else {
+            let Some(table) = self.network.tables[id].as_ref().filter(|it| it.implied.is_empty())
+            else {
                 continue;
             };
             let &[one, other] = &table.scope[..] else { continue };
             let [ones, others] = [one, other].map(|it| self.network.domain(it).clone());
-            if ones.size() * others.size() * 100 > table.rows * super::knob("LOOSE", 134) {
+            if 4 * table.rows < 3 * ones.size() * others.size() {
                 continue;
             }
             let mut allowed: HashMap<i64, Vec<i64>> = HashMap::default();

@@ -49,7 +49,8 @@ impl Compiler<'_> {
             inputs.iter().for_each(|&variable| users[variable].push(place));
             found.extend(inputs.iter().chain(outputs).filter(|_| inputs.len() <= *spare));
         }
-        let (mut is_known, mut tables) = (vec![false; variables], std::collections::BTreeSet::new());
+        let (mut is_known, mut tables) =
+            (vec![false; variables], std::collections::BTreeSet::new());
         loop {
             while let Some(variable) = found.pop() {
                 if std::mem::replace(&mut is_known[variable], true) {

@@ -1,7 +1,7 @@
 //! From tables and counts to items and options.
 //!
-//! Each variable that matters has an *owner*: one table whose options carry its cost, and the items
-//! of its counts. That is a table of its values alone, unless a constraint's own table will do.
+//! The items' names say what they are: `#3` is a table, `#x` the table of the values of `x`, `x` its
+//! value as a colour, `@2` a count, and `@2=` the variable that has taken the one place in that count.
 
 use std::collections::BTreeSet;
 
@@ -22,145 +22,190 @@ impl From<BuildError> for Halt {
 
 /// The items that options refer to.
 struct Items {
+    tables: Vec<ItemId>,
     /// For each variable that several tables have, the item that they colour.
     variables: Vec<Option<ItemId>>,
-    counts: Vec<Option<ItemId>>,
+    counts: Vec<CountItems>,
+}
+
+#[derive(Clone, Copy, Default)]
+struct CountItems {
+    /// The item that the owners' options cover.
+    covered: Option<ItemId>,
+    /// For a count of one at most: an item that every table colours with the variable that it gives the
+    /// place to. So the search sees at once that a tuple has a value which is taken.
+    holder: Option<ItemId>,
+}
+
+/// What is known of each variable.
+struct Roles {
     /// See [`Network::counts_by_literal`](super::network::Network::counts_by_literal).
     uses: Vec<Vec<(i64, usize)>>,
+    /// The number of tables that imply values for it.
+    implied: Vec<usize>,
+    /// The place of its owner among the tables.
     owners: Vec<Option<usize>>,
 }
 
 impl Compiler<'_> {
     pub(super) fn emit(&mut self) -> Step<Compiled> {
         self.find_determined();
-        let uses = self.network.counts_by_literal();
-        let mut implied = vec![BTreeSet::new(); uses.len()];
-        for (id, table) in self.network.tables.iter().enumerate() {
-            table.iter().flat_map(|it| &it.implied).for_each(|it| _ = implied[it.0].insert(id));
-        }
-        let matters = |it: Var| {
-            let is_used = !uses[it].is_empty() || !implied[it].is_empty() || self.costs.contains_key(&it);
-            (is_used || self.network.variables[it].is_kept) && self.network.domain(it).value().is_none()
-        };
-        let owners = self.choose_owners(&Vec::from_iter((0..uses.len()).filter(|&it| matters(it))), &uses)?;
-
-        let mut order = Vec::from_iter((0..self.network.tables.len()).filter(|&it| self.network.tables[it].is_some()));
-        order.sort_by_key(|&id| self.network.tables[id].iter().flat_map(|it| &it.scope).min());
-        let tables = Vec::from_iter(order.iter().filter_map(|&id| self.network.tables[id].take()));
-        let (mut builder, mut names) = (Builder::new(), HashSet::default());
-        let mut primaries = Vec::new();
-        for (place, table) in tables.iter().enumerate() {
-            let name = if let [only] = table.scope[..] { self.name(only, "#", &mut names) } else { format!("#{}", place + 1) };
-            primaries.push(builder.primary(name)?);
-        }
-        let mut items = Items { variables: Vec::new(), counts: Vec::new(), uses, owners };
-        let mut number = 0;
-        for count in &self.network.counts {
-            number += usize::from(count.is_some());
-            items.counts.push(match count {
-                Some(Count { least: 0, most: 1, .. }) => Some(builder.secondary(format!("@{number}"))?),
-                Some(Count { least, most, .. }) => Some(builder.primary_within(format!("@{number}"), *least as u32..=*most as u32)?),
-                None => None,
-            });
-        }
-        for (variable, slot) in self.network.variables.iter().enumerate() {
-            let is_shared = slot.tables.len() + implied[variable].len() > 1 && self.network.domain(variable).value().is_none();
-            let item = is_shared.then(|| builder.secondary(self.name(variable, "", &mut names)));
-            items.variables.push(item.transpose()?);
-        }
-
-        let (mut options, mut next) = (Vec::new(), 0);
-        for (place, (table, &id)) in tables.iter().zip(&order).enumerate() {
-            let own = self.add_options(&mut builder, &items, table, (id, place), primaries[place])?;
-            let number = |is_added: bool| {
-                next += u32::from(is_added);
-                is_added.then(|| OptionId::new(next - 1))
-            };
-            options.push(own.into_iter().map(number).collect());
-        }
+        let (tables, roles) = self.take_tables()?;
+        let mut builder = Builder::new();
+        let items = self.declare_items(&mut builder, &tables, &roles)?;
+        let options = (0..tables.len())
+            .map(|place| self.add_options(&mut builder, &items, &roles, &tables[place], place));
+        let options = options.collect::<Step<_>>()?;
         self.add_base_cost(&mut builder)?;
 
         let is_open = |it: &&Var| !self.network.variables[**it].is_determined;
         let hidden = tables.iter().flat_map(|it| &it.scope).filter(is_open).min().copied();
-        let visible = tables.iter().zip(primaries).filter(|it| !it.0.scope.iter().any(|it| is_open(&it)));
-        let projection = hidden.map(|hidden| (visible.map(|it| it.1).collect(), hidden));
-        let mut places = vec![0; self.network.tables.len()];
-        order.iter().enumerate().for_each(|(place, &id)| places[id] = place);
-        let variables = 0..self.network.variables.len();
+        let visible =
+            tables.iter().zip(items.tables).filter(|it| !it.0.scope.iter().any(|it| is_open(&it)));
+        let domains = (0..self.network.variables.len()).map(|it| self.network.domain(it));
         Ok(Compiled {
             problem: builder.build(),
-            projection,
+            projection: hidden.map(|hidden| (visible.map(|it| it.1).collect(), hidden)),
             options,
-            owners: items.owners.iter().map(|owner| owner.map(|id| places[id])).collect(),
-            is_fixed: variables.clone().map(|it| self.network.domain(it).value().is_some()).collect(),
-            defaults: variables.map(|it| self.network.domain(it).bounds().0).collect(),
+            owners: roles.owners,
+            is_fixed: domains.clone().map(|it| it.value().is_some()).collect(),
+            defaults: domains.map(|it| it.bounds().0).collect(),
             aliases: std::mem::take(&mut self.aliases),
             recoveries: std::mem::take(&mut self.recoveries),
             tables,
         })
     }
 
-    /// For each variable, its owner if it is one of some.
-    fn choose_owners(&mut self, variables: &[Var], uses: &[Vec<(i64, usize)>]) -> Step<Vec<Option<usize>>> {
-        let (mut owners, network) = (vec![None; uses.len()], &mut self.network);
-        // An option can have an item only once, so no table owns two variables that add to one count.
-        let mut carried: HashSet<(usize, usize)> = HashSet::default();
-        for &variable in variables {
-            let (slot, values) = (&network.variables[variable], network.domain(variable).size());
-            let counts = uses[variable].iter().map(|it| it.1);
-            let counts = counts.filter(|&it| network.counts[it].as_ref().is_some_and(|it| it.most > 1));
-            let suits = |&(id, table): &(usize, &Table)| {
-                let is_visible = || table.scope.iter().all(|&it| network.variables[it].is_determined);
-                let is_light = slot.tables.len() == 1 || uses[variable].is_empty() || table.rows <= super::knob("OWN", 1000000) * values;
-                is_light && counts.clone().all(|it| !carried.contains(&(id, it))) && (!slot.is_kept || is_visible())
-            };
-            let tables = slot.tables.iter().filter_map(|&id| Some((id, network.tables[id].as_ref()?)));
-            let owner = tables.filter(suits).min_by_key(|it| it.1.rows).map(|it| it.0);
-            carried.extend(owner.into_iter().flat_map(|id| counts.clone().map(move |it| (id, it))));
-            owners[variable] = Some(owner.unwrap_or(network.tables.len()));
-            if owner.is_none() {
-                network.charge(values)?;
-                let mut table = Table::new(vec![variable]);
-                network.domain(variable).values().for_each(|value| table.push(&[value]));
-                network.variables[variable].tables.insert(network.tables.len());
-                network.tables.push(Some(table));
-            }
+    /// The tables with all owners, in the order of their first variables.
+    fn take_tables(&mut self) -> Step<(Vec<Table>, Roles)> {
+        let uses = self.network.counts_by_literal();
+        let mut implied = vec![0; uses.len()];
+        for table in self.network.tables.iter().flatten() {
+            let variables = BTreeSet::from_iter(table.implied.iter().map(|it| it.0));
+            variables.into_iter().for_each(|variable| implied[variable] += 1);
         }
-        Ok(owners)
+        let owners = self.choose_owners(&uses, &implied)?;
+        let mut places = vec![0; self.network.tables.len()];
+        let all = self.network.tables.drain(..).enumerate();
+        let mut tables = Vec::from_iter(all.filter_map(|(id, table)| Some((id, table?))));
+        tables.sort_by_cached_key(|(_, table)| table.scope.iter().min().copied());
+        tables.iter().enumerate().for_each(|(place, &(id, _))| places[id] = place);
+        let owners = owners.into_iter().map(|owner| owner.map(|id| places[id])).collect();
+        Ok((tables.into_iter().map(|it| it.1).collect(), Roles { uses, implied, owners }))
     }
 
-    /// Says for each row whether it has become an option. One that contradicts itself has not.
-    fn add_options(&self, builder: &mut Builder<Tuple>, items: &Items, table: &Table, (id, place): (usize, usize), primary: ItemId) -> Step<Vec<bool>> {
-        let columns = table.scope.iter().copied().zip(&table.columns);
-        let coloured = Vec::from_iter(columns.clone().filter_map(|(it, column)| Some((items.variables[it]?, column))));
-        let owned = Vec::from_iter(columns.filter(|it| items.owners[it.0] == Some(id)));
-        let (mut colours, mut is_added) = (vec![itoa::Buffer::new(); coloured.len() + 1], Vec::new());
+    fn declare_items(
+        &self,
+        builder: &mut Builder<Tuple>,
+        tables: &[Table],
+        roles: &Roles,
+    ) -> Result<Items, BuildError> {
+        let (mut items, mut names) = (
+            Items { tables: Vec::new(), variables: Vec::new(), counts: Vec::new() },
+            HashSet::default(),
+        );
+        for (place, table) in tables.iter().enumerate() {
+            items.tables.push(builder.primary(match (&table.scope[..], &table.implied[..]) {
+                (&[only], []) => self.name(only, "#", &mut names),
+                _ => format!("#{}", place + 1),
+            })?);
+        }
+        let mut number = 0;
+        for count in &self.network.counts {
+            let Some(Count { literals, least, most }) = count else {
+                items.counts.push(CountItems::default());
+                continue;
+            };
+            number += 1;
+            let is_spread = literals.iter().any(|it| self.network.variables[it.0].tables.len() > 1);
+            let has_holder = *most == 1 && literals.len() > 2 && is_spread;
+            let covered = match (*least as u32, *most as u32) {
+                (0, 1) if has_holder => None,
+                (0, 1) => Some(builder.secondary(format!("@{number}"))?),
+                (least, most) => Some(builder.primary_within(format!("@{number}"), least..=most)?),
+            };
+            let holder =
+                has_holder.then(|| builder.secondary(format!("@{number}="))).transpose()?;
+            items.counts.push(CountItems { covered, holder });
+        }
+        for (variable, slot) in self.network.variables.iter().enumerate() {
+            let is_open = self.network.domain(variable).value().is_none();
+            let is_shared = is_open && slot.tables.len() + roles.implied[variable] > 1;
+            let item = is_shared.then(|| builder.secondary(self.name(variable, "", &mut names)));
+            items.variables.push(item.transpose()?);
+        }
+        Ok(items)
+    }
+
+    /// Gives each row's option. A row that contradicts itself has none.
+    fn add_options(
+        &self,
+        builder: &mut Builder<Tuple>,
+        items: &Items,
+        roles: &Roles,
+        table: &Table,
+        place: usize,
+    ) -> Step<Vec<Option<OptionId>>> {
+        let has_entries = |it: Var| {
+            items.variables[it].is_some()
+                || !roles.uses[it].is_empty()
+                || self.costs.contains_key(&it)
+        };
+        let columns = Vec::from_iter(
+            table.scope.iter().copied().zip(&table.columns).filter(|it| has_entries(it.0)),
+        );
+        let (mut coloured, mut texts, mut options) = (Vec::new(), Vec::new(), Vec::new());
         for row in 0..table.rows {
-            let (mut uses, mut cost) = (SmallVec::<[Use<'_>; 16]>::from_elem(primary.into(), 1), 0_i64);
-            for &(variable, column) in &owned {
-                let counts = counts_with(&items.uses[variable], column[row]);
-                uses.extend(counts.filter_map(|it| items.counts[it]).map(Use::from));
-                let own = self.costs.get(&variable).unwrap_or(&0).checked_mul(column[row]);
-                cost = own.and_then(|it| cost.checked_add(it)).ok_or_else(|| self.overflow())?;
+            let (mut uses, mut cost) =
+                (SmallVec::<[Use<'_>; 16]>::from_iter([items.tables[place].into()]), 0_i64);
+            for &(variable, column) in &columns {
+                let (value, is_owner) = (column[row], roles.owners[variable] == Some(place));
+                coloured.extend(items.variables[variable].map(|item| (item, value)));
+                for CountItems { covered, holder } in
+                    counts_with(&roles.uses[variable], value).map(|it| items.counts[it])
+                {
+                    uses.extend(covered.filter(|_| is_owner).map(Use::from));
+                    coloured.extend(holder.map(|item| (item, variable as i64)));
+                }
+                if let Some(factor) = self.costs.get(&variable).filter(|_| is_owner) {
+                    cost = factor
+                        .checked_mul(value)
+                        .and_then(|it| cost.checked_add(it))
+                        .ok_or_else(|| self.overflow())?;
+                }
             }
-            let implied = table.implied.get(row).copied();
-            let inner = implied.and_then(|(it, value)| Some(table.columns[table.place(it)?][row] == value));
-            let implied = implied.filter(|_| inner.is_none()).and_then(|(it, value)| Some((items.variables[it]?, value)));
-            let values = coloured.iter().map(|&(item, column)| (item, column[row])).chain(implied);
-            uses.extend(values.zip(&mut colours).map(|((item, value), text)| item.coloured(text.format(value))));
+            let mut agrees = true;
+            if let Some(&(variable, value)) = table.implied.get(row) {
+                match table.place(variable) {
+                    Some(own) => agrees = table.columns[own][row] == value,
+                    None => coloured.extend(items.variables[variable].map(|item| (item, value))),
+                }
+            }
+            texts.resize(coloured.len().max(texts.len()), itoa::Buffer::new());
+            uses.extend(
+                coloured
+                    .drain(..)
+                    .zip(&mut texts)
+                    .map(|((item, colour), text)| item.coloured(text.format(colour))),
+            );
             let tuple = Tuple { table: place as u32, row: row as u32 };
-            is_added.push(inner != Some(false) && match builder.option_with_cost(tuple, uses, cost) {
-                Err(BuildError::UsedTwice(_)) => false,
-                outcome => outcome.map(|_| true)?,
+            options.push(match agrees.then(|| builder.option_with_cost(tuple, uses, cost)) {
+                None | Some(Err(BuildError::UsedTwice(_))) => None,
+                Some(outcome) => Some(outcome?),
             });
         }
-        Ok(is_added)
+        Ok(options)
     }
 
     /// Adds an option that every solution has, for the part of the objective that is fixed.
     fn add_base_cost(&self, builder: &mut Builder<Tuple>) -> Step {
-        let mut fixed = self.costs.iter().filter_map(|(&it, &cost)| Some((self.network.domain(it).value()?, cost)));
-        let total = fixed.try_fold(self.base_cost, |total, (value, cost)| total.checked_add(value.checked_mul(cost)?));
+        let mut fixed = self
+            .costs
+            .iter()
+            .filter_map(|(&it, &cost)| Some((self.network.domain(it).value()?, cost)));
+        let total = fixed.try_fold(self.base_cost, |total, (value, cost)| {
+            total.checked_add(value.checked_mul(cost)?)
+        });
         let total = total.ok_or_else(|| self.overflow())?;
         if total != 0 {
             let item = builder.primary("@cost")?;
@@ -172,9 +217,11 @@ impl Compiler<'_> {
     /// A name for an item of a variable: its own where that is a plain word, or else its number.
     fn name(&self, variable: Var, mark: &str, taken: &mut HashSet<String>) -> String {
         let is_plain = |name: &&str| {
-            name.starts_with(char::is_alphabetic) && name.chars().all(|it| it.is_alphanumeric() || "_-[,]".contains(it))
+            name.starts_with(char::is_alphabetic)
+                && name.chars().all(|it| it.is_alphanumeric() || "_-[,]".contains(it))
         };
-        let own = self.model.variables.get(variable).and_then(|it| it.name.as_deref()).filter(is_plain);
+        let own =
+            self.model.variables.get(variable).and_then(|it| it.name.as_deref()).filter(is_plain);
         let own = own.map(|it| format!("{mark}{it}")).filter(|it| taken.insert(it.clone()));
         own.unwrap_or_else(|| format!("{mark}_{variable}"))
     }

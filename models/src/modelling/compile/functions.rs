@@ -10,17 +10,25 @@ impl Compiler<'_> {
     /// Restates as sums the functions that can be, where their tables would be large.
     pub(super) fn linearise_functions(&mut self) -> Step {
         for constraint in std::mem::take(&mut self.pending) {
-            let Constraint { relation: Relation::Function(operation), scope, rule, .. } = &constraint
+            let Constraint { relation: Relation::Function(operation), scope, rule, .. } =
+                &constraint
             else {
                 self.pending.push(constraint);
                 continue;
             };
             let is_wide = |it: &Var, most| self.network.domain(*it).size() > most;
-            let (result, operands, first_new) = (scope[0], &scope[1..], self.network.variables.len());
+            let (result, operands, first_new) =
+                (scope[0], &scope[1..], self.network.variables.len());
             let gap = |sign: i64| move |&it: &Var| vec![(result, sign), (it, -sign)];
             self.rule = Some(*rule);
             match (*operation, operands) {
-                (Operation::Min | Operation::Max, _) if scope.iter().filter(|it| is_wide(it, self.tuning.compared_values)).count() > 2 => {
+                (Operation::Min | Operation::Max, _)
+                    if scope
+                        .iter()
+                        .filter(|it| is_wide(it, self.tuning.compared_values))
+                        .count()
+                        > 2 =>
+                {
                     let sign = if *operation == Operation::Max { 1 } else { -1 };
                     self.require_least_is_zero(operands.iter().map(gap(sign)).collect())?
                 }
@@ -28,9 +36,12 @@ impl Compiler<'_> {
                     let gaps = [1, -1].map(|sign| vec![(result, 1), (operand, sign)]);
                     self.require_least_is_zero(gaps.into())?
                 }
-                (Operation::Element { first }, [index, array @ ..]) if array.iter().any(|it| is_wide(it, self.tuning.many_values)) => {
+                (Operation::Element { first }, [index, array @ ..])
+                    if array.iter().any(|it| is_wide(it, self.tuning.many_values)) =>
+                {
                     for (position, terms) in (first..).zip(array.iter().map(gap(1))) {
-                        let is_picked = self.truth_of_sum(vec![(*index, 1)], Domain::single(position))?;
+                        let is_picked =
+                            self.truth_of_sum(vec![(*index, 1)], Domain::single(position))?;
                         let is_equal = self.truth_of_sum(terms, Domain::single(0))?;
                         self.require_sum(vec![(is_equal, 1), (is_picked, -1)], at_least(0), None)?;
                     }
@@ -57,7 +68,9 @@ impl Compiler<'_> {
         match operation {
             Operation::Product => self.combinations(&self.factors_to_list(scope)[1..]) as f64,
             Operation::Element { .. } => scope[2..].iter().map(size).sum(),
-            Operation::Min | Operation::Max => scope.iter().map(|it| size(it) * size(&scope[0])).sum(),
+            Operation::Min | Operation::Max => {
+                scope.iter().map(|it| size(it) * size(&scope[0])).sum()
+            }
             _ => self.combinations(&scope[1..]) as f64,
         }
     }
@@ -83,7 +96,12 @@ impl Compiler<'_> {
         }
     }
 
-    pub(super) fn compile_predicate(&mut self, Predicate(test): &Predicate, scope: &[Var], truth: Option<Var>) -> Step {
+    pub(super) fn compile_predicate(
+        &mut self,
+        Predicate(test): &Predicate,
+        scope: &[Var],
+        truth: Option<Var>,
+    ) -> Step {
         let truth = truth.unwrap_or_else(|| self.network.variable(Domain::single(1)));
         self.tabulate(&[&[truth], scope].concat(), |values| Some(test(values).into()))
     }
@@ -92,7 +110,8 @@ impl Compiler<'_> {
     /// is the product itself unless the order is the usual one.
     fn factors_to_list(&self, scope: &[Var]) -> Vec<Var> {
         let &[product, a, b] = scope else { return scope.to_vec() };
-        let divides = |it: &[Var; 3]| it[1..].iter().any(|&it| !self.network.domain(it).contains(0));
+        let divides =
+            |it: &[Var; 3]| it[1..].iter().any(|&it| !self.network.domain(it).contains(0));
         let others = [[a, product, b], [b, product, a]].into_iter().filter(divides);
         let is_plain = |_: &[Var; 3]| product != a && product != b && a != b;
         let orders = [[product, a, b]].into_iter().chain(others.filter(is_plain));
@@ -108,8 +127,12 @@ impl Compiler<'_> {
     fn tabulate(&mut self, scope: &[Var], function: impl Fn(&[i64]) -> Option<i64>) -> Step {
         let (inputs, combinations) = (distinct(&scope[1..]), self.combinations(&scope[1..]));
         self.network.check_room(combinations)?;
-        let values = Vec::from_iter(inputs.iter().map(|&it| Vec::from_iter(self.network.domain(it).values())));
-        let places = Vec::from_iter(scope[1..].iter().filter_map(|it| inputs.iter().position(|own| own == it)));
+        let values = Vec::from_iter(
+            inputs.iter().map(|&it| Vec::from_iter(self.network.domain(it).values())),
+        );
+        let places = Vec::from_iter(
+            scope[1..].iter().filter_map(|it| inputs.iter().position(|own| own == it)),
+        );
         let mut table = Table::new([&inputs[..], &scope[..1]].concat());
         let (mut row, mut operands) = (vec![0; inputs.len() + 1], Vec::new());
         for mut number in 0..combinations {
@@ -118,7 +141,9 @@ impl Compiler<'_> {
             }
             operands.clear();
             operands.extend(places.iter().map(|&place| row[place]));
-            if let Some(result) = function(&operands).filter(|&it| self.network.domain(scope[0]).contains(it)) {
+            if let Some(result) =
+                function(&operands).filter(|&it| self.network.domain(scope[0]).contains(it))
+            {
                 row[inputs.len()] = result;
                 table.push(&row);
             }
@@ -129,7 +154,9 @@ impl Compiler<'_> {
     /// A row has the index and the result, and implies that the element there is the result.
     fn compile_element(&mut self, result: Var, index: Var, first: i64, array: &[Var]) -> Step {
         let mut table = Table::new(vec![index, result]);
-        for (position, &element) in (first..).zip(array).filter(|it| self.network.domain(index).contains(it.0)) {
+        for (position, &element) in
+            (first..).zip(array).filter(|it| self.network.domain(index).contains(it.0))
+        {
             let shared = self.network.domain(element).intersection(self.network.domain(result));
             self.network.check_room(shared.size().saturating_add(table.rows))?;
             for value in shared.values() {

@@ -1,10 +1,7 @@
-//! Weighted sums: as counts where they can be, and otherwise as diagrams whose states are partial sums.
-
-use std::cmp::Reverse;
+//! Weighted sums: their normal form, and which encoding each gets.
 
 use num_integer::Integer;
 
-use super::diagram::Diagram;
 use super::network::Count;
 use super::presolve::at_least;
 use super::{Compiler, Halt, Step};
@@ -14,8 +11,6 @@ use crate::modelling::relation::Relation;
 
 /// The edges from which a sum's diagram is large.
 const LARGE_SUM: usize = 4096;
-/// The most edges of a diagram whose states also know which values have been used.
-const DISTINCT_EDGES: usize = 6000;
 /// The most differences that a sum of two variables may rule out one by one.
 const MAX_DIFFERENCES: usize = 8;
 /// A disjunction of up to so many literals is a table if its truth is a variable.
@@ -37,7 +32,10 @@ impl Sum {
 
 impl Compiler<'_> {
     /// A linear constraint in normal form.
-    pub(super) fn sum_of(&self, Constraint { relation, scope, truth, .. }: &Constraint) -> Step<Sum> {
+    pub(super) fn sum_of(
+        &self,
+        Constraint { relation, scope, truth, .. }: &Constraint,
+    ) -> Step<Sum> {
         let Relation::Linear { coefficients, sums } = relation else {
             unreachable!("the constraint is linear");
         };
@@ -72,7 +70,8 @@ impl Compiler<'_> {
         let divisor = divisor * open.first().map_or(1, |first| first.1.signum());
         open.iter_mut().for_each(|term| term.1 /= divisor);
         let (least, most) = self.bounds_of(&open);
-        let values = values.preimage(divisor, fixed.into()).intersection(&Domain::range(least, most));
+        let values =
+            values.preimage(divisor, fixed.into()).intersection(&Domain::range(least, most));
         Ok(Sum { terms: open, values, truth })
     }
 
@@ -134,7 +133,8 @@ impl Compiler<'_> {
         let limit = limit.min(self.network.room()).min(self.tuning.sum_edges);
         // The estimate is a bound, and may be far too high.
         let may_fit = estimate <= (if sum.truth.is_some() { 1 } else { 16 } * limit) as f64;
-        let diagram = may_fit.then(|| self.distinct_diagram(&sum).or_else(|| self.diagram(&sum, &[], limit)));
+        let diagram =
+            may_fit.then(|| self.distinct_diagram(&sum).or_else(|| self.diagram(&sum, &[], limit)));
         match diagram.flatten() {
             Some(diagram) => self.add_diagram(diagram, sum.truth),
             None => self.add_with_carries(sum),
@@ -167,7 +167,8 @@ impl Compiler<'_> {
         let count = Count { literals, least: least as usize, most: most as usize };
         // "At most one" is the quickest kind of count. Otherwise, fewer options have a variable's 1 than its 0.
         let negatives = terms.iter().filter(|it| it.1 < 0).count();
-        let is_turned = count.most > 1 && (terms.len() - count.least <= 1 || 2 * negatives > terms.len());
+        let is_turned =
+            count.most > 1 && (terms.len() - count.least <= 1 || 2 * negatives > terms.len());
         Some(if is_turned { self.negated(count) } else { count })
     }
 
@@ -211,89 +212,9 @@ impl Compiler<'_> {
         let [(one, 1), (other, -1)] = terms[..] else { return None };
         let (least, most) = self.bounds_of(terms);
         let barred = values.complement().intersection(&Domain::range(least, most));
-        let is_few = |it: Var| barred.size() <= (self.network.domain(it).size() / 3).clamp(1, MAX_DIFFERENCES);
-        (is_few(one) && is_few(other)).then_some(barred)
-    }
-
-    /// The sum with its terms in an order that makes a small diagram, and a bound on that one's edges.
-    ///
-    /// The variables' own order is preferred, since it keeps the diagrams of several sums in step.
-    fn in_best_order(&self, sum: Sum) -> (Sum, f64) {
-        let (mut widest_last, mut heaviest_first) = (sum.clone(), sum.clone());
-        heaviest_first.terms.sort_by_key(|it| Reverse(it.1.abs()));
-        let mut both = heaviest_first.clone();
-        for Sum { terms, .. } in [&mut widest_last, &mut both] {
-            let widest = (0..terms.len()).max_by_key(|&it| self.network.domain(terms[it].0).size());
-            widest.into_iter().for_each(|widest| terms[widest..].rotate_left(1));
-        }
-        let orders = [(sum, 1.0), (widest_last, 1.5), (heaviest_first, 3.0), (both, 3.0)];
-        let sized = orders.map(|(sum, handicap)| (self.most_edges(&sum), handicap, sum));
-        let best = sized.into_iter().min_by(|a, b| (a.0 * a.1).total_cmp(&(b.0 * b.1)));
-        best.map(|(edges, _, sum)| (sum, edges)).expect("there are four orders")
-    }
-
-    fn most_edges(&self, Sum { terms, values, truth }: &Sum) -> f64 {
-        let span = |terms: &[(Var, i64)]| {
-            let (least, most) = self.bounds_of(terms);
-            (most - least) as f64
+        let is_few = |it: Var| {
+            barred.size() <= (self.network.domain(it).size() / 3).clamp(1, MAX_DIFFERENCES)
         };
-        let (mut before, mut after, mut divisor) = (0.0, span(terms), 0);
-        let (low, high) = values.bounds();
-        let (mut states, mut edges) = (1.0_f64, 0.0);
-        for (layer, &(variable, coefficient)) in terms.iter().enumerate() {
-            let own = span(&terms[layer..=layer]);
-            (before, after, divisor) = (before + own, after - own, coefficient.gcd(&divisor));
-            let mut size = self.network.domain(variable).size() as f64;
-            if truth.is_none() {
-                size = size.min((after + (high - low) as f64) / coefficient.abs() as f64 + 1.0);
-            }
-            edges += states * size;
-            let undecided = before.min(after * 2.0 * values.ranges().len() as f64);
-            let reach = undecided.min(after + (high - low) as f64);
-            states = (states * size).min(reach / divisor as f64 + 2.0);
-        }
-        edges
-    }
-
-    /// The diagram of a short sum whose variables must all differ, which knows that they do.
-    fn distinct_diagram(&self, sum: &Sum) -> Option<Diagram> {
-        let scope = Vec::from_iter(sum.terms.iter().map(|it| it.0));
-        let has_all = |all: &[Var]| scope.iter().all(|it| all.binary_search(it).is_ok());
-        self.distinct.get(&scope[0])?.iter().find(|all| scope.len() > 3 && has_all(all))?;
-        scope.iter().all(|&it| self.network.domain(it).size() <= 16).then_some(())?;
-        let distinct = Diagram::build(&scope, Vec::new(), 4 * DISTINCT_EDGES, |layer, used, found| {
-            found.extend(self.network.domain(scope[layer]).values().filter_map(|value| {
-                let place = used.binary_search(&value).err()?;
-                Some((value, [&used[..place], &[value], &used[place..]].concat()))
-            }));
-        })?;
-        self.diagram(sum, &[distinct], DISTINCT_EDGES)
-    }
-
-    /// A state is the sum so far, or none once the rest cannot matter.
-    fn diagram(&self, Sum { terms, values, .. }: &Sum, sides: &[Diagram], limit: usize) -> Option<Diagram> {
-        // After each layer: the bounds of the rest, and what divides it.
-        let mut rests = vec![(0, 0, 0); terms.len()];
-        for layer in (1..terms.len()).rev() {
-            let ((least, most, divisor), (low, high)) = (rests[layer], self.bounds_of(&terms[layer..=layer]));
-            rests[layer - 1] = (least + low, most + high, terms[layer].1.gcd(&divisor));
-        }
-        let (scope, (low, high)) = (Vec::from_iter(terms.iter().map(|it| it.0)), values.bounds());
-        Diagram::build_beside(sides, &scope, Some(0), limit, |layer, &state, found| {
-            let ((variable, coefficient), (least, most, divisor)) = (terms[layer], rests[layer]);
-            let domain = self.network.domain(variable);
-            let Some(so_far) = state else {
-                return found.extend(domain.values().map(|it| (it, None)));
-            };
-            let apt = Domain::range(low - most, high - least).preimage(coefficient, so_far.into());
-            let tried = apt.ranges().iter().flat_map(|&(first, last)| domain.within(first, last));
-            let next = tried.flatten().filter_map(|value| {
-                let sum = so_far + coefficient * value;
-                let is_stray = low == high && divisor > 1 && (low - sum) % divisor != 0;
-                let is_sure = values.covers(sum + least, sum + most);
-                (values.meets(sum + least, sum + most) && !is_stray).then_some((value, (!is_sure).then_some(sum)))
-            });
-            found.extend(next);
-        })
+        (is_few(one) && is_few(other)).then_some(barred)
     }
 }

@@ -12,16 +12,20 @@
 
 mod automata;
 mod bounds;
+mod circuit;
 mod cliques;
+mod connected;
 mod dependence;
 mod diagram;
 mod digits;
 mod emit;
+mod frontier;
 mod functions;
-mod graphs;
 mod joins;
 mod linear;
 mod network;
+mod owners;
+mod partial_sums;
 mod presolve;
 mod solution;
 mod table;
@@ -223,8 +227,3 @@ impl Compiler<'_> {
         Halt::Refused(format!("{name} could overflow: a sum in it may pass 10^18 in size"))
     }
 }
-
-fn knob(name: &str, default: usize) -> usize { //DBG
-    static KNOBS: std::sync::LazyLock<HashMap<String, usize>> = std::sync::LazyLock::new(|| std::env::vars().filter_map(|(k, v)| Some((k, v.parse().ok()?))).collect()); //DBG
-    KNOBS.get(name).copied().unwrap_or(default) //DBG
-} //DBG

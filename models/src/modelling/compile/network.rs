@@ -199,7 +199,9 @@ impl Network {
             self.tables[id] = Some(table);
             return self.revise_table(id, true);
         }
-        for (&variable, column) in table.scope.iter().zip(&table.columns).filter(|_| new || has_lost) {
+        for (&variable, column) in
+            table.scope.iter().zip(&table.columns).filter(|_| new || has_lost)
+        {
             self.restrict(variable, &Domain::of_values(column.iter().copied()))?;
         }
         if table.implied.iter().all(|&(it, _)| self.domain(it).value().is_some()) {
@@ -210,7 +212,8 @@ impl Network {
             domain.value().is_none() || !tables.remove(&id)
         });
         let sizes = table.scope.iter().map(|&it| self.domain(it).size());
-        let is_full = table.implied.is_empty() && sizes.fold(1, usize::saturating_mul) == table.rows;
+        let is_full =
+            table.implied.is_empty() && sizes.fold(1, usize::saturating_mul) == table.rows;
         self.tables[id] = Some(table);
         if is_full {
             self.remove_table(id);
@@ -239,7 +242,8 @@ impl Network {
                 self.restrict(own[0].0, &if least > 0 { values } else { values.complement() })?;
             }
         } else if least > 0 || most < open.len() {
-            self.counts[id] = Some(Count { most: most.min(open.len()), literals: open.concat(), least });
+            self.counts[id] =
+                Some(Count { most: most.min(open.len()), literals: open.concat(), least });
         }
         Ok(())
     }

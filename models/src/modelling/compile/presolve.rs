@@ -29,7 +29,9 @@ impl Compiler<'_> {
                 let mut scope = constraint.scope.clone();
                 scope.sort_unstable();
                 let scope = std::rc::Rc::<[Var]>::from(scope);
-                scope.iter().for_each(|&it| self.distinct.entry(it).or_default().push(scope.clone()));
+                scope
+                    .iter()
+                    .for_each(|&it| self.distinct.entry(it).or_default().push(scope.clone()));
             }
         }
         Ok(())
@@ -39,7 +41,8 @@ impl Compiler<'_> {
     fn merge_aliases(&mut self) -> Step {
         let mut aliases = Vec::from_iter(0..self.model.variables.len());
         for Constraint { relation, scope, truth, .. } in &self.pending {
-            if let (Relation::Linear { coefficients, sums }, &[a, b], None) = (relation, &scope[..], truth)
+            if let (Relation::Linear { coefficients, sums }, &[a, b], None) =
+                (relation, &scope[..], truth)
                 && matches!(coefficients[..], [1, -1] | [-1, 1])
                 && sums.value() == Some(0)
             {
@@ -82,7 +85,9 @@ impl Compiler<'_> {
                     match first_with.entry(sum.terms.clone()) {
                         Entry::Vacant(entry) => _ = entry.insert(self.pending.len()),
                         Entry::Occupied(first) => {
-                            if let Relation::Linear { sums, .. } = &mut self.pending[*first.get()].relation {
+                            if let Relation::Linear { sums, .. } =
+                                &mut self.pending[*first.get()].relation
+                            {
                                 *sums = sums.intersection(&sum.values);
                             }
                             continue;
@@ -112,13 +117,19 @@ impl Compiler<'_> {
             let (rule, slot) = (self.pending[place].rule, &self.network.variables[total]);
             let is_heavy = self.costs.contains_key(&total)
                 || self.network.domain(total).size() > self.tuning.many_values;
-            let Relation::Linear { coefficients, sums } = &self.pending[place].relation else { continue };
+            let Relation::Linear { coefficients, sums } = &self.pending[place].relation else {
+                continue;
+            };
             let (Some(value), None) = (sums.value(), self.pending[place].truth) else { continue };
             if slot.is_kept && (!is_heavy || self.network.domain(total).size() <= 2) {
                 continue;
             }
-            let mut terms = Vec::from_iter(self.pending[place].scope.iter().copied().zip(coefficients.iter().copied()));
-            let Some(own) = terms.iter().position(|it| it.0 == total && it.1.abs() == 1) else { continue };
+            let mut terms = Vec::from_iter(
+                self.pending[place].scope.iter().copied().zip(coefficients.iter().copied()),
+            );
+            let Some(own) = terms.iter().position(|it| it.0 == total && it.1.abs() == 1) else {
+                continue;
+            };
             let is_determined = terms.iter().all(|it| self.network.variables[it.0].is_determined);
             if slot.is_kept && !is_determined {
                 continue;
@@ -143,13 +154,20 @@ impl Compiler<'_> {
     }
 
     /// Moves a variable's cost to a sum that equals it.
-    pub(super) fn substitute_cost(&mut self, variable: Var, terms: &[(Var, i64)], constant: i64) -> Step {
+    pub(super) fn substitute_cost(
+        &mut self,
+        variable: Var,
+        terms: &[(Var, i64)],
+        constant: i64,
+    ) -> Step {
         let Some(cost) = self.costs.remove(&variable) else { return Ok(()) };
         let add = |total: &mut i64, factor: i64| {
             cost.checked_mul(factor).and_then(|it| total.checked_add(it)).map(|it| *total = it)
         };
         add(&mut self.base_cost, constant)
-            .and_then(|()| terms.iter().try_for_each(|it| add(self.costs.entry(it.0).or_default(), it.1)))
+            .and_then(|()| {
+                terms.iter().try_for_each(|it| add(self.costs.entry(it.0).or_default(), it.1))
+            })
             .ok_or_else(|| self.overflow())
     }
 

@@ -17,9 +17,16 @@ pub struct Tuple {
 /// How to get the values of variables that were taken out, from those that were left then.
 #[derive(Debug)]
 pub(super) enum Recovery {
-    Sum { variable: Var, terms: Terms, constant: i64 },
+    Sum {
+        variable: Var,
+        terms: Terms,
+        constant: i64,
+    },
     /// The rows ascend in the columns that are `keys`, and no two agree there.
-    Lookup { table: Table, keys: Vec<usize> },
+    Lookup {
+        table: Table,
+        keys: Vec<usize>,
+    },
 }
 
 impl Recovery {
@@ -33,13 +40,16 @@ impl Recovery {
     fn apply(&self, values: &mut [i64]) {
         match self {
             Self::Sum { variable, terms, constant } => {
-                values[*variable] = constant + terms.iter().map(|it| values[it.0] * it.1).sum::<i64>();
+                values[*variable] =
+                    constant + terms.iter().map(|it| values[it.0] * it.1).sum::<i64>();
             }
             Self::Lookup { table, keys } => {
                 let mut rows = 0..table.rows;
                 for &key in keys {
-                    let (column, value) = (&table.columns[key][rows.clone()], values[table.scope[key]]);
-                    let [first, end] = [value - 1, value].map(|most| column.partition_point(|&it| it <= most));
+                    let (column, value) =
+                        (&table.columns[key][rows.clone()], values[table.scope[key]]);
+                    let [first, end] =
+                        [value - 1, value].map(|most| column.partition_point(|&it| it <= most));
                     rows = rows.start + first..rows.start + end;
                 }
                 // Without a row the values stay wrong, and the model's check says so.
@@ -74,11 +84,28 @@ impl Compiled {
         builder.primary("contradiction")?;
         let (tables, options, owners, is_fixed, defaults, aliases, recoveries) = Default::default();
         let (problem, projection) = (builder.build(), None);
-        Ok(Self { problem, projection, tables, options, owners, is_fixed, defaults, aliases, recoveries })
+        Ok(Self {
+            problem,
+            projection,
+            tables,
+            options,
+            owners,
+            is_fixed,
+            defaults,
+            aliases,
+            recoveries,
+        })
     }
 
-    pub(in crate::modelling) fn assignments(&self, tuple: Tuple) -> impl Iterator<Item = (Var, i64)> {
-        let columns = self.tables.get(tuple.table as usize).into_iter().flat_map(|it| it.scope.iter().zip(&it.columns));
+    pub(in crate::modelling) fn assignments(
+        &self,
+        tuple: Tuple,
+    ) -> impl Iterator<Item = (Var, i64)> {
+        let columns = self
+            .tables
+            .get(tuple.table as usize)
+            .into_iter()
+            .flat_map(|it| it.scope.iter().zip(&it.columns));
         columns.map(move |(&variable, column)| (variable, column[tuple.row as usize]))
     }
 
@@ -94,7 +121,10 @@ impl Compiled {
 
     /// A visible variable's values, each with the options that give it, or with none if it is the only
     /// value. There is no answer for a variable that is worked out from others.
-    pub(in crate::modelling) fn options_by_value(&self, variable: Var) -> Option<BTreeMap<i64, Option<Vec<OptionId>>>> {
+    pub(in crate::modelling) fn options_by_value(
+        &self,
+        variable: Var,
+    ) -> Option<BTreeMap<i64, Option<Vec<OptionId>>>> {
         let Some(&variable) = self.aliases.get(variable) else { return Some(BTreeMap::new()) };
         if self.is_fixed[variable] {
             return Some(BTreeMap::from([(self.defaults[variable], None)]));

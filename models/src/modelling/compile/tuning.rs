@@ -14,6 +14,8 @@ pub(in crate::modelling) struct Tuning {
     pub(in crate::modelling) graph_edges: usize,
     /// A circuit is a diagram only if it has at least so many vertices for each of its frontier.
     pub(in crate::modelling) narrowness: usize,
+    /// A short diagram with up to so many paths is one table. With none, no diagram is.
+    pub(in crate::modelling) listed_paths: usize,
     /// Two tables are joined if that leaves at most so many per cent of their entries.
     pub(in crate::modelling) joined_percent: usize,
 }
@@ -26,6 +28,7 @@ impl Tuning {
         sum_edges: 3_000_000,
         graph_edges: 1_000_000,
         narrowness: 2,
+        listed_paths: 24,
         joined_percent: 125,
     };
 }

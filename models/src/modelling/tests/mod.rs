@@ -36,16 +36,22 @@ impl Case {
         let (usual, size) = (source.rng.random_range(2..6), source.rng.random_range(20..2000));
         while assignments.len() < size {
             let (rng, name) = (&mut source.rng, format!("v{}", variables.len()));
-            let (least, length) = *[(0, usual), (0, usual), (0, usual), (-2, 5), (1, 1), (-1, 2), (-3, 9)].choose(rng)?;
+            let (least, length) =
+                *[(0, usual), (0, usual), (0, usual), (-2, 5), (1, 1), (-1, 2), (-3, 9)]
+                    .choose(rng)?;
             let (variable, values) = if variables.is_empty() || rng.random_bool(0.65) {
-                source.ints.push((model.int(&name, least..=least + length - 1).unwrap(), variables.len()));
+                source
+                    .ints
+                    .push((model.int(&name, least..=least + length - 1).unwrap(), variables.len()));
                 (source.ints.last()?.0, least..least + length)
             } else {
                 source.bools.push((model.bool(&name).unwrap(), variables.len()));
                 (source.bools.last()?.0.into(), 0..2)
             };
             variables.push((variable, !(hides && source.rng.random_bool(0.4))));
-            let extended = |start: &Vec<i64>| Vec::from_iter(values.clone().map(|it| [&start[..], &[it]].concat()));
+            let extended = |start: &Vec<i64>| {
+                Vec::from_iter(values.clone().map(|it| [&start[..], &[it]].concat()))
+            };
             assignments = assignments.iter().flat_map(extended).collect();
         }
         model.hide(variables.iter().filter(|it| !it.1).map(|it| it.0)).unwrap();
@@ -53,16 +59,23 @@ impl Case {
         // A constraint that leaves no solution is mostly passed over, so that several can meet.
         for _ in 0..source.rng.random_range(1..9) {
             let depth = source.rng.random_range(0..3);
-            let (condition, value) = if source.rng.random_bool(0.3) { source.global(depth / 2) } else { source.condition(depth) };
+            let (condition, value) = if source.rng.random_bool(0.3) {
+                source.global(depth / 2)
+            } else {
+                source.condition(depth)
+            };
             let holds = |it: &Vec<i64>| value(it) == Some(1);
             if assignments.iter().any(holds) || source.rng.random_bool(0.1) {
                 model.add(condition).unwrap();
                 assignments.retain(holds);
             }
         }
-        let (goal, (objective, mut cost)) = (*[Goal::Least, Goal::Greatest].choose(&mut source.rng)?, source.int(2));
+        let (goal, (objective, mut cost)) =
+            (*[Goal::Least, Goal::Greatest].choose(&mut source.rng)?, source.int(2));
         match goal {
-            _ if source.rng.random() => cost = std::rc::Rc::new(|_: &[i64]| Some(0_i64)) as Function,
+            _ if source.rng.random() => {
+                cost = std::rc::Rc::new(|_: &[i64]| Some(0_i64)) as Function
+            }
             Goal::Least => model.minimize(objective).unwrap(),
             Goal::Greatest => model.maximize(objective).unwrap(),
         }
@@ -73,7 +86,8 @@ impl Case {
             *best = if goal == Goal::Least { cost.min(*best) } else { cost.max(*best) };
         }
 
-        let mut pick = |usual: usize, other: usize| if source.rng.random_bool(0.7) { usual } else { other };
+        let mut pick =
+            |usual: usize, other: usize| if source.rng.random_bool(0.7) { usual } else { other };
         let tuning = Tuning {
             tuples: 30_000,
             many_values: pick(Tuning::DEFAULT.many_values, 3),
@@ -81,10 +95,16 @@ impl Case {
             sum_edges: pick(20_000, 0),
             graph_edges: pick(Tuning::DEFAULT.graph_edges, 0),
             narrowness: pick(0, Tuning::DEFAULT.narrowness),
-            joined_percent: [Tuning::DEFAULT.joined_percent, 0, 400][pick(0, 1 + seed as usize % 2)],
+            listed_paths: pick(0, Tuning::DEFAULT.listed_paths),
+            joined_percent: [Tuning::DEFAULT.joined_percent, 0, 400]
+                [pick(0, 1 + seed as usize % 2)],
         };
         match compile(&model.0.flat, tuning) {
-            Err(Error::Invalid(cause)) if cause.contains("the limit") || cause.contains("overflow") => None,
+            Err(Error::Invalid(cause))
+                if cause.contains("the limit") || cause.contains("overflow") =>
+            {
+                None
+            }
             compiled => {
                 model.0.compiled.set(compiled.map(Arc::new)).unwrap();
                 Some(Self { model, variables, goal, solutions })
@@ -115,23 +135,34 @@ impl Case {
 
         let mut costs = Vec::from_iter(solutions.values().copied());
         costs.sort_by_key(|&it| if *goal == Goal::Least { it } else { -it });
-        let Best::Proved(best) = runner.best(model, *goal, 3).unwrap() else { panic!("it stopped") };
+        let Best::Proved(best) = runner.best(model, *goal, 3).unwrap() else {
+            panic!("it stopped")
+        };
         let best = BTreeMap::from_iter(best.iter().map(|(cost, it)| (self.visible(it), *cost)));
         assert!(best.iter().all(|(values, cost)| solutions[values] == *cost));
         assert_eq!(best.values().sum::<i64>(), costs.iter().take(3).sum::<i64>());
         assert_eq!(best.len(), costs.len().min(3));
         let mut optima = 0;
-        let _ = runner.for_each_best(model, *goal, |_, _| ControlFlow::Continue(optima += 1)).unwrap();
+        let _ = runner
+            .for_each_best(model, *goal, |_, _| {
+                optima += 1;
+                ControlFlow::Continue(())
+            })
+            .unwrap();
         assert_eq!(optima, costs.iter().filter(|&it| *it == costs[0]).count());
 
         match runner.marginals(model) {
-            Err(error) => assert!(model.projection().is_some() && error.to_string().contains("hidden")),
+            Err(error) => {
+                assert!(model.projection().is_some() && error.to_string().contains("hidden"))
+            }
             Ok(usage) => {
                 let variables = model.variables().unwrap();
-                let names = (0..).zip(&self.variables).filter(|it| it.1.1).map(|it| format!("v{}", it.0));
+                let names =
+                    (0..).zip(&self.variables).filter(|it| it.1.1).map(|it| format!("v{}", it.0));
                 let names = Vec::from_iter(names);
                 for value in variables.values.iter().filter(|it| it.options.is_some()) {
-                    let place = names.iter().position(|it| *it == variables.names[value.variable]).unwrap();
+                    let place =
+                        names.iter().position(|it| *it == variables.names[value.variable]).unwrap();
                     let number = value.value.parse().unwrap_or(i64::from(value.value == "true"));
                     let counts = value.options.iter().flatten().map(|&it| usage.marginals.of(it));
                     let expected = solutions.keys().filter(|it| it[place] == number).count();
@@ -165,3 +196,36 @@ fn the_random_models_are_not_trivial() {
     assert!(cases.iter().filter(|it| it.solutions.len() > 3).count() > 100);
     assert!(cases.iter().filter(|it| it.model.projection().is_some()).count() > 40);
 }
+#[test]
+fn dbg_slow() {
+    let get = |n: &str| std::env::var(n).unwrap().parse::<u64>().unwrap();
+    for seed in get("FROM")..get("TO") {
+        let t = std::time::Instant::now();
+        let c = Case::new(seed, get("HIDE") == 1);
+        let a = t.elapsed();
+        let bad = std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| {
+            c.iter().for_each(Case::check)
+        }))
+        .is_err();
+        if bad || t.elapsed().as_millis() > 1000 {
+            println!("SEED {seed} bad={bad} {a:?} {:?}", t.elapsed());
+            let Some(c) = c else { continue };
+            if get("TO") - get("FROM") == 1 {
+                let f = &c.model.0.flat;
+                for (i, v) in f.variables.iter().enumerate() {
+                    print!("{i}:{:?} ", v.domain.ranges());
+                }
+                println!("{:?}", f.objective);
+                for k in &f.constraints {
+                    println!(
+                        "{} {:.150} {:?} {:?}",
+                        k.rule,
+                        format!("{:?}", k.relation),
+                        k.scope,
+                        k.truth
+                    );
+                }
+            }
+        }
+    }
+} //DBG

@@ -65,7 +65,10 @@ impl Source {
         let length = self.rng.random_range(lengths);
         if self.rng.random() && length <= self.ints.len() {
             let variables = Vec::from_iter(self.ints.sample(&mut self.rng, length).copied());
-            return variables.into_iter().map(|(it, at)| (it.into(), Rc::new(move |v: &[i64]| Some(v[at])) as _)).collect();
+            return variables
+                .into_iter()
+                .map(|(it, at)| (it.into(), Rc::new(move |v: &[i64]| Some(v[at])) as _))
+                .collect();
         }
         (0..length).map(|_| self.int(depth)).collect()
     }
@@ -76,10 +79,13 @@ impl Source {
 
     pub fn int(&mut self, depth: u32) -> Int {
         if depth == 0 || self.below(3) == 0 {
-            let (number, (variable, at)) = (self.number(), *self.ints.choose(&mut self.rng).unwrap());
+            let (number, (variable, at)) =
+                (self.number(), *self.ints.choose(&mut self.rng).unwrap());
             return match self.below(10) {
                 0 => (number.into(), Rc::new(move |_| Some(number))),
-                1 if !self.earlier.is_empty() => self.earlier.choose(&mut self.rng).unwrap().clone(),
+                1 if !self.earlier.is_empty() => {
+                    self.earlier.choose(&mut self.rng).unwrap().clone()
+                }
                 2 => (variable + number, Rc::new(move |v| Some(v[at] + number))),
                 _ => (variable.into(), Rc::new(move |v| Some(v[at]))),
             };
@@ -101,11 +107,17 @@ impl Source {
             5 => (max(each(&many)), of(&many, |v| v.iter().copied().max())),
             6 => {
                 let all = [&two[..1], &many].concat();
-                (element(each(&many), a), of(&all, |v| v[1..].get(usize::try_from(v[0]).ok()?).copied()))
+                (
+                    element(each(&many), a),
+                    of(&all, |v| v[1..].get(usize::try_from(v[0]).ok()?).copied()),
+                )
             }
             7 => {
                 let all = [&two[..1], &many].concat();
-                (count(each(&many), a), of(&all, |v| Some(v[1..].iter().filter(|&&it| it == v[0]).count() as i64)))
+                (
+                    count(each(&many), a),
+                    of(&all, |v| Some(v[1..].iter().filter(|&&it| it == v[0]).count() as i64)),
+                )
             }
             8 => {
                 let all = self.conditions(0..7, depth);
@@ -120,9 +132,15 @@ impl Source {
             }
             10..13 => {
                 let scale = *[1, 1, 1, 9, 1000].choose(&mut self.rng).unwrap();
-                let weights = Vec::from_iter(many.iter().map(|_| self.rng.random_range(-scale - 1..=2 * scale)));
-                let weighted = sum(each(&many).into_iter().zip(&weights).map(|(it, &weight)| weight * it));
-                (weighted, of(&many, move |v| Some(v.iter().zip(&weights).map(|(a, b)| a * b).sum())))
+                let weights = Vec::from_iter(
+                    many.iter().map(|_| self.rng.random_range(-scale - 1..=2 * scale)),
+                );
+                let weighted =
+                    sum(each(&many).into_iter().zip(&weights).map(|(it, &weight)| weight * it));
+                (
+                    weighted,
+                    of(&many, move |v| Some(v.iter().zip(&weights).map(|(a, b)| a * b).sum())),
+                )
             }
             13 => (a / b, of(&two, |v| v[0].checked_div(v[1]))),
             14 => (a % b, of(&two, |v| v[0].checked_rem(v[1]))),
@@ -175,7 +193,10 @@ impl Source {
     pub fn global(&mut self, depth: u32) -> Bool {
         let (many, few) = (self.list(0..6, depth), self.list(0..4, 0));
         match self.below(9) {
-            0 | 1 => (all_different(each(&many)), test(&many, |v| BTreeSet::from_iter(v).len() == v.len())),
+            0 | 1 => (
+                all_different(each(&many)),
+                test(&many, |v| BTreeSet::from_iter(v).len() == v.len()),
+            ),
             2 => {
                 let tuple = |_| Vec::from_iter(few.iter().map(|_| self.rng.random_range(-1..4)));
                 let tuples = Vec::from_iter((0..4_usize.pow(few.len() as u32)).map(tuple));
@@ -183,15 +204,21 @@ impl Source {
             }
             3 => {
                 let salt = self.number();
-                let passes = move |v: &[i64]| v.iter().fold(salt, |sum, it| 7 * sum + it * it) % 3 != 1;
+                let passes =
+                    move |v: &[i64]| v.iter().fold(salt, |sum, it| 7 * sum + it * it) % 3 != 1;
                 (predicate(each(&few), passes), test(&few, passes))
             }
             4 => {
-                let transition = |_| (self.below(3) as i64, self.rng.random_range(-1..4), self.below(3) as i64);
+                let transition =
+                    |_| (self.below(3) as i64, self.rng.random_range(-1..4), self.below(3) as i64);
                 let transitions = Vec::from_iter((0..14).map(transition));
                 let made = automaton(each(&many), 0, [1, 2], transitions.clone());
                 let read = move |states: Vec<i64>, value: &i64| {
-                    transitions.iter().filter(|it| states.contains(&it.0) && it.1 == *value).map(|it| it.2).collect()
+                    transitions
+                        .iter()
+                        .filter(|it| states.contains(&it.0) && it.1 == *value)
+                        .map(|it| it.2)
+                        .collect()
                 };
                 (made, test(&many, move |v| v.iter().fold(vec![0], &read).iter().any(|&it| it > 0)))
             }
@@ -199,7 +226,12 @@ impl Source {
                 let (both, cut) = ([&many[..], &few].concat(), many.len());
                 // What lies past the shorter list is not looked at, so it must not be undefined.
                 let made = lex_le(each(&many), each(&few)) & sum(each(&both)).ge(-1_000_000_000);
-                (made, test(&both, move |v| v[..cut] <= v[cut..] && v.iter().sum::<i64>() >= -1_000_000_000))
+                (
+                    made,
+                    test(&both, move |v| {
+                        v[..cut] <= v[cut..] && v.iter().sum::<i64>() >= -1_000_000_000
+                    }),
+                )
             }
             6 => {
                 let is_circuit = |v: &[i64]| {
@@ -213,15 +245,29 @@ impl Source {
             }
             7 => {
                 let chosen = self.conditions(1..8, 0);
-                let edges = Vec::from_iter((0..8).map(|_| (self.below(chosen.len()), self.below(chosen.len()))));
+                let edges = Vec::from_iter(
+                    (0..8).map(|_| (self.below(chosen.len()), self.below(chosen.len()))),
+                );
                 let made = connected(each(&chosen), edges.clone());
-                (made, test(&chosen, move |v| hang_together(v, |a, b| edges.contains(&(a, b)) || edges.contains(&(b, a)))))
+                (
+                    made,
+                    test(&chosen, move |v| {
+                        hang_together(v, |a, b| edges.contains(&(a, b)) || edges.contains(&(b, a)))
+                    }),
+                )
             }
             _ => {
                 let chosen = self.conditions(0..8, 0);
                 let ends = Vec::from_iter(chosen.iter().map(|_| [self.below(6), self.below(6)]));
-                let made = connected_edges(each(&chosen).into_iter().zip(&ends).map(|(it, ends)| (it, ends[0], ends[1])));
-                (made, test(&chosen, move |v| hang_together(v, |a, b| ends[a].iter().any(|it| ends[b].contains(it)))))
+                let made = connected_edges(
+                    each(&chosen).into_iter().zip(&ends).map(|(it, ends)| (it, ends[0], ends[1])),
+                );
+                (
+                    made,
+                    test(&chosen, move |v| {
+                        hang_together(v, |a, b| ends[a].iter().any(|it| ends[b].contains(it)))
+                    }),
+                )
             }
         }
     }
