@@ -24,7 +24,7 @@ const CONSTRAINTS: [&str; 36] = [
     "if x[0] > 1 then x[1] elseif x[0] = 1 then x[2] + 1 else 3 endif = x[3]",
     "if p then x[1] > x[2] else x[3] = 0 endif",
     "xorall(e in x)(e > 1)",
-    "pow(x[0], x[1]) > 2",
+    "pow(x[0], 2) > x[1]",
     "",
     "circuit(x)",
     "subcircuit(x)",
@@ -32,11 +32,11 @@ const CONSTRAINTS: [&str; 36] = [
     "let { array[0..3] of var 0..3: y } in inverse(x, y) /\\ y[0] < y[1]",
     "table([p, x[0] > 1], [|true, false|false, false|])",
     "regular([e + 1 | e in x], 2, 4, [|1, 2, 0, 1|2, 0, 1, 1|], 1, {2})",
-    "regular(x, 2, 0..3, [|1, 2, 0, 1|2, 0, 1, 1|], 1, {2})",
+    "regular(x, 2, 0..3, array2d(1..2, 0..3, [1, 2, 0, 1, 2, 0, 1, 1]), 1, {2})",
     "regular_nfa([e + 1 | e in x], 2, 4, [|{1, 2}, {2}, {}, {1}|{1, 2}, {}, {1}, {2}|], 1, {2})",
     "global_cardinality(x, [0, 1], [x[0], 1])",
-    "cumulative(x, [1, 2, 2, 1], [1, 1, 2, 1], 2)",
-    "diffn(x[0..1], x[2..3], [2, 1], [2, 3])",
+    "cumulative(array1d(x), [1, 2, 2, 1], [1, 1, 2, 1], 2)",
+    "diffn([x[0], x[1]], [x[2], x[3]], [2, 1], [2, 3])",
     "bin_packing(2, [e + 1 | e in x], [1, 2, 1, 1])",
     "arg_max(x) = x[1]",
     "sort(x[0..1], x[2..3])",
@@ -76,6 +76,7 @@ fn flatzinc_needs_no_other_program_and_minizinc_says_what_it_needs() {
         text(&run("minizinc flatzinc a.fzn").stdout),
         "x = 2;\nq = array1d(1..1, [true]);\n----------\n==========\n"
     );
+    assert!(text(&run("minizinc export a.fzn").stdout).ends_with("| q[1] = true in options 2\n"));
     for (arguments, cause) in
         [("a.mzn", "not on the path"), ("a.fzn -D n=1", "no other files"), ("a.txt", "must end in")]
     {

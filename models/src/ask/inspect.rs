@@ -5,6 +5,7 @@ use std::io::{self, Write};
 use quadrille_engine::{Problem, Subproblem, formats};
 
 use super::{Answer, AnswerSink, Profile, Question};
+use crate::model::Variables;
 use crate::{Error, Finding, Model, Runner, lint};
 
 /// Lists likely mistakes.
@@ -72,7 +73,9 @@ impl<M: Model> Question<M> for Export {
         sink: &mut AnswerSink<'_>,
     ) -> Result<(), Error> {
         let (problem, subproblem) = runner.encode(puzzle)?;
-        let exported = Exported { problem: problem.with_values(drop), subproblem, format: self.0 };
+        let variables = puzzle.variables().filter(|_| self.0 == ExportFormat::Dlx).map(Box::new);
+        let exported =
+            Exported { problem: problem.with_values(drop), subproblem, format: self.0, variables };
         sink.send_all([Answer::Exported(exported)]);
         Ok(())
     }
@@ -88,6 +91,8 @@ pub struct Exported {
     problem: Problem,
     subproblem: Subproblem,
     format: ExportFormat,
+    /// Comments say which options give each of their values.
+    variables: Option<Box<Variables>>,
 }
 
 impl Exported {
@@ -98,7 +103,15 @@ impl Exported {
             ExportFormat::Knuth => formats::write_knuth,
             ExportFormat::Cnf => formats::write_cnf,
         };
-        write(&self.problem, &self.subproblem, out)
+        write(&self.problem, &self.subproblem, out)?;
+        let Some(variables) = &self.variables else { return Ok(()) };
+        variables.values.iter().try_for_each(|value| match &value.options {
+            None => writeln!(out, "| {} in every solution", variables.text(value)),
+            Some(options) => {
+                let numbers = Vec::from_iter(options.iter().map(ToString::to_string)).join(",");
+                writeln!(out, "| {} in options {numbers}", variables.text(value))
+            }
+        })
     }
 
     /// The same as a string.

@@ -57,7 +57,7 @@ pub fn flatten(files: &[PathBuf], definitions: &[String]) -> Result<Flattened, F
 
     let types = run(Command::new("minizinc").arg("--model-types-only").args(&arguments))?;
     let declared = Declared::new(&types.stdout).map_err(io::Error::from)?;
-    let [extra, flat] = ["visible.mzn", "flat.fzn"].map(|it| folder.path().join(it));
+    let [extra, flat] = ["quadrille-visible.mzn", "flat.fzn"].map(|it| folder.path().join(it));
     fs::write(&extra, declared.constraints())?;
     // Compressing chains of implications loses solutions in MiniZinc 2.6.
     let flags = ["--compile", "--no-chain-compression", "--keep-paths", "--no-output-ozn", "--fzn"];

@@ -42,7 +42,7 @@ pub(super) struct Reader<'a> {
 pub fn read_flatzinc(input: impl Read) -> Result<ConstraintModel, ReadError> {
     let text = read_text(input)?;
     Reader::default().read(&text).map_err(|(part, cause)| {
-        let at = offset(&text, part);
+        let at = offset(&text, part).min(text.trim_end().len());
         let start = text[..at].rfind('\n').map_or(0, |it| it + 1);
         let own = text[start..].lines().next().unwrap_or_default();
         let line = Line::new(1 + text[..start].matches('\n').count(), own);
@@ -97,11 +97,7 @@ impl<'a> Reader<'a> {
                 }
             }
         }
-        let end = text.trim_end().len();
-        Err((
-            &text[end..end],
-            "the text ends without a `solve` item; it may have been cut short".into(),
-        ))
+        Err((parser.0, "the text ends without a `solve` item; it may have been cut short".into()))
     }
 
     fn set_objective(&mut self, word: &str, objective: Option<Term<'a>>) -> Result<(), String> {

@@ -158,10 +158,7 @@ fn answers_speak_of_variables_and_constraints() -> Result<(), Error> {
     assert_eq!(marginals[3], json!({"count": "2", "variable": "p", "value": "true"}));
 
     model.add_named("the total", sum(&x).eq(5))?;
-    assert_eq!(
-        explained(&model),
-        "Any one of these 2 constraints can be dropped: the order and the switch."
-    );
+    assert_eq!(explained(&model), "There is no need for the order.");
     let mut highest = model.clone();
     highest.maximize(x[0] * x[1])?;
     let Best::Proved(best) = Runner::default().best(&highest, Goal::Greatest, 1)? else { panic!() };

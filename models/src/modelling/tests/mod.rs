@@ -196,36 +196,3 @@ fn the_random_models_are_not_trivial() {
     assert!(cases.iter().filter(|it| it.solutions.len() > 3).count() > 100);
     assert!(cases.iter().filter(|it| it.model.projection().is_some()).count() > 40);
 }
-#[test]
-fn dbg_slow() {
-    let get = |n: &str| std::env::var(n).unwrap().parse::<u64>().unwrap();
-    for seed in get("FROM")..get("TO") {
-        let t = std::time::Instant::now();
-        let c = Case::new(seed, get("HIDE") == 1);
-        let a = t.elapsed();
-        let bad = std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| {
-            c.iter().for_each(Case::check)
-        }))
-        .is_err();
-        if bad || t.elapsed().as_millis() > 1000 {
-            println!("SEED {seed} bad={bad} {a:?} {:?}", t.elapsed());
-            let Some(c) = c else { continue };
-            if get("TO") - get("FROM") == 1 {
-                let f = &c.model.0.flat;
-                for (i, v) in f.variables.iter().enumerate() {
-                    print!("{i}:{:?} ", v.domain.ranges());
-                }
-                println!("{:?}", f.objective);
-                for k in &f.constraints {
-                    println!(
-                        "{} {:.150} {:?} {:?}",
-                        k.rule,
-                        format!("{:?}", k.relation),
-                        k.scope,
-                        k.truth
-                    );
-                }
-            }
-        }
-    }
-} //DBG
