@@ -73,7 +73,9 @@ impl<M: Model> Question<M> for Export {
         sink: &mut AnswerSink<'_>,
     ) -> Result<(), Error> {
         let (problem, subproblem) = runner.encode(puzzle)?;
-        let variables = puzzle.variables().filter(|_| self.0 == ExportFormat::Dlx).map(Box::new);
+        // An export without the forbidden options numbers the others anew.
+        let has_comments = self.0 == ExportFormat::Dlx && subproblem.forbidden().is_empty();
+        let variables = puzzle.variables().filter(|_| has_comments).map(Box::new);
         let exported =
             Exported { problem: problem.with_values(drop), subproblem, format: self.0, variables };
         sink.send_all([Answer::Exported(exported)]);
@@ -103,7 +105,7 @@ impl Exported {
             ExportFormat::Knuth => formats::write_knuth,
             ExportFormat::Cnf => formats::write_cnf,
         };
-        write(&self.problem, &self.subproblem, out)?;
+        write(&self.problem, &self.subproblem, &mut *out)?;
         let Some(variables) = &self.variables else { return Ok(()) };
         variables.values.iter().try_for_each(|value| match &value.options {
             None => writeln!(out, "| {} in every solution", variables.text(value)),
