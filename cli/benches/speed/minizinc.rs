@@ -8,11 +8,11 @@ use std::time::Duration;
 use crate::process::{Run, quadrille};
 use crate::{Arguments, Outcome};
 
-const CAP: Duration = Duration::from_secs(20);
+const CAP: Duration = Duration::from_secs(12);
 
 /// Each line of an input is `count` or `solve`, and then a model's files and `-D` flags.
 pub fn table(peer: &Path, arguments: &Arguments, scratch: &Path) -> Outcome {
-    println!("| model | answer | MB | Quadrille | the peer | ratio |\n|---|--:|--:|--:|--:|--:|");
+    println!("| model | answer | Quadrille | the peer | ratio |\n|---|--:|--:|--:|--:|");
     let ours = quadrille(["minizinc", "register"]).arg(scratch).output()?.stdout;
     let (ours, mut logarithms) = (String::from_utf8(ours)?, Vec::new());
     for list in &arguments.inputs {
@@ -60,9 +60,8 @@ pub fn table(peer: &Path, arguments: &Arguments, scratch: &Path) -> Outcome {
                 run.output.as_ref().map_or("stopped".into(), |_| format!("{:.3}", run.seconds))
             };
             print!(
-                "| {line} | {} | {:.0} | {} | {} |",
+                "| {line} | {} | {} | {} |",
                 answer.unwrap_or_default(),
-                run.megabytes,
                 time(&run),
                 time(&theirs)
             );
@@ -79,7 +78,7 @@ pub fn table(peer: &Path, arguments: &Arguments, scratch: &Path) -> Outcome {
         }
     }
     let mean = logarithms.iter().sum::<f64>() / logarithms.len() as f64;
-    println!("| geometric mean of {} | | | | | {:.2}x |", logarithms.len(), mean.exp());
+    println!("| geometric mean of {} | | | | {:.2}x |", logarithms.len(), mean.exp());
     Ok(())
 }
 
