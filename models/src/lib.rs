@@ -43,10 +43,10 @@ pub use error::Error;
 pub use explain::Explanation;
 pub use grid::{BoxShape, Cell, Symbols, Table};
 pub use lint::{Finding, Mistake, lint};
-pub use model::{CellClues, Footprint, Model};
+pub use model::{Binding, CellClues, Footprint, Model};
 pub use quadrille_engine as engine;
 pub use reading::{Format, Record, Records};
-pub use runner::{Optima, Runner, Stream, Usage};
+pub use runner::{Candidates, Optima, Runner, Stream, Usage};
 pub use search::SearchResult;
 pub use symmetry::Symmetry;
 

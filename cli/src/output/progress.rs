@@ -6,7 +6,7 @@ use std::thread;
 use std::time::{Duration, Instant};
 
 use quadrille_engine::Progress;
-use quadrille_models::ask::numbers::{in_larger_units, short};
+use quadrille_models::ask::numbers::{progress, rate};
 
 /// The time before the first line, between two, and after other output.
 const DELAY: Duration = Duration::from_secs(1);
@@ -100,35 +100,11 @@ fn line(Latest { search, puzzles }: &Latest, elapsed: Duration) -> String {
     }
     match search {
         None => phrases.push(format!("{} a second", rate(*puzzles, elapsed))),
-        Some(Progress { share, solutions, time_left, stats, .. }) => {
-            let of_next = if *puzzles > 0 { "of the next" } else { "done" };
-            // Rounding up would claim 100% too soon.
-            phrases.extend(
-                share.map(|share| format!("{:.1}% {of_next}", (share * 999.9).floor() / 10.0)),
-            );
-            if share.is_some() || solutions.bits() > 0 {
-                phrases.push(format!("{} solutions", short(&solutions.to_string(), 0, 15)));
-            }
-            phrases.push(match stats.nodes {
-                0 => format!("working for {}", span(stats.elapsed)),
-                nodes => format!("{} nodes/s", rate(nodes, stats.elapsed)),
-            });
-            phrases.extend(time_left.map(|left| format!("about {} left", span(left))));
+        Some(search) => {
+            phrases.push(progress(search, if *puzzles > 0 { "of the next" } else { "done" }))
         }
     }
     phrases.join(", ")
-}
-
-fn rate(done: u64, time: Duration) -> String {
-    match done as f64 / time.as_secs_f64().max(1e-3) {
-        rate @ 1e6.. => format!("{:.1}M", rate / 1e6),
-        rate @ 1e3.. => format!("{:.1}k", rate / 1e3),
-        rate => format!("{rate:.1}"),
-    }
-}
-
-fn span(time: Duration) -> String {
-    in_larger_units(time.as_secs_f64()).unwrap_or_else(|| format!("{} s", time.as_secs() + 1))
 }
 
 fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {

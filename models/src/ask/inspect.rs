@@ -108,10 +108,10 @@ impl Exported {
         write(&self.problem, &self.subproblem, &mut *out)?;
         let Some(variables) = &self.variables else { return Ok(()) };
         variables.values.iter().try_for_each(|value| match &value.options {
-            None => writeln!(out, "| {} in every solution", variables.text(value)),
+            None => writeln!(out, "| {} in every solution", variables.binding(value)),
             Some(options) => {
                 let numbers = Vec::from_iter(options.iter().map(ToString::to_string)).join(",");
-                writeln!(out, "| {} in options {numbers}", variables.text(value))
+                writeln!(out, "| {} in options {numbers}", variables.binding(value))
             }
         })
     }

@@ -4,8 +4,7 @@ use quadrille_engine::{BigUint, Marginals, Problem};
 use serde_json::{Value, json};
 
 use super::{Answer, AnswerSink, Form, NamedDrawing, Profile, Question, Report, numbers};
-use crate::model::{VariableValue, Variables};
-use crate::{Error, Model, Runner, Usage, phrases};
+use crate::{Binding, Error, Model, Runner, Usage, phrases};
 
 /// Counts the solutions that have each option, or each value of a variable. For people, a model with a board draws heat maps.
 #[derive(Clone, Copy, Debug, Default)]
@@ -18,15 +17,15 @@ impl<M: Model> Question<M> for CountMarginals {
         puzzle: &M,
         sink: &mut AnswerSink<'_>,
     ) -> Result<(), Error> {
-        let Usage { problem, marginals, maps } = runner.marginals(puzzle)?;
-        if let Some(variables) = puzzle.variables().filter(|_| puzzle.board().is_none()) {
-            let omitted = (!variables.omitted.is_empty()).then(|| {
-                let names = phrases::short_list(&variables.omitted, 200);
+        let Usage { problem, marginals, maps, values, omitted } = runner.marginals(puzzle)?;
+        if let Some(values) = values {
+            let omitted = (!omitted.is_empty()).then(|| {
+                let names = phrases::short_list(&omitted, 200);
                 Answer::Note(format!(
                     "these have too many values to list, or are a part of the objective: {names}"
                 ))
             });
-            sink.report(ValueCounts(variables, marginals));
+            sink.report(ValueCounts(marginals.total().clone(), values));
             sink.send_all(omitted);
             return Ok(());
         } else if sink.form() != Form::Drawn || maps.is_empty() {
@@ -67,28 +66,17 @@ impl Report for OptionCounts {
     }
 }
 
+/// The number of all solutions, and of those with each value.
 #[derive(Debug)]
-struct ValueCounts(Variables, Marginals);
-
-impl ValueCounts {
-    /// The values that occur, each with its number of solutions.
-    fn counts(&self) -> impl Iterator<Item = (&VariableValue, BigUint)> {
-        let Self(variables, marginals) = self;
-        let count = |value: &VariableValue| match &value.options {
-            Some(options) => options.iter().map(|&option| marginals.of(option)).sum(),
-            None => marginals.total().clone(),
-        };
-        variables.values.iter().map(move |it| (it, count(it))).filter(|it| it.1 != BigUint::ZERO)
-    }
-}
+struct ValueCounts(BigUint, Vec<(Binding, BigUint)>);
 
 impl Report for ValueCounts {
     fn line(&self) -> String {
-        self.counts().map(|(value, count)| format!("{count}\t{}\n", self.0.text(value))).collect()
+        self.1.iter().map(|(value, count)| format!("{count}\t{value}\n")).collect()
     }
 
     fn data(&self) -> Value {
-        let entry = |(it, count): (&VariableValue, BigUint)| json!({"count": count.to_string(), "variable": self.0.names[it.variable], "value": it.value});
-        json!({"count": self.1.total().to_string(), "marginals": Value::from_iter(self.counts().map(entry))})
+        let entry = |(it, count): &(Binding, BigUint)| json!({"count": count.to_string(), "variable": it.variable, "value": it.text});
+        json!({"count": self.0.to_string(), "marginals": Value::from_iter(self.1.iter().map(entry))})
     }
 }

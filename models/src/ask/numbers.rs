@@ -1,4 +1,8 @@
-//! Large numbers and long times, as people read them.
+//! Large numbers, long times and progress, as people read them.
+
+use std::time::Duration;
+
+use quadrille_engine::Progress;
 
 /// The most digits that an estimated number shows in full.
 pub(super) const PLAIN_DIGITS: usize = 6;
@@ -23,4 +27,36 @@ pub fn short(digits: &str, decimals: usize, plain: usize) -> String {
         }
         _ => whole.into(),
     }
+}
+
+/// How a run is getting on. `part` follows its share, as in `12.5% done`.
+pub fn progress(
+    Progress { share, solutions, time_left, stats, .. }: &Progress,
+    part: &str,
+) -> String {
+    // Rounding up would claim 100% too soon.
+    let mut phrases =
+        Vec::from_iter(share.map(|share| format!("{:.1}% {part}", (share * 999.9).floor() / 10.0)));
+    if share.is_some() || solutions.bits() > 0 {
+        phrases.push(format!("{} solutions", short(&solutions.to_string(), 0, 15)));
+    }
+    phrases.push(match stats.nodes {
+        0 => format!("working for {}", span(stats.elapsed)),
+        nodes => format!("{} nodes/s", rate(nodes, stats.elapsed)),
+    });
+    phrases.extend(time_left.map(|left| format!("about {} left", span(left))));
+    phrases.join(", ")
+}
+
+/// How many were done in each second, such as `2.5M`.
+pub fn rate(done: u64, time: Duration) -> String {
+    match done as f64 / time.as_secs_f64().max(1e-3) {
+        rate @ 1e6.. => format!("{:.1}M", rate / 1e6),
+        rate @ 1e3.. => format!("{:.1}k", rate / 1e3),
+        rate => format!("{rate:.1}"),
+    }
+}
+
+fn span(time: Duration) -> String {
+    in_larger_units(time.as_secs_f64()).unwrap_or_else(|| format!("{} s", time.as_secs() + 1))
 }

@@ -47,11 +47,11 @@ impl Inquiry<'_> {
                 Clue { text: self.rules[rule].clone(), rule: Some(rule + 1), ..Clue::default() }
             }
             Fact::Value(place) => self.variables.as_ref().map_or_else(Clue::default, |variables| {
-                let value = &variables.values[place];
+                let binding = variables.binding(&variables.values[place]);
                 Clue {
-                    text: variables.text(value),
-                    variable: Some(variables.names[value.variable].clone()),
-                    value: Some(value.value.clone()),
+                    text: binding.to_string(),
+                    variable: Some(binding.variable),
+                    value: Some(binding.text),
                     ..Clue::default()
                 }
             }),

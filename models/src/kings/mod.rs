@@ -135,6 +135,10 @@ impl Model for Kings {
         Footprint::of_number(king, format!("layer {}", king.1))
     }
 
+    fn draw_unsolved(&self) -> Option<Drawing> {
+        Some(self.draw(&self.givens))
+    }
+
     fn cell_clues(&self) -> Option<CellClues<Self>> {
         Some(CellClues::new(self.givens.clone(), |own, givens| Self { givens, ..own.clone() }))
     }

@@ -127,6 +127,10 @@ impl Model for Latin {
         Footprint::of_number(placed, format!("symbol {}", self.symbols.of(placed.1)))
     }
 
+    fn draw_unsolved(&self) -> Option<Drawing> {
+        Some(self.draw(&self.givens))
+    }
+
     fn cell_clues(&self) -> Option<CellClues<Self>> {
         Some(CellClues::new(self.givens.clone(), |own, givens| Self {
             givens,

@@ -14,6 +14,7 @@ use crate::{Error, Symmetry};
 pub use clues::CellClues;
 pub use footprint::Footprint;
 pub(crate) use kernel::{KernelSolutions, Maximiser, Offer, Optimiser};
+pub use variables::Binding;
 pub(crate) use variables::{Projection, VariableValue, Variables};
 
 /// A puzzle that translates to exact cover. A value of the type is one puzzle.
@@ -39,6 +40,11 @@ pub trait Model: Clone + Send + Sync {
 
     /// A solution, ready to be shown in any format.
     fn draw(&self, solution: &Self::Solution) -> Drawing;
+
+    /// The puzzle as it stands, with its clues and without a solution.
+    fn draw_unsolved(&self) -> Option<Drawing> {
+        self.board()
+    }
 
     /// A solution's [one-line form](Drawing::line). A model may have a quicker way to it.
     fn line(&self, solution: &Self::Solution) -> String {

@@ -1,5 +1,7 @@
 //! What a model with variables says about its problem.
 
+use std::fmt;
+
 use quadrille_engine::{ItemId, OptionId, Solution};
 
 /// That some solutions of a puzzle's problem may be the same solution of the puzzle.
@@ -26,16 +28,35 @@ pub struct Variables {
 #[derive(Clone, Debug)]
 pub(crate) struct VariableValue {
     pub(crate) variable: usize,
+    pub(crate) number: i64,
     pub(crate) value: String,
     /// A solution has one of these if the variable has this value, and none if not. Without a
     /// list, every solution has the value.
     pub(crate) options: Option<Vec<OptionId>>,
 }
 
+/// That a variable has a value. It prints as `x[2] = 5`.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Binding {
+    /// The variable's name.
+    pub variable: String,
+    /// The value. A Boolean one is 0 or 1.
+    pub number: i64,
+    /// The value as the model writes it, such as `true`.
+    pub text: String,
+}
+
+impl fmt::Display for Binding {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{} = {}", self.variable, self.text)
+    }
+}
+
 impl Variables {
-    /// A value in words, such as `x[2] = 5`.
-    pub(crate) fn text(&self, value: &VariableValue) -> String {
-        format!("{} = {}", self.names[value.variable], value.value)
+    pub(crate) fn binding(&self, value: &VariableValue) -> Binding {
+        let variable = self.names[value.variable].clone();
+        Binding { variable, number: value.number, text: value.value.clone() }
     }
 
     /// The places of the values that a solution has.

@@ -108,6 +108,12 @@ impl ConstraintModel {
         Ok(shape.arrange(handles.into_iter().map(BoolVar).collect()))
     }
 
+    /// A variable's name, such as `x[2,0]`, unless it is another model's.
+    pub fn name(&self, variable: impl Into<IntVar>) -> Option<&str> {
+        let place = self.0.atoms.get(&Atom::Variable(variable.into().0))?;
+        self.0.flat.variables[*place].name.as_deref()
+    }
+
     /// Hides variables: some values for them must exist, but solutions that differ only there are one.
     pub fn hide(
         &mut self,

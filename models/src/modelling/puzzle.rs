@@ -166,7 +166,12 @@ impl Model for ConstraintModel {
                 Some(values) => {
                     let place = variables.names.len();
                     variables.values.extend(values.into_iter().map(|(value, options)| {
-                        VariableValue { variable: place, value: labels.text(value), options }
+                        VariableValue {
+                            variable: place,
+                            number: value,
+                            value: labels.text(value),
+                            options,
+                        }
                     }));
                     variables.names.push(name);
                 }

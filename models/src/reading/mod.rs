@@ -90,7 +90,7 @@ impl<'a, M> Records<'a, M> {
     }
 
     /// The puzzle of an input that must have exactly one.
-    pub(crate) fn only(mut self) -> Result<M, ReadError> {
+    pub fn only(mut self) -> Result<M, ReadError> {
         let first = self.next().expect("an input without puzzles is a fault")?.puzzle?;
         let Some(second) = self.next().transpose()? else { return Ok(first) };
         Err(ReadError::new(format!("line {} starts a second puzzle", second.line)))

@@ -1,5 +1,6 @@
 //! The questions that every model can be asked, written once.
 
+mod candidates;
 mod counting;
 mod evidence;
 mod kernel;
@@ -18,6 +19,7 @@ use quadrille_engine::{
 
 use crate::model::KernelSolutions;
 use crate::{Error, Model};
+pub use candidates::Candidates;
 use kernel::Answerer;
 pub(crate) use kernel::first_turn;
 pub use optimum::Optima;

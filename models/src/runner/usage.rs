@@ -5,7 +5,8 @@ use std::collections::BTreeMap;
 use quadrille_engine::{BigUint, Marginals, OptionId, Problem, Solver};
 
 use crate::drawing::Drawing;
-use crate::{Cell, Error, Footprint, Model, Runner};
+use crate::model::{VariableValue, Variables};
+use crate::{Binding, Cell, Error, Footprint, Model, Runner};
 
 /// A puzzle's marginals.
 #[derive(Clone, Debug)]
@@ -17,6 +18,10 @@ pub struct Usage<Move = ()> {
     pub marginals: Marginals,
     /// Heat maps after their titles; none if the model has no [board](Model::board).
     pub maps: Vec<(String, Drawing)>,
+    /// For a model with variables: each value that occurs, with its number of solutions.
+    pub values: Option<Vec<(Binding, BigUint)>>,
+    /// The variables that those leave out, since no option stands for their values.
+    pub omitted: Vec<String>,
 }
 
 impl<M: Model> Runner<M> {
@@ -27,11 +32,23 @@ impl<M: Model> Runner<M> {
             let footprint = |option| puzzle.footprint(problem.value(option));
             let maps =
                 puzzle.board().map_or(Vec::new(), |it| heat_maps(&it, &footprint, &marginals));
-            Ok(Usage { problem: problem.clone(), marginals, maps })
+            let variables = puzzle.variables();
+            let values = variables.as_ref().map(|it| value_counts(it, &marginals));
+            let omitted = variables.map_or(Vec::new(), |it| it.omitted);
+            Ok(Usage { problem: problem.clone(), marginals, maps, values, omitted })
         };
         let usage = self.search(puzzle, None, |solver, problem| ask(solver, problem).map(Some))?;
         usage.map_or_else(|| self.search_for_record(puzzle, ask), Ok)
     }
+}
+
+fn value_counts(variables: &Variables, marginals: &Marginals) -> Vec<(Binding, BigUint)> {
+    let count = |value: &VariableValue| match &value.options {
+        Some(options) => options.iter().map(|&option| marginals.of(option)).sum(),
+        None => marginals.total().clone(),
+    };
+    let counts = variables.values.iter().map(|it| (variables.binding(it), count(it)));
+    counts.filter(|it| it.1 != BigUint::ZERO).collect()
 }
 
 fn heat_maps(

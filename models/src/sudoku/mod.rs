@@ -230,6 +230,10 @@ impl Model for Sudoku {
         Footprint::of_number(&placed, format!("digit {}", self.symbols.of(placed.1)))
     }
 
+    fn draw_unsolved(&self) -> Option<Drawing> {
+        Some(self.drawing())
+    }
+
     fn cell_clues(&self) -> Option<CellClues<Self>> {
         Some(CellClues {
             givens: self.givens.clone(),

@@ -232,6 +232,10 @@ impl Model for Survo {
         Ok(self.line_swaps())
     }
 
+    fn draw_unsolved(&self) -> Option<Drawing> {
+        Some(self.drawing())
+    }
+
     fn cell_clues(&self) -> Option<CellClues<Self>> {
         Some(CellClues {
             givens: self.givens.clone(),
