@@ -132,10 +132,20 @@ fn every_declared_variable_is_visible_under_its_own_name() {
 
 #[test]
 #[ignore = "needs minizinc"]
+fn a_parameter_may_have_any_type() {
+    let model = "float: f = 2.5; set of float: s = 0.0..1.0; opt float: o = <>; string: t = \"t\";
+        array[1..1, 1..2] of float: a = [|1.0, 2.0|]; var 1..ceil(f): x;";
+    let folder = tempfile::tempdir().unwrap();
+    assert_eq!(text(&run(folder.path(), model, "count").stdout), "3\n");
+}
+
+#[test]
+#[ignore = "needs minizinc"]
 fn a_model_that_cannot_be_counted_is_refused_with_its_place() {
     let folder = tempfile::tempdir().unwrap();
     for (model, cause) in [
         ("var 0.0..1.0: unused;", "`unused` is a float"),
+        ("array[1..2] of var opt 0.0..1.0: unused;", "`unused` is a float"),
         ("var int: x;", "`x` has no bounds"),
         (
             "predicate odd(var int: x); var 1..3: x;\nconstraint odd(x);",

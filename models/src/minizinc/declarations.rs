@@ -48,7 +48,7 @@ impl Declared {
         for (name, own) in all["var_types"]["vars"].take().as_object().into_iter().flatten() {
             types.insert(name.clone(), Type::deserialize(own)?);
         }
-        types.retain(|_, it: &mut Type| ["int", "bool", "float"].contains(&&*it.base));
+        types.retain(|_, it: &mut Type| !["string", "ann"].contains(&&*it.base));
         Ok(Self { types, labels: HashMap::default(), found: Vec::new() })
     }
 
@@ -56,6 +56,14 @@ impl Declared {
     pub(super) fn constraints(&self) -> String {
         let (mut text, mut enums) = (String::new(), BTreeSet::new());
         for (place, (name, own)) in self.types.iter().enumerate() {
+            if !["int", "bool"].contains(&&*own.base) {
+                // A float, a tuple or a record can be a parameter, but not a visible variable.
+                let _ = writeln!(
+                    text,
+                    "constraint if not is_fixed('{name}') then quadrille_unsupported({place}) endif;"
+                );
+                continue;
+            }
             let range = |axis| match own.dims.len() {
                 1 => format!("quadrille_ends(index_set('{name}'))"),
                 axes => format!("quadrille_ends(index_set_{axis}of{axes}('{name}'))"),
@@ -67,7 +75,6 @@ impl Declared {
                 format!("array1d('{name}')")
             };
             let kind = match own {
-                Type { base, .. } if base == "float" => "floats",
                 Type { set: true, base, .. } if base == "bool" => continue,
                 Type { set: true, .. } => "sets",
                 Type { optional: true, .. } => "optionals",
@@ -106,8 +113,12 @@ impl Reader<'_> {
     ) -> Option<Result<(), String>> {
         let (declared, place) =
             (self.declared.as_mut()?, usize::try_from(arguments.first()?.int().ok()?).ok()?);
-        let own_name = declared.types.get_index(place)?.0;
+        let (own_name, own) = declared.types.get_index(place)?;
         match (name, arguments) {
+            ("quadrille_unsupported", _) => Some(Err(format!(
+                "`{own_name}` is a {}, and only integers and Booleans can be counted",
+                own.base
+            ))),
             ("quadrille_enum", [_, Value::List(names)]) => {
                 let text = |it: &Value| {
                     if let Value::Text(text) = it { Some(text.to_string()) } else { None }

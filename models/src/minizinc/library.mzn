@@ -77,7 +77,7 @@ predicate fzn_if_then_else_partiality(array[int] of var bool: c, array[int] of v
 
 predicate quadrille_output(int: place, array[int] of int: ends, array[int] of set of int: members, array[int] of var int: integers, array[int] of var bool: booleans);
 predicate quadrille_enum(int: place, array[int] of string: names);
-predicate quadrille_floats(int: place, array[int] of int: ends, array[int] of var float: x);
+predicate quadrille_unsupported(int: place);
 
 function array[int] of int: quadrille_ends(set of int: s) = if card(s) = 0 then [1, 0] else [min(s), max(s)] endif;
 function bool: quadrille_is_variable(array[int] of opt $T: x) = false;

@@ -1,6 +1,7 @@
 //! The models' tests, through their public interface.
 
 mod ask;
+mod candidates;
 mod classes;
 mod examples;
 mod explain;

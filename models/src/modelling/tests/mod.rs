@@ -2,7 +2,7 @@
 
 mod random;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::ops::ControlFlow;
 use std::sync::Arc;
 
@@ -15,7 +15,7 @@ use rand::{RngExt, SeedableRng};
 use super::compile::{Tuning, compile};
 use super::{Assignment, ConstraintModel, IntVar};
 use crate::problems::seeded;
-use crate::{Error, Model, Runner};
+use crate::{Candidates, Error, Model, Runner};
 use random::{Function, Source};
 
 struct Case {
@@ -151,15 +151,25 @@ impl Case {
             .unwrap();
         assert_eq!(optima, costs.iter().filter(|&it| *it == costs[0]).count());
 
+        let names = (0..).zip(&self.variables).filter(|it| it.1.1).map(|it| format!("v{}", it.0));
+        let names = Vec::from_iter(names);
+        match runner.candidates(model).unwrap() {
+            None => assert!(solutions.is_empty()),
+            Some(Candidates::Values(values, omitted)) => {
+                for (place, name) in names.iter().enumerate().filter(|it| !omitted.contains(it.1)) {
+                    let own = values.iter().filter(|it| it.variable == *name).map(|it| it.number);
+                    let expected = BTreeSet::from_iter(solutions.keys().map(|it| it[place]));
+                    assert_eq!(BTreeSet::from_iter(own), expected);
+                }
+            }
+            Some(other) => panic!("{other:?}"),
+        }
         match runner.marginals(model) {
             Err(error) => {
                 assert!(model.projection().is_some() && error.to_string().contains("hidden"))
             }
             Ok(usage) => {
                 let variables = model.variables().unwrap();
-                let names =
-                    (0..).zip(&self.variables).filter(|it| it.1.1).map(|it| format!("v{}", it.0));
-                let names = Vec::from_iter(names);
                 for value in variables.values.iter().filter(|it| it.options.is_some()) {
                     let place =
                         names.iter().position(|it| *it == variables.names[value.variable]).unwrap();
