@@ -85,7 +85,8 @@ Examples:
 
     fn instances(self, quiet: bool) -> Result<Instances<ConstraintModel>, Failure> {
         let is = |file: &PathBuf, kinds: &[&str]| {
-            file.extension().is_some_and(|it| kinds.iter().any(|kind| it == *kind))
+            file.extension()
+                .is_some_and(|it| kinds.iter().any(|kind| it.eq_ignore_ascii_case(kind)))
         };
         if let ([file], []) = (&self.files[..], &self.definitions[..])
             && is(file, &["fzn"])

@@ -18,7 +18,6 @@ const CONSTRAINTS: [&str; 36] = [
     "lex_lesseq([x[0], x[1], x[2]], [x[2], x[3]])",
     "lex_less([x[0] > 1, p], [x[1] > 1, x[2] > 0, true])",
     "count(x, 2) <= x[0]",
-    "nvalue(x) = 2",
     "increasing(x)",
     "x[x[0]] * x[1] - abs(x[2] - 2) = max(x) div 2",
     "if x[0] > 1 then x[1] elseif x[0] = 1 then x[2] + 1 else 3 endif = x[3]",
@@ -26,6 +25,7 @@ const CONSTRAINTS: [&str; 36] = [
     "xorall(e in x)(e > 1)",
     "pow(x[0], 2) > x[1]",
     "",
+    "nvalue(x) = 2",
     "circuit(x)",
     "subcircuit(x)",
     "inverse(x, x)",
@@ -128,6 +128,31 @@ fn every_declared_variable_is_visible_under_its_own_name() {
         text(&run(folder.path(), model, "marginals").stdout)
             .contains("24\tgrid[light,1] = light\n12\t(2 in s) = false\n")
     );
+}
+
+#[test]
+#[ignore = "needs minizinc"]
+fn a_file_is_read_however_it_was_saved() {
+    let folder = tempfile::tempdir().unwrap();
+    fs::write(folder.path().join("part.mzn"), "var 1..5: x;").unwrap();
+    let count = |name: &str, bytes: &[u8]| {
+        let file = folder.path().join(name);
+        fs::write(&file, bytes).unwrap();
+        quadrille("minizinc count").arg(file).output().unwrap()
+    };
+    let model = "include \"part.mzn\"; % a comment\nconstraint x > 2;\n";
+    let marked = format!("\u{feff}{model}");
+    for (name, bytes) in [
+        ("mac.mzn", model.replace('\n', "\r").into_bytes()),
+        ("wide.mzn", marked.encode_utf16().flat_map(u16::to_le_bytes).collect()),
+        ("marked.mzn", marked.into_bytes()),
+        ("CAPITALS.MZN", model.into()),
+    ] {
+        assert_eq!(text(&count(name, &bytes).stdout), "3\n", "{name}");
+    }
+    let place = format!("{}:2", folder.path().join("wrong.mzn").display());
+    assert!(text(&count("wrong.mzn", b"%\rconstraint y;").stderr).contains(&place));
+    assert!(text(&count("empty.mzn", b"\n").stderr).contains("empty.mzn: it is empty"));
 }
 
 #[test]

@@ -80,9 +80,11 @@ impl Declared {
                 Type { optional: true, .. } => "optionals",
                 _ => "values",
             };
+            // Only the type is asked about. MiniZinc 2.6 can crash if a condition has a variable in it.
+            let none = format!("[quadrille_e | quadrille_i in 1..0, quadrille_e in {all}]");
             let _ = writeln!(
                 text,
-                "constraint if quadrille_is_variable({all}) then quadrille_{kind}({place}, {ranges}[], {all}) endif;"
+                "constraint if quadrille_is_variable({none}) then quadrille_{kind}({place}, {ranges}[], {all}) endif;"
             );
             enums.extend(
                 own.dims
@@ -93,8 +95,10 @@ impl Declared {
             );
         }
         for (place, name) in enums {
-            let _ =
-                writeln!(text, "constraint quadrille_enum({place}, [show(e) | e in '{name}']);");
+            let _ = writeln!(
+                text,
+                "constraint quadrille_enum({place}, [show(quadrille_e) | quadrille_e in '{name}']);"
+            );
         }
         text
     }

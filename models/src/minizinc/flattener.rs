@@ -9,6 +9,7 @@ use std::process::{Command, Output, Stdio};
 use super::declarations::Declared;
 use super::library;
 use super::reader::{Reader, read_text};
+use super::sources::Sources;
 use crate::modelling::ConstraintModel;
 
 /// A model that MiniZinc has flattened.
@@ -31,6 +32,9 @@ pub enum FlattenError {
          install it, as with `apt install minizinc`, or from minizinc.org"
     )]
     NoMiniZinc,
+    /// One of the files cannot be read, for this cause.
+    #[error("{}: {}", .0.display(), .1)]
+    File(PathBuf, String),
     /// MiniZinc has refused the model, in these lines.
     #[error("{0}")]
     MiniZinc(String),
@@ -48,33 +52,31 @@ pub fn flatten(files: &[PathBuf], definitions: &[String]) -> Result<Flattened, F
     let folder = tempfile::tempdir()?;
     let configuration = library::register(folder.path(), Path::new("quadrille"))?;
     let mut arguments = vec![OsString::from("--solver"), configuration.into()];
-    // A leading `./` keeps a file's name from being read as a flag.
-    let as_file = |it: &PathBuf| {
-        if it.to_string_lossy().starts_with('-') { Path::new(".").join(it) } else { it.clone() }
-    };
-    arguments.extend(files.iter().map(as_file).map(OsString::from));
+    let sources = Sources::new(files, folder.path())?;
+    arguments.extend_from_slice(&sources.arguments);
     arguments.extend(definitions.iter().flat_map(|it| ["-D".into(), it.into()]));
 
-    let types = run(Command::new("minizinc").arg("--model-types-only").args(&arguments))?;
+    let types = run(Command::new("minizinc").arg("--model-types-only").args(&arguments), &sources)?;
     let declared = Declared::new(&types.stdout).map_err(io::Error::from)?;
     let [extra, flat] = ["quadrille-visible.mzn", "flat.fzn"].map(|it| folder.path().join(it));
     fs::write(&extra, declared.constraints())?;
     // Compressing chains of implications loses solutions in MiniZinc 2.6.
     let flags = ["--compile", "--no-chain-compression", "--keep-paths", "--no-output-ozn", "--fzn"];
-    let said = run(Command::new("minizinc").args(flags).arg(&flat).args(&arguments).arg(extra))?;
+    let said =
+        run(Command::new("minizinc").args(flags).arg(&flat).args(&arguments).arg(extra), &sources)?;
 
     let text =
         read_text(File::open(flat)?).map_err(|it| FlattenError::Unsupported(it.to_string()))?;
     let model =
         Reader::of_model(declared).read(&text).map_err(|it| FlattenError::Unsupported(it.1))?;
-    Ok(Flattened { model, remarks: remarks(&said) })
+    Ok(Flattened { model, remarks: remarks(&said, &sources) })
 }
 
-fn run(command: &mut Command) -> Result<Output, FlattenError> {
+fn run(command: &mut Command, sources: &Sources) -> Result<Output, FlattenError> {
     match command.stdin(Stdio::null()).output() {
         Err(error) if error.kind() == ErrorKind::NotFound => Err(FlattenError::NoMiniZinc),
         Ok(output) if !output.status.success() => {
-            Err(FlattenError::MiniZinc(match remarks(&output) {
+            Err(FlattenError::MiniZinc(match remarks(&output, sources) {
                 said if said.is_empty() => format!("it ended with {}", output.status),
                 said => said,
             }))
@@ -83,6 +85,8 @@ fn run(command: &mut Command) -> Result<Output, FlattenError> {
     }
 }
 
-fn remarks(output: &Output) -> String {
-    String::from_utf8_lossy(&[&output.stdout[..], &output.stderr].concat()).trim().into()
+fn remarks(output: &Output, sources: &Sources) -> String {
+    sources.naming_originals(
+        String::from_utf8_lossy(&[&output.stdout[..], &output.stderr].concat()).trim().into(),
+    )
 }

@@ -21,6 +21,7 @@ mod library;
 mod origin;
 mod protocol;
 mod reader;
+mod sources;
 mod syntax;
 
 pub use flattener::{FlattenError, Flattened, flatten};
