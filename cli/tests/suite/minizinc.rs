@@ -68,6 +68,7 @@ fn flatzinc_needs_no_other_program_and_minizinc_says_what_it_needs() {
     let flat = "var 1..2: x :: output_var; var bool: p;\narray [1..1] of var bool: q :: output_array([1..1]) = [p];
         constraint int_eq_reif(x, 2, p); solve maximize x;";
     fs::write(folder.path().join("a.fzn"), flat).unwrap();
+    fs::write(folder.path().join("a.mzn"), "var bool: p;").unwrap();
     let run = |arguments: &str| {
         quadrille(arguments).env("PATH", "").current_dir(&folder).output().unwrap()
     };
@@ -153,6 +154,14 @@ fn a_file_is_read_however_it_was_saved() {
     let place = format!("{}:2", folder.path().join("wrong.mzn").display());
     assert!(text(&count("wrong.mzn", b"%\rconstraint y;").stderr).contains(&place));
     assert!(text(&count("empty.mzn", b"\n").stderr).contains("empty.mzn: it is empty"));
+}
+
+#[test]
+#[ignore = "needs minizinc"]
+fn nothing_is_left_beside_a_model() {
+    let folder = tempfile::tempdir().unwrap();
+    assert_eq!(text(&run(folder.path(), "var 1..3: x;", "count").stdout), "3\n");
+    assert_eq!(fs::read_dir(&folder).unwrap().count(), 1);
 }
 
 #[test]

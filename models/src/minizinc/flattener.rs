@@ -58,8 +58,11 @@ pub fn flatten(files: &[PathBuf], definitions: &[String]) -> Result<Flattened, F
 
     let types = run(Command::new("minizinc").arg("--model-types-only").args(&arguments), &sources)?;
     let declared = Declared::new(&types.stdout).map_err(io::Error::from)?;
-    let [extra, flat] = ["quadrille-visible.mzn", "flat.fzn"].map(|it| folder.path().join(it));
+    let [extra, flat, paths] =
+        ["quadrille-visible.mzn", "flat.fzn", "flat.paths"].map(|it| folder.path().join(it));
     fs::write(&extra, declared.constraints())?;
+    // This file would otherwise be left beside the model.
+    arguments.extend(["--output-paths-to-file".into(), paths.into()]);
     // Compressing chains of implications loses solutions in MiniZinc 2.6.
     let flags = ["--compile", "--no-chain-compression", "--keep-paths", "--no-output-ozn", "--fzn"];
     let said =
