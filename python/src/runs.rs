@@ -21,7 +21,7 @@ const EAGER: Duration = Duration::from_micros(150);
 /// As much as a main thread usually has.
 const STACK_BYTES: usize = 8 << 20;
 
-/// The keywords of a question, in the order of `_keywords` in `questions.py`.
+/// The keywords of a question, in the order of `_keywords` in `_questions.py`.
 #[derive(Debug, FromPyObject)]
 pub struct Keywords(usize, Option<f64>, Option<u64>, Option<Py<PyAny>>, Vec<u32>, Vec<u32>);
 

@@ -41,7 +41,7 @@ pub fn table(peer: &Path, arguments: &Arguments, scratch: &Path) -> Outcome {
             let other = other.ok_or(format!("{line}: MiniZinc fails for the peer"))?;
 
             let mut command = quadrille(["minizinc", verb, "--threads", "1", "--quiet"]);
-            let run = best_run(command.arg(&own), &own, arguments, scratch)?;
+            let run = Run::best_of(arguments.runs, command.arg(&own), &own, CAP, scratch)?;
             let answer = run.output.as_deref().map(|output| match output.lines().next() {
                 Some(line) if line.starts_with("error") => "refused",
                 Some("none") => "0",
@@ -50,7 +50,7 @@ pub fn table(peer: &Path, arguments: &Arguments, scratch: &Path) -> Outcome {
             });
             let mut command = Command::new(peer);
             command.args((verb == "count").then_some("-a")).arg("-s").arg(&other);
-            let theirs = best_run(&mut command, &other, arguments, scratch)?;
+            let theirs = Run::best_of(arguments.runs, &mut command, &other, CAP, scratch)?;
             let count = theirs
                 .output
                 .as_deref()
@@ -80,19 +80,4 @@ pub fn table(peer: &Path, arguments: &Arguments, scratch: &Path) -> Outcome {
     let mean = logarithms.iter().sum::<f64>() / logarithms.len() as f64;
     println!("| geometric mean of {} | | | | {:.2}x |", logarithms.len(), mean.exp());
     Ok(())
-}
-
-fn best_run(
-    command: &mut Command,
-    input: &Path,
-    arguments: &Arguments,
-    scratch: &Path,
-) -> Outcome<Run> {
-    let mut best: Option<Run> = None;
-    for runs in 0..arguments.runs {
-        if best.as_ref().is_none_or(|run| f64::from(runs) * run.seconds < 3.0) {
-            Run::improve(&mut best, Run::of(command, input, CAP, scratch)?);
-        }
-    }
-    Ok(best.ok_or("there was no run")?)
 }

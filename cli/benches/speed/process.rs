@@ -26,6 +26,23 @@ pub struct Run {
 }
 
 impl Run {
+    /// The best of so many runs, or of fewer once they have had three seconds.
+    pub fn best_of(
+        runs: u32,
+        command: &mut Command,
+        input: &Path,
+        cap: Duration,
+        scratch: &Path,
+    ) -> Outcome<Self> {
+        let mut best: Option<Self> = None;
+        for done in 0..runs {
+            if best.as_ref().is_none_or(|run| f64::from(done) * run.seconds < 3.0) {
+                Self::improve(&mut best, Self::of(command, input, cap, scratch)?);
+            }
+        }
+        Ok(best.ok_or("there was no run")?)
+    }
+
     /// Runs a program on an input, for at most `patience`.
     pub fn of(
         command: &mut Command,

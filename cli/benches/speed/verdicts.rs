@@ -8,8 +8,6 @@ use crate::process::{Run, quadrille};
 use crate::{Arguments, Outcome};
 
 const CAP: Duration = Duration::from_secs(90);
-/// The seconds after which Quadrille gets no further run on an input.
-const ENOUGH: f64 = 3.0;
 /// The peer's times leave out its start and its reading, so they are given these seconds for ours.
 const START: f64 = 0.01;
 
@@ -22,13 +20,8 @@ pub fn table(peer: &Path, arguments: &Arguments, scratch: &Path) -> Outcome {
         let name = file.file_stem().unwrap_or_default().display();
         let model = file.extension().filter(|&it| it == "survo").map(|_| "survo");
         let mut command = quadrille(model.into_iter().chain([&*arguments.verb, "--threads", "1"]));
-        let mut best: Option<Run> = None;
-        for runs in 0..arguments.runs {
-            if best.as_ref().is_none_or(|run| f64::from(runs) * run.seconds < ENOUGH) {
-                Run::improve(&mut best, Run::of(&mut command, file, CAP, scratch)?);
-            }
-        }
-        let Run { seconds, megabytes, output } = best.ok_or("there was no run")?;
+        let Run { seconds, megabytes, output } =
+            Run::best_of(arguments.runs, &mut command, file, CAP, scratch)?;
         let verdict = output.as_deref().and_then(|it| it.lines().next()).unwrap_or("stopped");
         print!("| {name} | {verdict} | {megabytes:.0} | {seconds:.3} |");
 

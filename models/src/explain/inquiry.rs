@@ -8,7 +8,7 @@ use std::time::Duration;
 use quadrille_engine::{Budget, Limits, OptionId, Problem, Solution, Solver, Stop, Subproblem};
 
 use super::subject::Subject;
-use crate::model::{Projection, Variables};
+use crate::model::Variables;
 use crate::runner::{first_turn, narrowed};
 use crate::search::nested;
 use crate::{Cell, Error, Table};
@@ -215,17 +215,18 @@ impl<'a> Inquiry<'a> {
             if fault.is_some() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
         };
         let is_all = match is_in_series {
-            false if let Some(Projection { items, .. }) = puzzle.projection() => {
-                nested::some_projected(
+            false => {
+                let visible = puzzle.projection().map(|it| it.items);
+                nested::some(
                     &self.budget,
-                    (problem, &items),
+                    problem,
                     subproblem,
+                    visible.as_deref(),
                     most,
                     nodes,
                     visit,
                 )
             }
-            false => nested::some(&self.budget, problem, subproblem, most, nodes, visit),
             true => match nested::solve_assuming(&self.budget, &mut self.solver, subproblem, nodes)
             {
                 Ok(found) => Ok(found.map(&mut visit).is_none()),

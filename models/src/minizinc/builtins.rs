@@ -98,7 +98,6 @@ impl<'a> Reader<'a> {
         let linear = |coefficients, sums| Relation::Linear { coefficients, sums };
         let list = |values: &[&Value]| Value::List(values.iter().copied().cloned().collect());
         let ones = |values: &Value| values.list().map(|it| vec![1; it.len()]);
-        let at_least = |least| Domain::range(least, i64::MAX);
         let comparison = |kind: &str| {
             let own = name.strip_prefix("int_").or(name.strip_prefix("bool_"));
             differences(own?.strip_prefix(kind)?)
@@ -121,11 +120,11 @@ impl<'a> Reader<'a> {
                 (linear(vec![1, 1, -1], Domain::single(0)), list(&[a, b, c]))
             }
             ("set_in", [a, set]) => (linear(vec![1], set.set()?), list(&[a])),
-            ("bool_or", [a, b]) => (linear(vec![1, 1], at_least(1)), list(&[a, b])),
-            ("bool_and", [a, b]) => (linear(vec![1, 1], at_least(2)), list(&[a, b])),
-            ("array_bool_or", [all]) => (linear(ones(all)?, at_least(1)), all.clone()),
+            ("bool_or", [a, b]) => (linear(vec![1, 1], Domain::at_least(1)), list(&[a, b])),
+            ("bool_and", [a, b]) => (linear(vec![1, 1], Domain::at_least(2)), list(&[a, b])),
+            ("array_bool_or", [all]) => (linear(ones(all)?, Domain::at_least(1)), all.clone()),
             ("array_bool_and", [all]) => {
-                (linear(ones(all)?, at_least(all.list()?.len() as i64)), all.clone())
+                (linear(ones(all)?, Domain::at_least(all.list()?.len() as i64)), all.clone())
             }
             ("array_bool_xor", [all]) => {
                 let parity = [(0, 0, 0), (0, 1, 1), (1, 0, 1), (1, 1, 0)];
@@ -136,7 +135,7 @@ impl<'a> Reader<'a> {
             }
             ("bool_clause", [plain, negated]) => {
                 let factors = [ones(plain)?, vec![-1; negated.list()?.len()]].concat();
-                let sums = at_least(1 - negated.list()?.len() as i64);
+                let sums = Domain::at_least(1 - negated.list()?.len() as i64);
                 (
                     linear(factors, sums),
                     Value::List([plain.list()?, negated.list()?].concat().into()),

@@ -71,8 +71,10 @@ impl Variables {
     /// The options that give the variable of some value another.
     pub(crate) fn options_against(&self, value: usize) -> impl Iterator<Item = OptionId> {
         let variable = self.values[value].variable;
-        let others =
-            (0..).zip(&self.values).filter(move |it| it.0 != value && it.1.variable == variable);
+        let first = self.values.partition_point(|it| it.variable < variable);
+        let own =
+            (first..).zip(&self.values[first..]).take_while(move |it| it.1.variable == variable);
+        let others = own.filter(move |it| it.0 != value);
         others.flat_map(|(_, other)| other.options.iter().flatten().copied())
     }
 }

@@ -20,6 +20,10 @@ impl Domain {
         Self::range(value, value)
     }
 
+    pub(crate) fn at_least(least: i64) -> Self {
+        Self::range(least, i64::MAX)
+    }
+
     pub(crate) fn range(least: i64, most: i64) -> Self {
         Self::of_ranges([(least, most)])
     }

@@ -132,11 +132,9 @@ impl<M: Model> Series<'_, M> {
                 let solution =
                     self.solve_variant(&(clues.with_givens)(self.puzzle, givens), runner)?;
                 for (cell, number) in solution.iter().flat_map(|it| (clues.numbers)(it).numbers()) {
-                    found[cell]
-                        .binary_search(&number)
-                        .err()
-                        .into_iter()
-                        .for_each(|at| found[cell].insert(at, number));
+                    if let Err(at) = found[cell].binary_search(&number) {
+                        found[cell].insert(at, number);
+                    }
                 }
             }
         }

@@ -79,6 +79,7 @@ impl<M: Model> Runner<M> {
                     &whole,
                     problem,
                     &puzzle.clues(),
+                    None,
                     wanted,
                     nodes / ENGINE_SHARE,
                     |found| {

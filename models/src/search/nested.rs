@@ -22,40 +22,22 @@ pub(crate) fn for_each<T>(
     visit: impl FnMut(Solution) -> ControlFlow<()> + Send,
 ) -> Option<Stop> {
     let settings = budget.settings_left().solution_limit(most);
-    run(budget, problem, &Subproblem::new(), settings, visit)
+    run(budget, problem, &Subproblem::new(), None, settings, visit)
 }
 
 /// Visits up to `most` solutions, or those that so many nodes find. Says whether they are all.
+/// With `visible` items, it is under projection on those.
 pub(crate) fn some<T>(
     budget: &Budget,
     problem: &Problem<T>,
     subproblem: &Subproblem,
+    visible: Option<&[ItemId]>,
     most: u64,
     nodes: u64,
     visit: impl FnMut(Solution) -> ControlFlow<()> + Send,
 ) -> Result<bool, Stop> {
     let settings = settings_within(budget, nodes).solution_limit(most);
-    is_all(budget, run(budget, problem, subproblem, settings, visit))
-}
-
-/// The same under projection on some items.
-pub(crate) fn some_projected(
-    budget: &Budget,
-    (problem, visible): (&Problem, &[ItemId]),
-    subproblem: &Subproblem,
-    most: u64,
-    nodes: u64,
-    visit: impl FnMut(Solution) -> ControlFlow<()> + Send,
-) -> Result<bool, Stop> {
-    let settings = settings_within(budget, nodes).solution_limit(most);
-    let mut solver = solver(problem, subproblem, settings).projected(visible);
-    let stop = solver.for_each(visit).stop();
-    budget.add(solver.stats());
-    is_all(budget, stop)
-}
-
-fn is_all(budget: &Budget, stop: Option<Stop>) -> Result<bool, Stop> {
-    match stop {
+    match run(budget, problem, subproblem, visible, settings, visit) {
         None => Ok(true),
         Some(Stop::SolutionLimit) => Ok(false),
         Some(Stop::NodeLimit) => budget.spend(0).map(|()| false),
@@ -79,7 +61,7 @@ pub(crate) fn solve_assuming(
 /// Whether there is a solution, if so many nodes can tell.
 pub(crate) fn exists(budget: &Budget, problem: &Problem, nodes: u64) -> Result<Option<bool>, Stop> {
     let mut exists = false;
-    let is_all = some(budget, problem, &Subproblem::new(), 1, nodes, |_| {
+    let is_all = some(budget, problem, &Subproblem::new(), None, 1, nodes, |_| {
         exists = true;
         ControlFlow::Continue(())
     })?;
@@ -127,7 +109,7 @@ fn first_with<T>(
     settings: Settings,
 ) -> Result<Option<Solution>, Stop> {
     let mut found = None;
-    let stop = run(budget, problem, subproblem, settings.solution_limit(1), |solution| {
+    let stop = run(budget, problem, subproblem, None, settings.solution_limit(1), |solution| {
         found = Some(solution);
         ControlFlow::Continue(())
     });
@@ -138,17 +120,19 @@ fn run<T>(
     budget: &Budget,
     problem: &Problem<T>,
     subproblem: &Subproblem,
+    visible: Option<&[ItemId]>,
     settings: Settings,
     visit: impl FnMut(Solution) -> ControlFlow<()> + Send,
 ) -> Option<Stop> {
-    let mut solver = solver(problem, subproblem, settings);
-    let stop = solver.for_each(visit).stop();
-    budget.add(solver.stats());
-    stop
-}
-
-fn solver<T>(problem: &Problem<T>, subproblem: &Subproblem, settings: Settings) -> Solver {
     let mut solver = Solver::with_settings(problem, settings);
     solver.restrict(subproblem).expect("the subproblem is this problem's");
-    solver
+    let (count, stats) = match visible {
+        Some(items) => {
+            let mut solver = solver.projected(items);
+            (solver.for_each(visit), solver.stats())
+        }
+        None => (solver.for_each(visit), solver.stats()),
+    };
+    budget.add(stats);
+    count.stop()
 }

@@ -18,10 +18,7 @@ type Narrowing = Vec<(Var, Domain)>;
 
 impl Compiler<'_> {
     pub(super) fn propagate_bounds(&mut self) -> Step {
-        let mut users = vec![Vec::new(); self.network.variables.len()];
-        for (place, constraint) in self.pending.iter().enumerate() {
-            constraint.variables().for_each(|variable| users[variable].push(place));
-        }
+        let mut users = self.pending_by_variable();
         let mut waiting = VecDeque::from_iter(0..self.pending.len());
         let (mut is_waiting, mut visits) = (vec![true; waiting.len()], vec![0; waiting.len()]);
         while let Some(place) = waiting.pop_front() {

@@ -7,7 +7,6 @@ use smallvec::SmallVec;
 
 use super::diagram::Diagram;
 use super::frontier::{MAX_WIDTH, Sides, frontiers, members_by_junction, narrow_order};
-use super::presolve::at_least;
 use super::{Compiler, Step};
 use crate::modelling::domain::Domain;
 use crate::modelling::flat::{Terms, Var};
@@ -110,8 +109,10 @@ impl Compiler<'_> {
         let members = members_by_junction(junctions);
         let (mut reached, mut any_before) = (Vec::new(), self.network.variable(Domain::single(0)));
         for &member in scope {
-            reached.push(self.truth_of_sum(vec![(member, 1), (any_before, -1)], at_least(1))?);
-            any_before = self.truth_of_sum(vec![(member, 1), (any_before, 1)], at_least(1))?;
+            reached
+                .push(self.truth_of_sum(vec![(member, 1), (any_before, -1)], Domain::at_least(1))?);
+            any_before =
+                self.truth_of_sum(vec![(member, 1), (any_before, 1)], Domain::at_least(1))?;
         }
         for _ in 0..steps {
             let mut further = Vec::new();
@@ -121,15 +122,19 @@ impl Compiler<'_> {
                 );
                 let is_near = self.truth_of_sum(
                     near.iter().map(|&&it| (reached[it], 1)).collect(),
-                    at_least(1),
+                    Domain::at_least(1),
                 )?;
-                further.push(self.truth_of_sum(vec![(member, 1), (is_near, 1)], at_least(2))?);
+                further
+                    .push(self.truth_of_sum(vec![(member, 1), (is_near, 1)], Domain::at_least(2))?);
             }
             reached = further;
         }
         let mut missed = Terms::new();
         for (&member, reached) in scope.iter().zip(reached) {
-            missed.push((self.truth_of_sum(vec![(member, 1), (reached, -1)], at_least(1))?, 1));
+            missed.push((
+                self.truth_of_sum(vec![(member, 1), (reached, -1)], Domain::at_least(1))?,
+                1,
+            ));
         }
         self.require_sum(missed, Domain::single(0), truth)
     }

@@ -1,6 +1,5 @@
 //! Arithmetic, elements and predicates: tables of all that their operands can give.
 
-use super::presolve::at_least;
 use super::{Compiler, Step, Table};
 use crate::modelling::domain::Domain;
 use crate::modelling::flat::{Constraint, Terms, Var};
@@ -43,7 +42,11 @@ impl Compiler<'_> {
                         let is_picked =
                             self.truth_of_sum(vec![(*index, 1)], Domain::single(position))?;
                         let is_equal = self.truth_of_sum(terms, Domain::single(0))?;
-                        self.require_sum(vec![(is_equal, 1), (is_picked, -1)], at_least(0), None)?;
+                        self.require_sum(
+                            vec![(is_equal, 1), (is_picked, -1)],
+                            Domain::at_least(0),
+                            None,
+                        )?;
                     }
                 }
                 _ => self.pending.push(constraint.clone()),
@@ -56,8 +59,8 @@ impl Compiler<'_> {
     fn require_least_is_zero(&mut self, sums: Vec<Terms>) -> Step {
         let mut positives = Terms::new();
         for terms in sums {
-            self.require_sum(terms.clone(), at_least(0), None)?;
-            positives.push((self.truth_of_sum(terms, at_least(1))?, 1));
+            self.require_sum(terms.clone(), Domain::at_least(0), None)?;
+            positives.push((self.truth_of_sum(terms, Domain::at_least(1))?, 1));
         }
         let all_but_one = Domain::range(0, positives.len() as i64 - 1);
         self.require_sum(positives, all_but_one, None)

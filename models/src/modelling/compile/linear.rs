@@ -3,7 +3,6 @@
 use num_integer::Integer;
 
 use super::network::Count;
-use super::presolve::at_least;
 use super::{Compiler, Halt, Step};
 use crate::modelling::domain::{Domain, MAX_MAGNITUDE};
 use crate::modelling::flat::{Constraint, Terms, Var};
@@ -203,7 +202,7 @@ impl Compiler<'_> {
         clauses.extend(any.map(|(it, factor)| vec![(it, -factor), (truth, own.1 * scale)]));
         clauses.into_iter().try_for_each(|terms| {
             let least = self.bounds_of(&terms).0;
-            self.require_sum(terms, at_least(least + 1), None)
+            self.require_sum(terms, Domain::at_least(least + 1), None)
         })
     }
 

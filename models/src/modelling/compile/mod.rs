@@ -218,6 +218,15 @@ impl Compiler<'_> {
         self.require_sum(terms, sums, Some(truth)).map(|()| truth)
     }
 
+    /// For each variable, the places of the pending constraints that have it.
+    fn pending_by_variable(&self) -> Vec<Vec<usize>> {
+        let mut users = vec![Vec::new(); self.network.variables.len()];
+        for (place, constraint) in self.pending.iter().enumerate() {
+            constraint.variables().for_each(|variable| users[variable].push(place));
+        }
+        users
+    }
+
     fn name_rule(&self) -> &str {
         self.rule.map_or("all its variables", |rule| &self.model.rules[rule])
     }

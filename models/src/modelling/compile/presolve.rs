@@ -6,7 +6,6 @@ use foldhash::HashMap;
 
 use super::linear::Sum;
 use super::{Compiler, Halt, Recovery, Step};
-use crate::modelling::domain::Domain;
 use crate::modelling::flat::{Constraint, Var};
 use crate::modelling::relation::Relation;
 
@@ -104,10 +103,7 @@ impl Compiler<'_> {
     /// Takes out each variable that is only there to be the total of one sum. Its domain becomes a
     /// condition on that sum, and its cost goes to the terms.
     fn eliminate_totals(&mut self) -> Step {
-        let mut users = vec![Vec::new(); self.network.variables.len()];
-        for (place, constraint) in self.pending.iter().enumerate() {
-            constraint.variables().for_each(|variable| users[variable].push(place));
-        }
+        let mut users = self.pending_by_variable();
         let mut is_gone = vec![false; self.pending.len()];
         let mut waiting = Vec::from_iter(0..users.len());
         waiting.sort_by_key(|&it| self.network.domain(it).size());
@@ -177,9 +173,4 @@ impl Compiler<'_> {
         terms.iter().for_each(|it| self.network.variables[it.0].is_needed = true);
         self.recoveries.push(Recovery::Sum { variable, terms, constant });
     }
-}
-
-/// The domain of all integers from one up.
-pub(super) fn at_least(least: i64) -> Domain {
-    Domain::range(least, i64::MAX)
 }
