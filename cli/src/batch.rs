@@ -51,7 +51,7 @@ struct Batch<'a, M: Model> {
 
 /// Asks each puzzle a request's question, and prints the answers.
 pub fn run<M: Model>(request: &Request<M>, mut instances: Instances<M>) -> Result<Status, Failure> {
-    let (printer, runner) = (Printer::new(request.style), request.runner(request.settings.clone()));
+    let (printer, runner) = (Printer::new(request.style), Runner::new(request.settings.clone()));
     let mut batch = Batch { request, printer, runner, answered: 0, failure: None };
     // An answer of any length could outgrow the memory within a trial.
     let is_shared =
@@ -103,8 +103,7 @@ impl<M: Model> Batch<'_, M> {
             );
             chunk
         };
-        let (threads, runner) =
-            (request.settings.thread_count(), || request.runner(settings.clone()));
+        let (threads, runner) = (request.settings.thread_count(), || Runner::new(settings.clone()));
         parallel::map_in_order(threads, chunks, runner, try_round, |chunk| self.print(chunk));
     }
 

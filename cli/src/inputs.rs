@@ -86,6 +86,8 @@ impl Inputs {
             match self.open(path) {
                 (origin, Ok(input)) => {
                     let records = self.format.into_iter().fold(read(input), Records::format);
+                    let is_live = path == Path::new("-") || path.exists() && !path.is_file();
+                    let records = if is_live { records.live() } else { records };
                     Box::new(pick(records, origin, name.map(String::from), self.quiet))
                 }
                 (origin, Err(error)) => Box::new(iter::once(Instance::new(origin, Err(error)))),
@@ -143,6 +145,9 @@ fn looks_like_puzzle(text: &str) -> bool {
     });
     let cells = text.chars().filter(|&c| c.is_ascii_digit() || c == '.').count();
     text.len() > 255
+        || text.contains(['\n', '{']) && !has_extension
+        || text.starts_with('.') && text.contains('~') && !text.contains('/')
+        || text.starts_with("http") && text.contains("://")
         || text.contains(" / ")
         || (cells >= 81 && !has_extension)
         || (!text.contains(['/', '\\'])
@@ -172,10 +177,11 @@ fn pick<M: Send + 'static>(
             (Ok(record), Some(wanted)) => record.name.as_deref() == Some(wanted.trim()),
             _ => true,
         });
-        for (line, note) in records.take_notes().into_iter().filter(|_| !quiet && wanted.is_none())
-        {
+        let own = next.as_ref().and_then(|it| Some(it.as_ref().ok()?.line));
+        let is_told = |note: &(usize, String)| !quiet && (wanted.is_none() || own == Some(note.0));
+        for (line, note) in records.take_notes().into_iter().filter(is_told) {
             let place = Origin { line: Some(line), ..file.clone() };
-            messages::say("note", format_args!("{place}{note}, here and below"));
+            messages::say("note", format_args!("{place}{note}"));
         }
         let first = !std::mem::replace(&mut found, true);
         match next {

@@ -1,7 +1,7 @@
 //! Why a question gets no answer.
 
 use quadrille_engine::{
-    BuildError, CertificateError, CheckpointError, NoSuchOption, Stop, SymmetryError,
+    BuildError, CertificateError, CheckpointError, NoSuchOption, Stop, SymmetryError, Verdict,
 };
 
 /// Why a question about a puzzle got no answer.
@@ -44,3 +44,13 @@ macro_rules! refuse {
     };
 }
 pub(crate) use refuse;
+
+/// What was found for a puzzle with one solution. Any other has no grade.
+pub(crate) fn graded<T>(verdict: Verdict<T>) -> Result<T, Error> {
+    match verdict {
+        Verdict::Unique(found) => Ok(found),
+        Verdict::Unknown(stop) => Err(stop.into()),
+        Verdict::None => refuse!("this puzzle has no solution, so it has no grade"),
+        Verdict::Multiple(..) => refuse!("this puzzle has several solutions, so it has no grade"),
+    }
+}

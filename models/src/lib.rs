@@ -46,7 +46,7 @@ pub use lint::{Finding, Mistake, lint};
 pub use model::{Binding, CellClues, Footprint, Model};
 pub use quadrille_engine as engine;
 pub use reading::{Format, Record, Records};
-pub use runner::{Candidates, Optima, Runner, Stream, Usage};
+pub use runner::{Candidates, NamedOptions, Optima, Runner, Stream, Usage};
 pub use search::SearchResult;
 pub use symmetry::Symmetry;
 

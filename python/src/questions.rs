@@ -169,7 +169,7 @@ impl<M: Forms> Askable for Arc<M> {
     fn candidates(&self, setup: Setup) -> Outcome<Partial<Key>> {
         Ok(match setup.runner().candidates(&**self)? {
             None => Default::default(),
-            Some(Candidates::Cells(table)) => {
+            Some(Candidates::Cells(table, _)) => {
                 let keys = table
                     .iter()
                     .flat_map(|(cell, own)| own.iter().map(move |&it| Key::number(&(cell, it))));

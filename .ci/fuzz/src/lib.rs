@@ -33,6 +33,7 @@ pub fn check_problem(read: Result<Problem, ReadError>) {
 
 /// A search gives only solutions that keep the rules, and they can be drawn.
 pub fn check_puzzle<M: Model>(puzzle: &M) {
+    quadrille_models::drawing::svg_sheet([("", puzzle.draw_unsolved().as_ref())]);
     match Runner::new(short_search()).verdict(puzzle) {
         Ok(verdict) => drop(verdict.map(|solution| puzzle.draw(&solution).text(false))),
         Err(error) => assert!(matches!(error, Error::Invalid(_)), "{error}"),

@@ -18,6 +18,7 @@ mod regression;
 mod sudoku;
 mod survo;
 mod tasks;
+mod variants;
 mod verdicts;
 
 use std::path::PathBuf;
@@ -55,6 +56,12 @@ struct Arguments {
     /// A program that counts each Sudoku's solutions up to its argument, as tdoku's example does
     #[arg(long, value_name = "PATH", requires = "sudoku")]
     tdoku: Option<PathBuf>,
+    /// Time Sudoku variants: the files given have a `#name` before each
+    #[arg(long, requires = "inputs", conflicts_with = "sudoku")]
+    variants: bool,
+    /// A program that runs Interactive Sudoku Solver on a file, and prints the verdict and its own seconds
+    #[arg(long, value_name = "PATH", requires = "variants")]
+    iss: Option<PathBuf>,
     /// An earlier build of Quadrille, to set beside this one in place of the `dlx` crate
     #[arg(long, value_name = "PATH")]
     earlier: Option<PathBuf>,
@@ -144,6 +151,9 @@ fn run(arguments: &Arguments) -> Outcome {
     let scratch = tempfile::tempdir()?;
     if arguments.sudoku {
         return sudoku::tables(arguments, scratch.path());
+    }
+    if arguments.variants {
+        return variants::tables(arguments, scratch.path());
     }
     if let Some(earlier) = arguments.earlier.as_ref().filter(|_| arguments.reading) {
         return reading::table(earlier, arguments, scratch.path());

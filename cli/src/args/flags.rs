@@ -7,9 +7,9 @@ use std::time::Duration;
 
 use clap::{Args, ValueEnum};
 use quadrille_engine::{
-    Backend, CheckpointError, Instructions, Learning, LongRun, Memo, OptionId, Orbits, Settings,
-    Shard, Subproblem,
+    Backend, CheckpointError, Instructions, Learning, LongRun, Memo, Orbits, Settings, Shard,
 };
+use quadrille_models::NamedOptions;
 
 use super::values;
 use crate::inputs::Inputs;
@@ -22,6 +22,12 @@ pub struct OutputFlags {
     /// The form of the output [default: text on a terminal, else line]
     #[arg(long, help_heading = "Output")]
     format: Option<OutputFormat>,
+    /// With --format html: the drawings on a page [default: 6]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=100), help_heading = "Output")]
+    per_page: Option<u16>,
+    /// With --format html: the heading of each page
+    #[arg(long, value_name = "TEXT", value_parser = values::text, help_heading = "Output")]
+    title: Option<&'static str>,
     /// Print no progress, warnings or notes
     #[arg(long, help_heading = "Output")]
     quiet: bool,
@@ -33,6 +39,8 @@ impl OutputFlags {
             if std::io::stdout().is_terminal() { OutputFormat::Text } else { OutputFormat::Line };
         Style {
             format: self.format.unwrap_or(usual),
+            per_page: self.per_page,
+            title: self.title,
             quiet: self.quiet,
             stats: false,
             streams: false,
@@ -128,17 +136,19 @@ impl LongRunFlags {
 
 #[derive(Debug, Default, Args)]
 pub struct Restriction {
-    /// Keep only solutions with these options, numbered from 1 as `export` lists them
-    #[arg(long, value_name = "N,...", value_delimiter = ',', value_parser = values::option)]
-    force: Vec<OptionId>,
+    /// Keep only solutions with these options: their numbers from 1 as `export` lists them, or one's items
+    #[arg(long, value_name = "OPTIONS", value_parser = values::options)]
+    force: Vec<String>,
     /// Keep only solutions without these options
-    #[arg(long, value_name = "N,...", value_delimiter = ',', value_parser = values::option)]
-    forbid: Vec<OptionId>,
+    #[arg(long, value_name = "OPTIONS", value_parser = values::options)]
+    forbid: Vec<String>,
 }
 
 impl Restriction {
-    pub fn subproblem(self) -> Subproblem {
-        Subproblem::new().force(self.force).forbid(self.forbid)
+    /// None if it has no option.
+    pub fn options(self) -> Option<NamedOptions> {
+        let Self { force: forced, forbid: forbidden } = self;
+        (!forced.is_empty() || !forbidden.is_empty()).then_some(NamedOptions { forced, forbidden })
     }
 }
 

@@ -70,6 +70,7 @@ pub struct LatinArgs {
 
 impl Puzzles for LatinArgs {
     type Model = Latin;
+    const HAS_CELLS: bool = true;
     const EXAMPLES: &str = "\
 Examples:
   quadrille latin count --size 5

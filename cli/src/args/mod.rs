@@ -142,6 +142,25 @@ pub enum Verb<P: Puzzles> {
         #[command(flatten)]
         certify: Certify,
     },
+    /// Print what occurs in at least one solution, without counting
+    #[command(after_help = P::EXAMPLES)]
+    Candidates {
+        #[command(flatten)]
+        asked: Asked<P>,
+    },
+    /// Print the puzzle itself, unsolved, with its name and rules
+    #[command(after_help = P::EXAMPLES)]
+    Draw {
+        #[command(flatten)]
+        puzzles: P,
+        /// Add a Sudoku's level, or a Survo puzzle's stars
+        #[arg(long)]
+        graded: bool,
+        #[command(flatten)]
+        show: OutputFlags,
+        #[command(flatten)]
+        search: SearchFlags,
+    },
     /// Say why there is no solution, where solutions differ, or which clues are not needed
     #[command(after_help = P::EXAMPLES)]
     Explain {

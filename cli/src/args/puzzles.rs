@@ -29,6 +29,8 @@ pub trait Puzzles: Args {
     const EXAMPLES: &str;
     /// Whether the model draws heat maps.
     const HAS_BOARD: bool = true;
+    /// Whether its puzzles have numbers in cells.
+    const HAS_CELLS: bool = false;
 
     fn instances(self, quiet: bool) -> Result<Instances<Self::Model>, Failure>;
 }
@@ -120,6 +122,7 @@ pub struct KingsArgs {
 
 impl Puzzles for KingsArgs {
     type Model = Kings;
+    const HAS_CELLS: bool = true;
     const EXAMPLES: &str = "\
 A board is written as a Sudoku is: `.` is free, `x` is barred, `2` is a king of layer 2.
 

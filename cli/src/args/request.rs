@@ -2,9 +2,9 @@
 
 use std::path::PathBuf;
 
-use quadrille_engine::{Settings, Subproblem};
+use quadrille_engine::Settings;
 use quadrille_models::ask::{Answer, AnswerSink, Length, Profile, Question};
-use quadrille_models::{Model, Runner};
+use quadrille_models::{Model, NamedOptions, Runner};
 
 use super::LongRunFlags;
 use crate::inputs::Instance;
@@ -23,7 +23,7 @@ pub struct Request<M> {
     pub certifying: Option<Certifying<M>>,
     pub profile: Profile,
     pub settings: Settings,
-    pub restriction: Subproblem,
+    pub restriction: Option<NamedOptions>,
     pub style: Style,
     /// Present for a count, which has something to print even if a signal ends it.
     pub count: Option<LongRunFlags>,
@@ -35,14 +35,10 @@ impl<M: Model> Request<M> {
         style: Style,
         settings: Settings,
     ) -> Result<Self, Failure> {
-        let (profile, restriction) = (question.profile(), Subproblem::new());
+        let (profile, restriction) = (question.profile(), None);
         let style = Style { streams: profile.length != Length::One, ..style };
         let style = if profile.is_drawn { style } else { style.without_picture()? };
         Ok(Self { question, certifying: None, profile, settings, restriction, style, count: None })
-    }
-
-    pub fn runner(&self, settings: Settings) -> Runner<M> {
-        Runner::new(settings).restricted(self.restriction.clone())
     }
 
     /// Sends all that there is to say of one puzzle.
@@ -59,7 +55,11 @@ impl<M: Model> Request<M> {
             .clone()
             .zip(self.certifying.as_ref())
             .map(|(folder, make)| make(folder));
-        match runner.ask(puzzle, &**own.as_ref().unwrap_or(&self.question), sink) {
+        let restricted =
+            self.restriction.iter().try_for_each(|it| runner.restrict_by_name(puzzle, it));
+        match restricted
+            .and_then(|()| runner.ask(puzzle, &**own.as_ref().unwrap_or(&self.question), sink))
+        {
             Ok(()) => sink.send_all(self.style.stats.then(|| Answer::Stats(runner.stats()))),
             Err(error) => sink.send_all([Answer::error(error)]),
         }

@@ -1,10 +1,11 @@
 //! The arguments of the Sudoku model, and its own verbs.
 
+use std::ops::RangeInclusive;
 use std::path::PathBuf;
 
 use clap::{Args, Subcommand, ValueEnum};
 use quadrille_models::sudoku::{Generator, Level, Pattern, Reader, Rules, Sudoku};
-use quadrille_models::{BoxShape, Symbols};
+use quadrille_models::{BoxShape, Symbols, Table};
 
 use super::flags::{FileFormat, OutputFlags, SearchFlags};
 use super::{LongRunFlags, Puzzles, Verb, values};
@@ -46,10 +47,16 @@ pub enum OwnSudokuVerb {
     },
     /// Print the hardest technique needed: singles, locked, subsets, fish, linear, trials or guesses
     Rate(Searched),
-    /// Print new minimal puzzles that have exactly one solution
+    /// Print new puzzles that have exactly one solution
     Generate(GenerateArgs),
     /// Drop the givens that are not needed, in reading order or as --seed shuffles them
-    Minimize(Searched),
+    Minimize {
+        #[command(flatten)]
+        searched: Searched,
+        /// Keep the givens in a symmetry: half-turn, quarter-turn, mirror, flip, diagonal or all
+        #[arg(long)]
+        symmetry: Option<Pattern>,
+    },
     /// Relabel a full grid and sort its rows; equivalent grids may still differ
     Normalize(Shown),
     /// Print the least equivalent puzzle (minlex), where a blank sorts first
@@ -133,6 +140,12 @@ pub struct GenerateArgs {
     /// Place the givens in a symmetry: half-turn, quarter-turn, mirror, flip, diagonal or all
     #[arg(long, conflicts_with = "full")]
     symmetry: Option<Pattern>,
+    /// Give exactly N digits, or from U to V [default: until none can be dropped]
+    #[arg(long, value_name = "N|U:V", value_parser = values::range, conflicts_with = "full")]
+    givens: Option<RangeInclusive<usize>>,
+    /// Give just the cells that this grid marks with `x` or a digit
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["full", "givens", "symmetry"])]
+    pattern: Option<PathBuf>,
     /// Print full grids in place of puzzles
     #[arg(long)]
     pub full: bool,
@@ -148,14 +161,22 @@ pub struct GenerateArgs {
 }
 
 impl GenerateArgs {
+    /// Whether it asks for puzzles that are minimal.
+    pub fn is_minimal(&self) -> bool {
+        !self.full && self.givens.is_none() && self.pattern.is_none()
+    }
+
     pub fn generator(&self, quiet: bool) -> Result<Generator, Failure> {
-        let (GridArgs { shape, symbols, .. }, rules) = (&self.grid, self.grid.rules(quiet)?);
-        let side = rules.side().or(symbols.as_ref().map(Symbols::count)).unwrap_or(9);
-        let blank = Sudoku::empty(shape.map_or_else(|| BoxShape::for_side(side), Ok)?);
-        let blank =
-            symbols.clone().into_iter().try_fold(blank.with_rules(rules)?, Sudoku::with_symbols)?;
+        let cells = self
+            .pattern
+            .as_ref()
+            .map(|it| Inputs::part(it, quiet, Generator::read_cells))
+            .transpose()?;
+        let blank = self.grid.reader(quiet)?.blank(cells.as_ref().map(Table::rows))?;
         let mut generator = Generator::new(&blank).pattern(self.symmetry.unwrap_or_default());
         generator = self.level.into_iter().fold(generator, Generator::level);
+        generator = self.givens.clone().into_iter().fold(generator, Generator::givens);
+        generator = cells.into_iter().fold(generator, Generator::cells);
         generator = if self.full { generator.full() } else { generator };
         Ok(if self.from_kings { generator.by_kings() } else { generator })
     }
@@ -199,10 +220,13 @@ pub struct GridArgs {
     /// Killer: a cage on each line, as in `15 r1c1 r1c2 r2c1`
     #[arg(long, value_name = "FILE", help_heading = "Variants")]
     cages: Option<PathBuf>,
+    /// Rule lines for every puzzle, as in `thermo r1c1 r1c2`; a puzzle's own follow its grid
+    #[arg(long, value_name = "FILE", help_heading = "Variants")]
+    rules: Option<PathBuf>,
 }
 
 impl GridArgs {
-    fn rules(&self, quiet: bool) -> Result<Rules, Failure> {
+    fn reader(&self, quiet: bool) -> Result<Reader, Failure> {
         type Switch = (bool, fn(Rules) -> Rules);
         let switches: [Switch; 4] = [
             (self.diagonal, Rules::diagonal),
@@ -218,7 +242,11 @@ impl GridArgs {
         if let Some(path) = &self.cages {
             rules = rules.cages(Inputs::part(path, quiet, Rules::read_cages)?);
         }
-        Ok(rules)
+        if let Some(path) = &self.rules {
+            rules = rules.and(Inputs::part(path, quiet, Rules::read)?);
+        }
+        let reader = self.shape.into_iter().fold(Reader::new().rules(rules), Reader::shape);
+        Ok(self.symbols.clone().into_iter().fold(reader, Reader::symbols))
     }
 
     pub fn instances(
@@ -227,21 +255,21 @@ impl GridArgs {
         from: FileFormat,
         quiet: bool,
     ) -> Result<Instances<Sudoku>, Failure> {
-        let mut reader = Reader::new().rules(self.rules(quiet)?);
-        reader = self.shape.into_iter().fold(reader, Reader::shape);
-        reader = self.symbols.clone().into_iter().fold(reader, Reader::symbols);
+        let reader = self.reader(quiet)?;
         Ok(from.inputs(inputs, quiet).records(move |input| reader.read(input)))
     }
 }
 
 impl Puzzles for SudokuArgs {
     type Model = Sudoku;
+    const HAS_CELLS: bool = true;
     const EXAMPLES: &str = "\
 Examples:
   quadrille sudoku unique puzzles.txt
   quadrille sudoku solve 'puzzles.txt#monday'
   quadrille sudoku count 1............... --diagonal
-  quadrille sudoku generate -n 6 --level subsets --symmetry half-turn --format svg > sheet.svg";
+  quadrille sudoku generate -n 6 --level subsets --symmetry half-turn > week.txt
+  quadrille sudoku draw week.txt --graded --format html > week.html";
 
     fn instances(self, quiet: bool) -> Result<Instances<Sudoku>, Failure> {
         self.grid.instances(self.inputs, self.from, quiet)

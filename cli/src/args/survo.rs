@@ -32,6 +32,16 @@ pub enum OwnSurvoVerb {
         #[command(flatten)]
         search: SearchFlags,
     },
+    /// Solve step by step, from the sets of numbers that fit each line
+    #[command(after_help = SurvoArgs::EXAMPLES)]
+    Steps {
+        #[command(flatten)]
+        puzzles: SurvoArgs,
+        #[command(flatten)]
+        show: OutputFlags,
+        #[command(flatten)]
+        search: SearchFlags,
+    },
     /// Solve by the swap method, and show the errors after each swap
     #[command(after_help = SurvoArgs::EXAMPLES)]
     Swap {
@@ -163,6 +173,7 @@ pub struct SurvoArgs {
 impl Puzzles for SurvoArgs {
     type Model = Survo;
     const HAS_BOARD: bool = false;
+    const HAS_CELLS: bool = true;
     const EXAMPLES: &str = "\
 A table has each row's cells and then its sum, and last the column sums:
   . . 3   9

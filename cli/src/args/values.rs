@@ -1,8 +1,10 @@
 //! The values that flags take.
 
+use std::convert::Infallible;
+use std::ops::RangeInclusive;
 use std::time::Duration;
 
-use quadrille_engine::{MAX_THREADS, OptionId};
+use quadrille_engine::MAX_THREADS;
 use quadrille_models::BoxShape;
 
 pub fn positive(text: &str) -> Result<u64, String> {
@@ -18,9 +20,28 @@ pub fn threads(text: &str) -> Result<usize, String> {
     threads.ok_or_else(|| format!("give a whole number from 1 to {MAX_THREADS}"))
 }
 
-pub fn option(text: &str) -> Result<OptionId, &'static str> {
-    let index = text.trim().parse::<u32>().ok().and_then(|number| number.checked_sub(1));
-    index.map(OptionId::new).ok_or("give the numbers of options, which start at 1")
+/// Options by their numbers or their words.
+pub fn options(text: &str) -> Result<String, &'static str> {
+    let are_numbers = text.chars().all(|it| it.is_ascii_digit() || " ,".contains(it));
+    let is_wrong =
+        |part: &str| !part.trim().contains(' ') && !part.trim().parse().is_ok_and(|it: u32| it > 0);
+    match are_numbers && text.split(',').any(is_wrong) {
+        true => Err("give the numbers of options, which start at 1, or the items of one"),
+        false => Ok(text.into()),
+    }
+}
+
+/// A text that lives as long as the process.
+pub fn text(text: &str) -> Result<&'static str, Infallible> {
+    Ok(String::from(text).leak())
+}
+
+/// One number, or two such as `24:30`.
+pub fn range(text: &str) -> Result<RangeInclusive<usize>, &'static str> {
+    let (least, most) = text.split_once(':').unwrap_or((text, text));
+    let range =
+        least.trim().parse().ok().zip(most.trim().parse().ok()).map(|(least, most)| least..=most);
+    range.filter(|it| !it.is_empty()).ok_or("give a number, or the least and the most as in 24:30")
 }
 
 pub fn sum(text: &str) -> Result<u32, &'static str> {

@@ -30,12 +30,16 @@ pub enum OutputFormat {
     Json,
     /// One picture of all solutions
     Svg,
+    /// Pages to print
+    Html,
 }
 
 /// How answers are shown.
 #[derive(Clone, Copy, Debug)]
 pub struct Style {
     pub format: OutputFormat,
+    pub per_page: Option<u16>,
+    pub title: Option<&'static str>,
     pub quiet: bool,
     pub stats: bool,
     /// Whether one problem's answer is a list.
@@ -47,17 +51,21 @@ impl Style {
         match self.format {
             OutputFormat::Line => Form::Line,
             OutputFormat::Json => Form::Data,
-            OutputFormat::Text | OutputFormat::Svg => Form::Drawn,
+            OutputFormat::Text | OutputFormat::Svg | OutputFormat::Html => Form::Drawn,
         }
+    }
+
+    pub fn is_picture(self) -> bool {
+        matches!(self.format, OutputFormat::Svg | OutputFormat::Html)
     }
 
     /// This style, for a verb that has nothing to draw.
     pub fn without_picture(self) -> Result<Self, Failure> {
-        match self.format {
-            OutputFormat::Svg => {
-                Err(Failure::usage("--format svg draws solutions, and this verb prints none"))
-            }
-            _ => Ok(self),
+        match self.is_picture() {
+            true => Err(Failure::usage(
+                "this verb has nothing to draw as SVG or HTML; use `solve` or `draw`",
+            )),
+            false => Ok(self),
         }
     }
 }
@@ -101,7 +109,8 @@ impl Printer {
         let stdout = std::io::stdout();
         let renderer = match style.format {
             OutputFormat::Json => Renderer::Json,
-            OutputFormat::Svg => Renderer::Picture(Picture::default()),
+            OutputFormat::Svg => Renderer::Picture(Picture::Sheet(Vec::new())),
+            OutputFormat::Html => Renderer::Picture(Picture::pages(style)),
             OutputFormat::Text | OutputFormat::Line => Renderer::Plain(Plain {
                 laid_out: style.format == OutputFormat::Text,
                 many: style.streams,
@@ -110,6 +119,12 @@ impl Printer {
             }),
         };
 
+        if style.format != OutputFormat::Html
+            && (style.title.is_some() || style.per_page.is_some())
+            && !style.quiet
+        {
+            messages::say("warning", "--title and --per-page have no effect without --format html");
+        }
         Self { renderer, style, problems: 0, status: Status::Answered }
     }
 
@@ -224,7 +239,7 @@ impl Printer {
         match &mut self.renderer {
             Renderer::Plain(plain) => plain.write(&mut *out, place, answer)?,
             Renderer::Json => json::write(&mut *out, place, &answer)?,
-            Renderer::Picture(picture) => picture.add(place, answer)?,
+            Renderer::Picture(picture) => picture.add(&mut *out, place, answer)?,
         }
         Ok(stdout::make_room(&mut out)?)
     }

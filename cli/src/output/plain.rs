@@ -93,7 +93,10 @@ impl Plain {
 
     /// A line with users' text: exactly as it is for a program, and made harmless for a terminal.
     fn line(&self, out: &mut impl Write, text: &str) -> io::Result<()> {
-        out.write_all(if self.terminal { printable(text) } else { text.into() }.as_bytes())?;
+        if self.terminal {
+            return text.split('\n').try_for_each(|line| writeln!(out, "{}", printable(line)));
+        }
+        out.write_all(text.as_bytes())?;
         out.write_all(b"\n")
     }
 }

@@ -26,17 +26,13 @@ pub fn run<P: Puzzles>(verb: Verb<P>) -> Result<Status, Failure> {
     let mut needs = Needs { solution_limit: None, certificate: None, count: None, only_one: None };
     let (Asked { puzzles, restriction, show, search }, question) = question(verb, &mut needs)?;
     let (style, profile) = (search.style(&show), question.profile());
-    if style.format == OutputFormat::Svg && !profile.is_drawn {
-        return Err(Failure::usage(
-            "--format svg draws solutions, and this verb prints none; use `solve`",
-        ));
-    } else if search.trace && !profile.is_traced {
+    if search.trace && !profile.is_traced {
         return Err(Failure::usage("--trace cannot follow this verb; use `count` or `solve`"));
     } else if matches!(needs.certificate, Some((_, _, true))) && !search.trace {
         search.warn_of_plain_search(&show, "--certificate");
     }
     let mut request = Request::new(question, style, search.settings(needs.solution_limit, &show)?)?;
-    (request.restriction, request.count) = (restriction.subproblem(), needs.count);
+    (request.restriction, request.count) = (restriction.options(), needs.count);
 
     let mut instances = puzzles.instances(style.quiet)?;
     request.expect_answer(0, &Origin::default());
@@ -91,6 +87,13 @@ fn question<P: Puzzles>(
             needs.certificate = certify.certificate.map(|it| (it, Box::new(certified) as _, true));
             (asked, Box::new(ask::CheckUnique::default()))
         }
+        Verb::Candidates { asked } => {
+            (asked, Box::new(ask::FindCandidates { has_cells: P::HAS_CELLS }))
+        }
+        Verb::Draw { puzzles, graded, show, search } => (
+            Asked { puzzles, restriction: Default::default(), show, search },
+            Box::new(ask::DrawPuzzle { is_graded: graded }),
+        ),
         Verb::Explain { asked } => (asked, Box::new(ask::Explain)),
         Verb::Verify { mut asked, certificate } => {
             asked.search.warn_of_method(&asked.show, "`verify` does not search");
@@ -114,9 +117,7 @@ fn question<P: Puzzles>(
             let seed = asked.search.take_seed(&asked.show);
             (asked, Box::new(ask::DrawSamples { wanted, seed }))
         }
-        Verb::Marginals { asked }
-            if !P::HAS_BOARD && asked.show.style().format == OutputFormat::Svg =>
-        {
+        Verb::Marginals { asked } if !P::HAS_BOARD && asked.show.style().is_picture() => {
             return Err(Failure::usage(
                 "a heat map needs options that lie on cells of a grid, and these do not; use --format line",
             ));

@@ -37,9 +37,9 @@ pub fn run(verb: OwnSudokuVerb) -> Result<Status, Failure> {
         }
         OwnSudokuVerb::Rate(searched) => searched.ask(RateByTechnique),
         OwnSudokuVerb::Generate(arguments) => generate(arguments),
-        OwnSudokuVerb::Minimize(mut searched) => {
+        OwnSudokuVerb::Minimize { mut searched, symmetry } => {
             let seed = searched.search.seed.take();
-            searched.ask(Minimize { seed })
+            searched.ask(Minimize { seed, pattern: symmetry.unwrap_or_default() })
         }
         OwnSudokuVerb::Normalize(shown) => shown.ask(Transform(Sudoku::normalized)),
         OwnSudokuVerb::Canon(shown) => shown.ask(Transform(Sudoku::canonical)),
@@ -101,9 +101,10 @@ fn only(
 fn generate(mut arguments: GenerateArgs) -> Result<Status, Failure> {
     let style = arguments.search.style(&arguments.show);
     let generator = arguments.generator(style.quiet)?;
-    let GenerateArgs { wanted, full, show, search, .. } = &mut arguments;
+    let falls_short = arguments.is_minimal() && !generator.is_minimal();
+    let GenerateArgs { wanted, show, search, .. } = &mut arguments;
     let seed = search.take_seed(show);
-    if !(generator.is_minimal() || *full || style.quiet) {
+    if falls_short && !style.quiet {
         messages::say("note", "puzzles of this size are proved unique, but not minimal");
     }
     let settings = search.settings(None, show)?;

@@ -2,7 +2,7 @@
 
 use quadrille_engine::Settings;
 use quadrille_models::ask::Answer;
-use quadrille_models::survo::questions::{ListSets, NumberSet, RateBySwaps, ShowSwaps};
+use quadrille_models::survo::questions::{ListSets, NumberSet, RateBySwaps, ShowSteps, ShowSwaps};
 use quadrille_models::survo::{self, Census};
 
 use super::{ask_each, census, generate, play};
@@ -20,6 +20,10 @@ pub fn run(verb: OwnSurvoVerb) -> Result<Status, Failure> {
             ask_each(RateBySwaps { seed }, search.style_and_settings(&show)?, |quiet| {
                 puzzles.instances(quiet)
             })
+        }
+        OwnSurvoVerb::Steps { puzzles, show, mut search } => {
+            search.warn_of_method(&show, "`steps` reasons as a person would");
+            ask_each(ShowSteps, search.style_and_settings(&show)?, |quiet| puzzles.instances(quiet))
         }
         OwnSurvoVerb::Swap { puzzles, swaps, show, mut search } => {
             let seed = search.seed.take().unwrap_or(0);

@@ -8,6 +8,7 @@ mod manual;
 mod minizinc;
 mod refusals;
 mod run;
+mod setting;
 mod streams;
 mod surroundings;
 mod survo;

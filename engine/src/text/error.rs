@@ -48,7 +48,9 @@ impl ReadError {
         self.0.is_io
     }
 
-    pub(crate) fn on_line(mut self, line: usize) -> Self {
+    /// Gives it a line, without an excerpt.
+    #[must_use]
+    pub fn on_line(mut self, line: usize) -> Self {
         self.0.line = Some(line);
         self
     }

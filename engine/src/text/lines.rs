@@ -56,6 +56,11 @@ impl<R: Read> Lines<R> {
         rest.iter().chain(self.reader.buffer()).all(u8::is_ascii_whitespace)
     }
 
+    /// Waits until more has come, if only white space or the end. A fault here does not end the lines.
+    pub fn wait(&mut self) -> std::io::Result<()> {
+        if self.start < self.text.len() { Ok(()) } else { self.reader.fill_buf().map(drop) }
+    }
+
     /// Takes the next line without a copy, if it has arrived and `read` makes something of it.
     #[inline(always)]
     pub fn next_if<T>(&mut self, read: impl FnOnce(usize, &str) -> Option<T>) -> Option<T> {

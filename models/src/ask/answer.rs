@@ -9,7 +9,7 @@ use serde_json::Value;
 
 use super::Exported;
 use crate::drawing::Drawing;
-use crate::{Explanation, SearchResult};
+use crate::{Explanation, SearchResult, phrases};
 
 /// A part of the answer to one question. Large ones are boxed, since a batch moves millions.
 #[derive(Debug)]
@@ -181,6 +181,12 @@ impl Answer {
         }
     }
 
+    /// A note on the variables that an answer leaves out, if there are any.
+    pub(super) fn omission(names: &[String]) -> Option<Self> {
+        let names = Some(phrases::short_list(names, 200)).filter(|_| !names.is_empty())?;
+        Some(Self::Note(format!("these have too many values to list, or are a part of the objective: {names}")))
+    }
+
     pub(crate) fn no_solution_for(cause: String) -> Self {
         Self::Note(format!("there is no solution: {cause}"))
     }
@@ -271,6 +277,11 @@ impl Answer {
     /// What stands over its drawing, where that is laid out.
     pub fn caption(&self) -> Option<&str> {
         if let Self::Named(named) = self { Some(&named.name) } else { None }
+    }
+
+    /// The grade of a puzzle that has one.
+    pub fn grade(&self) -> Option<&str> {
+        if let Self::Puzzle(drawing) = self { drawing.grade() } else { None }
     }
 
     /// Its drawings. Where there are two solutions, their differences are marked.

@@ -20,7 +20,7 @@ impl<M: Model> Question<M> for Lint {
         sink: &mut AnswerSink<'_>,
     ) -> Result<(), Error> {
         let worded = |finding: &Finding| (finding.mistake().to_string(), finding.to_string());
-        sink.send_all([Answer::Findings(match puzzle.contradiction() {
+        let mut findings = match puzzle.contradiction() {
             Some(cause) => vec![("contradiction".into(), cause)],
             None if let Some(variables) = puzzle.variables() => {
                 let is_refuted =
@@ -39,8 +39,11 @@ impl<M: Model> Question<M> for Lint {
                     .chain(variables.unconstrained.iter().map(free))
                     .collect()
             }
+            None if puzzle.is_compiled() => Vec::new(),
             None => lint(&puzzle.encode()?.with_values(drop)).iter().map(worded).collect(),
-        })]);
+        };
+        findings.extend(puzzle.mistakes());
+        sink.send_all([Answer::Findings(findings)]);
         Ok(())
     }
 

@@ -4,7 +4,7 @@ use quadrille_engine::{BigUint, Marginals, Problem};
 use serde_json::{Value, json};
 
 use super::{Answer, AnswerSink, Form, NamedDrawing, Profile, Question, Report, numbers};
-use crate::{Binding, Error, Model, Runner, Usage, phrases};
+use crate::{Binding, Error, Model, Runner, Usage};
 
 /// Counts the solutions that have each option, or each value of a variable. For people, a model with a board draws heat maps.
 #[derive(Clone, Copy, Debug, Default)]
@@ -19,14 +19,8 @@ impl<M: Model> Question<M> for CountMarginals {
     ) -> Result<(), Error> {
         let Usage { problem, marginals, maps, values, omitted } = runner.marginals(puzzle)?;
         if let Some(values) = values {
-            let omitted = (!omitted.is_empty()).then(|| {
-                let names = phrases::short_list(&omitted, 200);
-                Answer::Note(format!(
-                    "these have too many values to list, or are a part of the objective: {names}"
-                ))
-            });
             sink.report(ValueCounts(marginals.total().clone(), values));
-            sink.send_all(omitted);
+            sink.send_all(Answer::omission(&omitted));
             return Ok(());
         } else if sink.form() != Form::Drawn || maps.is_empty() {
             sink.report(OptionCounts(problem.with_values(drop), marginals));

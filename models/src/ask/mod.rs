@@ -21,13 +21,16 @@
 mod answer;
 mod best;
 mod by_cost;
+mod candidates;
 mod count;
+mod draw;
 mod estimate;
 mod inspect;
 mod json;
 mod list;
 mod marginals;
 pub mod numbers;
+pub(crate) mod steps;
 mod symmetries;
 mod verdict;
 
@@ -39,7 +42,9 @@ use crate::{Error, Model, Runner};
 pub use answer::{Answer, Conclusion, NamedDrawing, Report};
 pub use best::FindBest;
 pub use by_cost::CountByCost;
+pub use candidates::FindCandidates;
 pub use count::CountSolutions;
+pub use draw::DrawPuzzle;
 pub use estimate::EstimateCount;
 pub use inspect::{Export, ExportFormat, Exported, Lint};
 pub use list::{DrawSamples, ListSolutions};

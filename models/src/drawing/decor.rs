@@ -1,89 +1,68 @@
-//! The marks of a Sudoku variant in a picture.
-
-use svg::Node;
-use svg::node::element::path::Data;
-use svg::node::element::{Group, Path, Rectangle, Text};
+//! The marks of a Sudoku variant. Lengths are in pixels, of which a square has [`SIDE`].
 
 use super::picture::SIDE;
 use crate::{Cell, Table};
 
-/// How far inside its cells a cage's outline runs.
-const INSET: f32 = 3.5;
-
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct Decor {
+    pub(crate) has_boxes: bool,
     /// They take the place of the boxes.
     pub(crate) regions: Option<Table<char>>,
-    pub(crate) shaded: Vec<Cell>,
-    pub(crate) has_diagonals: bool,
-    /// Each sum with its cells, in order.
-    pub(crate) cages: Vec<(u32, Vec<Cell>)>,
-    /// The rules that have no mark.
+    pub(crate) marks: Vec<Mark>,
+    /// The names of the rules that have no mark.
     pub(crate) notes: Vec<&'static str>,
 }
 
-impl Decor {
-    /// What lies between the squares of a grid with this side and their contents.
-    pub(super) fn marks(&self, side: usize) -> Group {
-        let (mut group, far) = (Group::new(), side * SIDE);
-        for cell in &self.shaded {
-            let place = Rectangle::new().set("x", cell.column * SIDE).set("y", cell.row * SIDE);
-            group.append(place.set("width", SIDE).set("height", SIDE).set("opacity", 0.13));
-        }
-        if self.has_diagonals {
-            let lines =
-                Data::new().move_to((0, 0)).line_to((far, far)).move_to((far, 0)).line_to((0, far));
-            group.append(
-                Path::new().set("d", lines).set("stroke", "#8fb8de").set("stroke-width", 1.5),
-            );
-        }
-        for (_, cells) in &self.cages {
-            let pen = Path::new().set("stroke", "#333").set("stroke-dasharray", "3 2");
-            group.append(pen.set("d", outline(cells)));
-        }
-        for (sum, cells) in &self.cages {
-            let (x, y) = (cells[0].column * SIDE + 2, cells[0].row * SIDE + 2);
-            let width = 1 + 5 * sum.to_string().len();
-            let patch =
-                Rectangle::new().set("x", x).set("y", y).set("width", width).set("height", 9);
-            group.append(patch.set("fill", "white"));
-            let text = Text::new(sum.to_string()).set("x", x).set("y", y + 8);
-            group.append(text.set("font-size", 9).set("text-anchor", "start"));
-        }
-        group
-    }
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) enum Mark {
+    /// A grey cell.
+    Shade(Cell),
+    /// A square within a cell, in some colour.
+    Tile(Cell, &'static str),
+    Line(Vec<Point>, Pen),
+    /// A line with a head at its end.
+    Arrow(Vec<Point>, Pen),
+    /// A circle under the digits.
+    Disc { centre: Point, radius: u32, fill: &'static str, pen: Option<Pen> },
+    /// A circle on top of the grid's lines, with some lines of text.
+    Badge { centre: Point, radius: u32, fill: &'static str, pen: Option<Pen>, lines: Vec<String> },
+    /// A sign between two cells that points to the second.
+    Chevron(Cell, Cell),
+    /// A dashed outline, with a text in its corner.
+    Cage(Vec<Cell>, String),
+    /// Small text at the foot of a cell.
+    Footnote(Cell, String),
+    /// Text outside the grid, one step before a cell on its edge.
+    Outside { first: Cell, step: (isize, isize), text: String, has_arrow: bool },
 }
 
-fn outline(cells: &[Cell]) -> Data {
-    let has = |row: isize, column: isize| {
-        cells.iter().any(|cell| (cell.row as isize, cell.column as isize) == (row, column))
-    };
-    let mut lines = Data::new();
-    for cell in cells {
-        let (row, column, half) = (cell.row as isize, cell.column as isize, SIDE as f32 / 2.0);
-        for (down, right) in [(-1, 0), (1, 0), (0, -1), (0, 1)] {
-            if has(row + down, column + right) {
-                continue;
-            }
-            let end = |way: isize| {
-                let (along_down, along_right) = (way * right, way * down);
-                // The line stops at a corner, runs on into the next cell, or turns round it.
-                let reach = match has(row + along_down, column + along_right) {
-                    false => half - INSET,
-                    true if has(row + along_down + down, column + along_right + right) => {
-                        half + INSET
-                    }
-                    true => half,
-                };
-                let place = |line: isize, out: isize, along: isize| {
-                    (2 * line + 1) as f32 * half
-                        + out as f32 * (half - INSET)
-                        + along as f32 * reach
-                };
-                (place(column, right, along_right), place(row, down, along_down))
-            };
-            lines = lines.move_to(end(-1)).line_to(end(1));
-        }
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Pen {
+    pub(crate) colour: &'static str,
+    pub(crate) width: u32,
+}
+
+/// How far right and down something is from the grid's top left corner.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Point(pub(super) usize, pub(super) usize);
+
+impl Point {
+    /// A cell's top left corner.
+    pub(crate) fn corner(cell: Cell) -> Self {
+        Self(cell.column * SIDE, cell.row * SIDE)
     }
-    lines
+
+    pub(crate) fn centre(cell: Cell) -> Self {
+        Self::amid(&[cell])
+    }
+
+    pub(crate) fn centres(cells: &[Cell]) -> Vec<Self> {
+        cells.iter().copied().map(Self::centre).collect()
+    }
+
+    /// The mean of some cells' centres.
+    pub(crate) fn amid(cells: &[Cell]) -> Self {
+        let mean = |line: fn(&Cell) -> usize| cells.iter().map(line).sum::<usize>() * SIDE / cells.len() + SIDE / 2;
+        Self(mean(|cell| cell.column), mean(|cell| cell.row))
+    }
 }

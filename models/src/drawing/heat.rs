@@ -4,7 +4,6 @@ use std::collections::BTreeMap;
 
 use quadrille_engine::BigUint;
 
-use super::square::Content;
 use super::{Body, Drawing, Square};
 use crate::Cell;
 
@@ -29,11 +28,7 @@ impl Drawing {
             *squares = squares.map(|cell, square| {
                 let Some(count) = counts.get(&(layer, cell)).filter(|count| count.bits() > 0)
                 else {
-                    return if square.content == Content::Hole {
-                        Square::hole()
-                    } else {
-                        Square::empty()
-                    };
+                    return square.clone();
                 };
                 let label = match share(count, total, 1000) {
                     _ if *total < MANY.into() => count.to_string(),

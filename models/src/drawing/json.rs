@@ -36,6 +36,7 @@ impl Serialize for Drawing {
                 }
             }
         }
+        self.grade.iter().try_for_each(|grade| object.serialize_entry("grade", grade))?;
         object.end()
     }
 }
@@ -49,7 +50,7 @@ impl Serialize for Square {
         match self.content {
             Content::Hole | Content::Empty => serializer.serialize_none(),
             Content::Number(number) => serializer.serialize_u32(number),
-            Content::Symbol(_) | Content::Name(_) => serializer.collect_str(self),
+            Content::Symbol(_) | Content::Name(_) | Content::Marks(..) => serializer.collect_str(self),
         }
     }
 }

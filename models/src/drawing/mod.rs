@@ -3,18 +3,22 @@
 
 mod decor;
 mod heat;
+mod html;
 mod json;
+mod marks;
 mod picture;
 mod square;
 mod text;
 mod values;
 
 use std::fmt::Write;
+use std::sync::Arc;
 
 use quadrille_engine::OptionId;
 
-use crate::{BoxShape, Table};
-pub(crate) use decor::Decor;
+use crate::{BoxShape, Cell, Table};
+pub(crate) use decor::{Decor, Mark, Pen, Point};
+pub use html::Pages;
 pub use picture::svg_sheet;
 pub use square::Square;
 pub use text::{is_obeyed, printable};
@@ -25,6 +29,8 @@ pub(crate) use values::{Entry, NamedValue};
 pub struct Drawing {
     body: Body,
     line: Option<String>,
+    /// How hard a puzzle is.
+    grade: Option<String>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -46,7 +52,10 @@ struct Listed {
 struct GridLayers {
     layers: Vec<Table<Square>>,
     boxes: Option<BoxShape>,
-    decor: Option<Box<Decor>>,
+    decor: Option<Arc<Decor>>,
+    /// The rules of an unsolved puzzle: as lines that read back, and as sentences for its solver.
+    rule_lines: Vec<String>,
+    legend: Vec<&'static str>,
     /// For the rows, and for the columns.
     sums: Option<(Vec<u32>, Vec<u32>)>,
 }
@@ -54,6 +63,11 @@ struct GridLayers {
 impl GridLayers {
     fn regions(&self) -> Option<&Table<char>> {
         self.decor.as_ref()?.regions.as_ref()
+    }
+
+    /// The boxes that are to be ruled.
+    fn ruled_boxes(&self) -> Option<BoxShape> {
+        self.boxes.filter(|_| self.decor.as_ref().is_none_or(|decor| decor.has_boxes))
     }
 }
 
@@ -70,9 +84,11 @@ impl Drawing {
                 layers,
                 boxes: None,
                 decor: None,
+ rule_lines: Vec::new(), legend: Vec::new(),
                 sums: None,
             })),
             line: None,
+            grade: None,
         }
     }
 
@@ -80,6 +96,32 @@ impl Drawing {
     #[must_use]
     pub fn with_line(self, line: String) -> Self {
         Self { line: Some(line), ..self }
+    }
+
+    /// Gives a puzzle its grade. The text and the line have that as a comment.
+    pub(crate) fn with_grade(self, grade: String) -> Self {
+        let line = self.line();
+        let (first, rules) = line.split_at(line.find('\n').unwrap_or(line.len()));
+        Self { line: Some(format!("{first} // {grade}{rules}")), grade: Some(grade), ..self }
+    }
+
+    /// How hard the puzzle is, if it has been graded.
+    pub fn grade(&self) -> Option<&str> {
+        self.grade.as_deref()
+    }
+
+    /// Puts the squares' [signs](Square::signed) in the one-line form too.
+    pub(crate) fn with_signs_in_line(self) -> Self {
+        let signed = self.clone().with_squares(|_, square| square.sign.map_or(square.clone(), Square::symbol));
+        self.with_line(signed.line())
+    }
+
+    /// Replaces the squares of a grid.
+    pub(crate) fn with_squares(mut self, mut square: impl FnMut(Cell, &Square) -> Square) -> Self {
+        if let Body::Grids(grids) = &mut self.body {
+            grids.layers.iter_mut().for_each(|layer| *layer = layer.map(&mut square));
+        }
+        Self { line: None, ..self }
     }
 
     /// Rules the grid into boxes. Its one-line form is then its squares in a row, without spaces.
@@ -91,9 +133,16 @@ impl Drawing {
         self
     }
 
-    pub(crate) fn with_decor(mut self, decor: Decor) -> Self {
+    pub(crate) fn with_decor(mut self, decor: Arc<Decor>) -> Self {
         if let Body::Grids(grids) = &mut self.body {
-            grids.decor = Some(Box::new(decor));
+            grids.decor = Some(decor);
+        }
+        self
+    }
+
+    pub(crate) fn with_rules(mut self, lines: Vec<String>, legend: Vec<&'static str>) -> Self {
+        if let Body::Grids(grids) = &mut self.body {
+            (grids.rule_lines, grids.legend) = (lines, legend);
         }
         self
     }
@@ -119,12 +168,12 @@ impl Drawing {
     pub(crate) fn options(options: Vec<(OptionId, String)>) -> Self {
         let listed =
             options.into_iter().map(|(option, text)| Listed { option, text, marked: false });
-        Self { body: Body::Options(listed.collect()), line: None }
+        Self { body: Body::Options(listed.collect()), line: None, grade: None }
     }
 
     /// Variables with their values.
     pub(crate) fn values(values: Vec<NamedValue>) -> Self {
-        Self { body: Body::Values(values), line: None }
+        Self { body: Body::Values(values), line: None, grade: None }
     }
 
     /// Marks what differs from another solution of the same puzzle.

@@ -1,13 +1,15 @@
 //! Drawings as SVG, fit to print.
 
 use svg::node::element::path::Data;
-use svg::node::element::{Group, Path, Rectangle, Text};
+use svg::node::element::{Element, Group, Path, Rectangle, Text};
 use svg::{Document, Node};
 use unicode_width::UnicodeWidthStr;
 
+use super::marks::MarkLayers;
 use super::square::Content;
 use super::text::{option_lines, value_lines};
 use super::{Body, Drawing, GridLayers, Square, printable};
+use crate::grid::Symbol;
 use crate::{Cell, Table};
 
 /// The side of a square, in pixels; a margin is half of it.
@@ -16,8 +18,11 @@ const MARGIN: usize = SIDE / 2;
 /// The height of a line of text, and a generous width for one of its characters.
 const LINE: usize = 24;
 const CHARACTER: usize = 10;
+/// The height of a line of small print.
+const SMALL_LINE: usize = 15;
 /// The width at which a sheet starts a new row.
 const PAGE_WIDTH: usize = 1000;
+pub(super) const FONTS: &str = "Helvetica, Arial, sans-serif";
 
 /// A part of a picture, with its corner at the origin.
 struct SvgFigure {
@@ -33,17 +38,25 @@ pub fn svg_sheet<'a>(entries: impl IntoIterator<Item = (&'a str, Option<&'a Draw
             (!caption.is_empty()).then(|| lines_of_text(&[printable(caption).into_owned()]));
         flow(caption.into_iter().chain(drawing.map(figure)), 0, 0)
     };
-    let SvgFigure { group, width, height } =
-        flow(entries.into_iter().map(captioned), PAGE_WIDTH, SIDE);
-    let (width, height) = (width + 2 * MARGIN, height + 2 * MARGIN);
+    let sheet = flow(entries.into_iter().map(captioned), PAGE_WIDTH, SIDE);
+    let (width, height) = (sheet.width + 2 * MARGIN, sheet.height + 2 * MARGIN);
     let document = Document::new()
         .set("viewBox", (0, 0, width, height))
         .set("width", width)
         .set("height", height)
-        .set("font-family", "Helvetica, Arial, sans-serif")
+        .set("font-family", FONTS)
         .add(Rectangle::new().set("width", width).set("height", height).set("fill", "white"))
-        .add(group.set("transform", format!("translate({MARGIN} {MARGIN})")));
+        .add(sheet.group.set("transform", format!("translate({MARGIN} {MARGIN})")));
     format!("{document}\n")
+}
+
+/// A drawing as an element of a web page, which scales to the room that it is given.
+pub(super) fn inline_svg(drawing: &Drawing) -> String {
+    let (SvgFigure { group, width, height }, mut element) = (figure(drawing), Element::new("svg"));
+    element.assign("viewBox", (-2, -2, width + 4, height + 4));
+    element.assign("preserveAspectRatio", "xMidYMin");
+    element.append(group);
+    element.to_string()
 }
 
 /// Lays figures out from left to right, in rows that are at most `page_width` wide if they can be.
@@ -94,7 +107,9 @@ fn grid(grids: &GridLayers, layer: &Table<Square>) -> SvgFigure {
         group.append(
             place.set("width", SIDE).set("height", SIDE).set("fill", fill).set("stroke", "#999"),
         );
-        if square.content != Content::Empty {
+        if let Content::Marks(marks, places) = &square.content {
+            labels.extend(pencil_marks(cell, marks, *places));
+        } else if square.content != Content::Empty {
             let mark = if square.marked { "*" } else { "" };
             let text = label(cell, &format!("{}{mark}", printable(&square.to_string())));
             labels.push(if square.given {
@@ -104,11 +119,14 @@ fn grid(grids: &GridLayers, layer: &Table<Square>) -> SvgFigure {
             });
         }
     }
-    grids.decor.iter().for_each(|decor| group.append(decor.marks(layer.rows())));
+    let marks = grids.decor.as_ref().map(|decor| MarkLayers::of(&decor.marks));
+    let (below, above, rings) = marks.map_or((None, None, 0), |it| (Some(it.below), Some(it.above), it.rings));
+    below.into_iter().flatten().for_each(|marks| group.append(marks));
     labels.into_iter().for_each(|label| group.append(label));
     let pen =
         Path::new().set("stroke", "black").set("stroke-width", 2.5).set("stroke-linecap", "square");
     group.append(pen.set("d", walls(grids, layer)));
+    above.into_iter().for_each(|marks| group.append(marks));
 
     let (mut rows, mut columns) = (layer.rows(), layer.columns());
     if let Some((row_sums, column_sums)) = &grids.sums {
@@ -121,12 +139,30 @@ fn grid(grids: &GridLayers, layer: &Table<Square>) -> SvgFigure {
         }
         (rows, columns) = (rows + 1, columns + 1);
     }
-    let notes = grids.decor.iter().filter(|it| !it.notes.is_empty()).map(|it| it.notes.join(", "));
-    let whole = SvgFigure { group, width: columns * SIDE, height: rows * SIDE };
-    match notes.map(|note| lines_of_text(&[note])).next() {
-        Some(note) => flow([whole, note].into_iter(), 0, 4),
-        None => whole,
+    if rings > 0 {
+        group = Group::new().add(group.set("transform", format!("translate({0} {0})", rings * SIDE)));
     }
+    let whole = SvgFigure { group, width: (columns + 2 * rings) * SIDE, height: (rows + 2 * rings) * SIDE };
+    let note = match &grids.decor {
+        Some(decor) if grids.legend.is_empty() => decor.notes.join(", "),
+        _ => grids.legend.join(" "),
+    };
+    match note.is_empty() {
+        true => whole,
+        false => {
+            let note = paragraph(&note, whole.width);
+            flow([whole, note].into_iter(), 0, 8)
+        }
+    }
+}
+
+/// Small print, in lines of some width.
+fn paragraph(text: &str, width: usize) -> SvgFigure {
+    let (mut group, lines) = (Group::new().set("font-size", 12), textwrap::wrap(text, width / 6));
+    for (place, line) in lines.iter().enumerate() {
+        group.append(Text::new(&**line).set("y", place * SMALL_LINE + 12));
+    }
+    SvgFigure { group, width, height: lines.len() * SMALL_LINE }
 }
 
 /// Text in the middle of a square, as large as fits.
@@ -138,6 +174,21 @@ fn label(cell: Cell, text: &str) -> Text {
         .set("font-size", size)
 }
 
+/// Small symbols in rows. Up to 16 have places of their own, and more close ranks.
+fn pencil_marks(cell: Cell, marks: &[(usize, Symbol)], places: usize) -> impl Iterator<Item = Text> {
+    let (has_places, room) = (places <= 16, SIDE as f32 - 10.0);
+    let across = ((if has_places { places } else { marks.len() }).max(4) as f32).sqrt().ceil() as usize;
+    let (pitch, tenths) = (room / across as f32, |length: f32| (length * 10.0).round() / 10.0);
+    marks.iter().enumerate().map(move |(rank, (place, symbol))| {
+        let (place, text) = (if has_places { *place } else { rank }, symbol.to_string());
+        let at = |line: usize, step: usize| (line * SIDE) as f32 + 5.0 + pitch * (step as f32 + 0.5);
+        let size = pitch.min(11.0) * if text.len() > 1 { 0.75 } else { 1.0 };
+        let (x, y) = (at(cell.column, place % across), at(cell.row, place / across) + size * 0.35 + 1.5);
+        let text = Text::new(printable(&text)).set("x", tenths(x)).set("y", tenths(y));
+        text.set("font-size", tenths(size)).set("fill", "#333")
+    })
+}
+
 /// The thick lines: around the board, its boxes and its pieces.
 fn walls(grids: &GridLayers, layer: &Table<Square>) -> Data {
     // A square's region, where row and column count from 1 so that 0 is off the board.
@@ -146,7 +197,7 @@ fn walls(grids: &GridLayers, layer: &Table<Square>) -> Data {
         let square =
             (cell.row < layer.rows() && cell.column < layer.columns()).then(|| &layer[cell])?;
         let region = grids.regions().map(|letters| letters[cell] as usize);
-        let house = region.or(grids.boxes.map(|shape| shape.box_of(cell)));
+        let house = region.or(grids.ruled_boxes().map(|shape| shape.box_of(cell)));
         (square.content != Content::Hole).then_some((square.piece, house))
     };
     let mut walls = Data::new();

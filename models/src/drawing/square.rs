@@ -13,6 +13,8 @@ pub(super) enum Content {
     Number(u32),
     Symbol(char),
     Name(Arc<str>),
+    /// Pencil marks, each after its place among so many.
+    Marks(Arc<[(usize, Symbol)]>, usize),
 }
 
 /// What a square holds, and how it stands out. It prints as in the one-line form.
@@ -27,6 +29,8 @@ pub struct Square {
     pub(super) piece: Option<usize>,
     /// How dark it is in a heat map.
     pub(super) heat: Option<u8>,
+    /// What stands for it in a file of its model, if that is not its content.
+    pub(super) sign: Option<char>,
 }
 
 impl Square {
@@ -38,7 +42,7 @@ impl Square {
             marked: false,
             colour: None,
             piece: None,
-            heat: None,
+            heat: None, sign: None,
         }
     }
 
@@ -69,6 +73,22 @@ impl Square {
             Some(Symbol::Character(symbol)) => Self::symbol(symbol),
             Some(Symbol::Decimal(number)) => Self::number(number),
         }
+    }
+
+    /// A square with the pencil marks for some of the numbers up to the greatest.
+    pub(crate) fn marks(numbers: &[u32], greatest: u32, symbols: &Symbols) -> Self {
+        let marks = numbers.iter().map(|&number| (number as usize - 1, symbols.of(number)));
+        Self::new(Content::Marks(marks.collect(), greatest as usize))
+    }
+
+    /// Shows a character in its place in the text, so that this reads back.
+    pub(crate) fn signed(self, sign: char) -> Self {
+        Self { sign: Some(sign), ..self }
+    }
+
+    /// Makes it stand out, as one that differs between two solutions does.
+    pub(crate) fn marked(self) -> Self {
+        Self { marked: true, ..self }
     }
 
     /// A square with a word.
@@ -137,6 +157,11 @@ impl fmt::Display for Square {
             Content::Number(number) => number.fmt(f),
             Content::Symbol(symbol) => symbol.fmt(f),
             Content::Name(name) => f.write_str(name),
+            Content::Marks(marks, _) if marks.is_empty() => f.write_str("none"),
+            Content::Marks(marks, _) => marks.iter().enumerate().try_for_each(|(place, (_, mark))| {
+                let comma = if place > 0 && matches!(mark, Symbol::Decimal(_)) { "," } else { "" };
+                write!(f, "{comma}{mark}")
+            }),
         }
     }
 }

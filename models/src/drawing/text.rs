@@ -35,15 +35,12 @@ impl Drawing {
             Body::Values(values) => value_lines(values),
             Body::Grids(grids) => {
                 let layout = TextLayout::new(grids, colour);
-                grids
-                    .layers
-                    .iter()
-                    .map(|layer| layout.lines(layer))
-                    .collect::<Vec<_>>()
-                    .join(&String::new())
+                let layers = Vec::from_iter(grids.layers.iter().map(|layer| layout.lines(layer)));
+                [layers.join(&String::new()), grids.rule_lines.clone()].concat()
             }
         };
-        lines.iter().flat_map(|line| [line.trim_end(), "\n"]).collect()
+        let remark = self.grade.as_ref().map(|grade| format!("// {grade}"));
+        lines.iter().chain(&remark).flat_map(|line| [line.trim_end(), "\n"]).collect()
     }
 }
 
@@ -88,7 +85,7 @@ impl<'a> TextLayout<'a> {
         }
         let (band, stack) = self
             .grids
-            .boxes
+            .ruled_boxes()
             .map_or((layer.rows(), layer.columns()), |shape| (shape.rows(), shape.columns()));
         let (band, stack) = (band.max(1), stack.max(1));
         let stroke = "-".repeat(stack * (self.width + 1));
@@ -157,6 +154,7 @@ impl<'a> TextLayout<'a> {
 
 fn label(square: &Square) -> String {
     match square.content {
+        _ if let Some(sign) = square.sign => printable(&sign.to_string()).into_owned(),
         Content::Hole => String::new(),
         _ => printable(&square.to_string()).into_owned(),
     }

@@ -136,10 +136,7 @@ impl<'a> Inquiry<'a> {
         let options = Vec::from_iter(clues.iter().filter_map(option));
         let other_givens =
             self.puzzle.givens().and_then(|own| Some(givens(own, clues)).filter(|it| it != own));
-        let rule = |&clue| if let Fact::Rule(it) = clue { Some(it) } else { None };
-        let fewer_rules = Some(Vec::from_iter(clues.iter().filter_map(rule)))
-            .filter(|it| it.len() < self.rules.len());
-        let (puzzle, found) = match (other_givens, fewer_rules) {
+        let (puzzle, found) = match (other_givens, self.fewer_rules(clues)) {
             (None, None) => (Arc::clone(self.puzzle), options.into_iter().map(Some).collect()),
             (givens, rules) => self.puzzle.with_clues(givens, rules.as_deref(), &options)?,
         };
@@ -156,6 +153,12 @@ impl<'a> Inquiry<'a> {
             }
         }
         Some((puzzle, subproblem))
+    }
+
+    /// The places of the rules among some clues, unless they are all.
+    fn fewer_rules(&self, clues: &[Fact]) -> Option<Vec<usize>> {
+        let rule = |&clue| if let Fact::Rule(it) = clue { Some(it) } else { None };
+        Some(Vec::from_iter(clues.iter().filter_map(rule))).filter(|it| it.len() < self.rules.len())
     }
 
     /// Up to `most` solutions under some clues, or those that so many nodes find.
@@ -177,14 +180,15 @@ impl<'a> Inquiry<'a> {
     }
 
     /// Up to `most` solutions from the model's own search, if that is apt and finishes in its first turn.
-    fn survey_by_model(&mut self, clues: &[Fact], most: u64) -> Result<Option<Survey>, Error> {
+    pub(super) fn survey_by_model(&mut self, clues: &[Fact], most: u64) -> Result<Option<Survey>, Error> {
         let settings = self.budget.settings_left();
-        let is_apt = self.problem.option_count() > MANY_OPTIONS
+        let is_apt = (self.problem.option_count() > MANY_OPTIONS || !self.rules.is_empty())
             && settings.allows_kernel()
-            && clues.iter().all(|clue| matches!(clue, Fact::Number(..)));
+            && clues.iter().all(|clue| matches!(clue, Fact::Number(..) | Fact::Rule(_)));
         let Some(own) = self.puzzle.givens().filter(|_| is_apt) else { return Ok(None) };
         let turn = first_turn(&settings);
-        let found = self.puzzle.kernel_solutions(givens(own, clues), most as usize, &turn)?;
+        let rules = self.fewer_rules(clues);
+        let found = self.puzzle.kernel_solutions(givens(own, clues), rules.as_deref(), most as usize, &turn)?;
         let Some(few) = found else { return Ok(None) };
         self.budget.add(turn.stats());
         let mut survey = Survey::default();

@@ -81,7 +81,7 @@ impl Inquiry<'_> {
         explanation.has_only_rules =
             clues.iter().all(|it| matches!(it, Fact::Rule(_))) && self.variables.is_some();
         // The items of a compiled model mean nothing to its author.
-        if survey.solutions == 0 && self.variables.is_none() {
+        if survey.solutions == 0 && !self.puzzle.is_compiled() {
             let patience = self
                 .budget
                 .settings_left()
@@ -118,7 +118,7 @@ impl Inquiry<'_> {
             explanation.clashing_clues = Some(Subset { members: self.show(&clues), is_minimal });
         }
         explanation.is_complete = outcome?;
-        if !clues.is_empty() || explanation.has_reason() || self.variables.is_some() {
+        if !clues.is_empty() || explanation.has_reason() || self.puzzle.is_compiled() {
             return Ok(());
         }
 
@@ -155,6 +155,9 @@ impl Inquiry<'_> {
 
     /// Whether every solution of some clues keeps one more, unless they are too few to encode.
     fn follows(&mut self, clue: Fact, others: &[Fact]) -> Result<Option<bool>, Interruption> {
+        if !self.rules.is_empty() && let Some(survey) = self.survey_by_model(others, 2)? {
+            return Ok(Some(survey.solutions == 1));
+        }
         let Some((puzzle, subproblem)) = self.pose(others) else { return Ok(None) };
         if !Arc::ptr_eq(puzzle.problem(), self.problem) || matches!(clue, Fact::Lacks(_)) {
             return Ok(self.survey(others, 2, u64::MAX)?.up_to_two().map(|found| found == 1));

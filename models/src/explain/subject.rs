@@ -18,6 +18,8 @@ pub(super) trait Subject: Send + Sync {
 
     fn rules(&self) -> Vec<String>;
 
+    fn is_compiled(&self) -> bool;
+
     fn projection(&self) -> Option<Projection>;
 
     fn variables(&self) -> Option<Variables>;
@@ -39,10 +41,11 @@ pub(super) trait Subject: Send + Sync {
     /// See [`CellClues::witness`].
     fn witness(&self, option: OptionId, given: (Cell, u32)) -> Option<usize>;
 
-    /// Solutions under other givens from the model's own search, if it has one for them.
+    /// Solutions under other givens, and perhaps fewer rules, from the model's own search, if it has one for them.
     fn kernel_solutions(
         &self,
         givens: Table<u32>,
+        rules: Option<&[usize]>,
         wanted: usize,
         budget: &Budget,
     ) -> Result<Option<KernelSolutions<Table<u32>>>, Error>;
@@ -89,6 +92,10 @@ impl<M: Model> Subject for Encoded<M> {
 
     fn rules(&self) -> Vec<String> {
         self.puzzle.rules()
+    }
+
+    fn is_compiled(&self) -> bool {
+        self.puzzle.is_compiled()
     }
 
     fn projection(&self) -> Option<Projection> {
@@ -138,18 +145,23 @@ impl<M: Model> Subject for Encoded<M> {
     fn kernel_solutions(
         &self,
         givens: Table<u32>,
+        rules: Option<&[usize]>,
         wanted: usize,
         budget: &Budget,
     ) -> Result<Option<KernelSolutions<Table<u32>>>, Error> {
         let Some(grid) = &self.grid else { return Ok(None) };
-        let puzzle = (grid.with_givens)(&self.puzzle, givens);
-        let Some(found) = puzzle.kernel_solutions(wanted, budget) else { return Ok(None) };
+        let fewer = rules.map(|kept| self.puzzle.with_rules(kept));
+        let puzzle = (grid.with_givens)(fewer.as_ref().unwrap_or(&self.puzzle), givens);
+        let Some(mut found) = puzzle.kernel_solutions(wanted, budget) else { return Ok(None) };
+        if let Some(resume) = found.resume.take() {
+            found = resume(budget);
+        }
         let mut solutions = Vec::new();
         for solution in &found.solutions {
             puzzle.check(solution).map_err(Error::WrongSolution)?;
             solutions.push((grid.numbers)(solution).clone());
         }
-        Ok(Some(KernelSolutions { solutions, stop: found.stop }))
+        Ok(Some(KernelSolutions::new(solutions, found.stop)))
     }
 
     fn numbers(&self, solution: &Solution) -> Result<Option<Table<u32>>, Error> {

@@ -22,7 +22,7 @@ enum Alphabet {
 }
 
 /// One of some symbols.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Symbol {
     Character(char),
     Decimal(u32),

@@ -128,7 +128,7 @@ impl Model for Kings {
     }
 
     fn board(&self) -> Option<Drawing> {
-        Some(Drawing::blank(self.shape.side(), self.shape.side()).in_boxes(self.shape))
+        Some(self.draw(&self.givens.map(|_, _| 0)))
     }
 
     fn footprint(&self, king: &(Cell, u32)) -> Option<Footprint> {
@@ -136,7 +136,7 @@ impl Model for Kings {
     }
 
     fn draw_unsolved(&self) -> Option<Drawing> {
-        Some(self.draw(&self.givens))
+        Some(self.draw(&self.givens).with_signs_in_line())
     }
 
     fn cell_clues(&self) -> Option<CellClues<Self>> {
@@ -171,7 +171,8 @@ impl Model for Kings {
     fn draw(&self, board: &Table<u32>) -> Drawing {
         let symbols = Symbols::default();
         let square = |cell, &layer: &u32| match layer {
-            0 => Square::empty().shaded(self.barred[cell]),
+            0 if self.barred[cell] => Square::empty().shaded(true).signed('x'),
+            0 => Square::empty(),
             _ => Square::in_symbols(layer, &symbols)
                 .given(self.givens[cell] != 0)
                 .coloured(layer as usize - 1),

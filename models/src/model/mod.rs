@@ -10,7 +10,8 @@ use std::hash::Hash;
 use quadrille_engine::{Budget, Goal, Job, Problem, Subproblem};
 
 use crate::drawing::Drawing;
-use crate::{Error, Symmetry};
+use crate::error::refuse;
+use crate::{Cell, Error, Runner, Symmetry};
 pub use clues::CellClues;
 pub use footprint::Footprint;
 pub(crate) use kernel::{KernelSolutions, Maximiser, Offer, Optimiser};
@@ -129,6 +130,31 @@ pub trait Model: Clone + Send + Sync {
     /// Present if the problem may have several solutions for one of the puzzle.
     #[doc(hidden)]
     fn projection(&self) -> Option<Projection> {
+        None
+    }
+
+    /// How hard it is, in a word or in stars.
+    #[doc(hidden)]
+    fn grade(&self, _runner: &mut Runner<Self>) -> Result<String, Error> {
+        refuse!("only Sudokus and Survo puzzles have grades")
+    }
+
+    /// The likely mistakes that its own rules show, each as its kind and a message.
+    #[doc(hidden)]
+    fn mistakes(&self) -> Vec<(String, String)> {
+        Vec::new()
+    }
+
+    /// Whether some of its items and options come from the modelling kit, and so mean nothing to its author.
+    #[doc(hidden)]
+    fn is_compiled(&self) -> bool {
+        false
+    }
+
+    /// Generators of its symmetries as maps of [numbers in cells](Self::cell_clues), if they do not map
+    /// its options to each other. Its classes are then found by listing.
+    #[doc(hidden)]
+    fn cell_symmetries(&self) -> Option<Result<Vec<Symmetry<'static, (Cell, u32)>>, Error>> {
         None
     }
 

@@ -18,6 +18,7 @@
 
 mod compile;
 pub(crate) mod domain;
+mod embedding;
 mod expression;
 pub(crate) mod flat;
 mod flatten;

@@ -144,6 +144,10 @@ impl Model for ConstraintModel {
         Self::of_flat(self.0.flat.with_rules(&kept.iter().map(|&it| rules[it]).collect()))
     }
 
+    fn is_compiled(&self) -> bool {
+        true
+    }
+
     fn projection(&self) -> Option<Projection> {
         let (items, variable) = self.compiled().ok()?.projection.clone()?;
         Some(Projection { items, hidden: self.0.flat.describe(variable) })

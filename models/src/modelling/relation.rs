@@ -150,10 +150,13 @@ impl Automaton {
         Domain::of_values(self.transitions.values().flatten().map(|it| it.0))
     }
 
+    /// The states that reading a value can lead to from some others. They ascend.
+    pub(crate) fn after(&self, states: &[i64], value: i64) -> Vec<i64> {
+        self.moves(states).iter().filter(|it| it.0 == value).map(|it| it.1).collect()
+    }
+
     fn accepts(&self, word: &[i64]) -> bool {
-        let read = |states: Vec<i64>, &value: &i64| {
-            self.moves(&states).iter().filter(|it| it.0 == value).map(|it| it.1).collect()
-        };
+        let read = |states: Vec<i64>, &value: &i64| self.after(&states, value);
         word.iter().fold(vec![self.start], read).iter().any(|&it| self.finals.contains(it))
     }
 }

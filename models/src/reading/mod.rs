@@ -9,6 +9,7 @@ pub(crate) mod fields;
 pub(crate) mod grids;
 mod json;
 pub(crate) mod lists;
+mod live;
 pub(crate) mod margins;
 mod rows;
 pub(crate) mod signs;
@@ -83,10 +84,15 @@ impl<'a, M> Records<'a, M> {
         self
     }
 
-    /// The grids that have been passed over since the last call, each as its line and the reason.
-    /// An input gives each reason once.
-    pub fn take_notes(&mut self) -> Vec<(usize, &'static str)> {
-        self.source.notes.iter_mut().filter_map(|(&it, line)| Some((line.take()?, it))).collect()
+    /// Leaves the lines that pass a test to the parser alone.
+    pub(crate) fn claiming(mut self, claim: fn(&str) -> bool) -> Self {
+        self.source.claim(claim);
+        self
+    }
+
+    /// The remarks on the input since the last call, such as what has been passed over, each after its line.
+    pub fn take_notes(&mut self) -> Vec<(usize, String)> {
+        std::mem::take(&mut self.source.notes)
     }
 
     /// The puzzle of an input that must have exactly one.
@@ -100,6 +106,16 @@ impl<'a, M> Records<'a, M> {
     #[doc(hidden)]
     pub fn is_drained(&self) -> bool {
         self.source.is_drained()
+    }
+}
+
+impl<M> Records<'static, M> {
+    /// Says that the input is a pipe or a terminal, whose writer may wait for each answer. A Sudoku is
+    /// then given when the input pauses, without waiting for rule lines. It must come before reading.
+    #[must_use]
+    pub fn live(mut self) -> Self {
+        self.source.go_live();
+        self
     }
 }
 

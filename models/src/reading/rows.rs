@@ -31,6 +31,8 @@ pub(crate) enum Kind {
     /// A horizontal rule, such as `---+---`.
     Rule,
     Text,
+    /// A line that the model reads by itself, such as a rule.
+    Claimed,
     /// A record that cannot be read, in an input that can be read on.
     Fault(ReadError),
 }
@@ -57,6 +59,8 @@ impl Deref for Row {
 pub(super) struct Rows {
     pub(super) queue: VecDeque<Row>,
     pub(super) layout: Layout,
+    /// Tells the lines that are [`Kind::Claimed`], if any are.
+    pub(super) claim: Option<fn(&str) -> bool>,
     /// What the next rows get.
     pub(super) record: usize,
     pub(super) key: Option<bool>,
@@ -70,6 +74,10 @@ impl Rows {
         self.record
     }
 
+    pub(super) fn is_claimed(&self, text: &str) -> bool {
+        self.claim.is_some_and(|claim| claim(text))
+    }
+
     pub(super) fn add_line(&mut self, line: Line) {
         let (text, is_tables) = (line.text().trim_start(), self.layout == Layout::Tables);
         if is_remark(text) {
@@ -78,10 +86,14 @@ impl Rows {
             let error = line.blame("the line is longer than 256 kB, which is the limit");
             return self.push(line, Kind::Fault(error));
         } else if memchr::memchr3(b'#', b'/', b'[', text.as_bytes()).is_none() {
-            let kind = kind(text);
+            let kind = if self.is_claimed(text) { Kind::Claimed } else { kind(text) };
             return self.push(line, kind);
         }
-        let line = before_comment(line.text()).map(|text| line.part(text)).unwrap_or(line);
+        let is_object = text.starts_with('{') && self.is_claimed(text);
+        let line = before_comment(line.text()).filter(|_| !is_object).map(|text| line.part(text)).unwrap_or(line);
+        if is_object || self.is_claimed(line.text()) {
+            return self.push(line, Kind::Claimed);
+        }
         let (text, mut parts) = (line.text(), super::lists::lists(&line));
         // Other slashes are those of a title, or of `n/a`.
         let slash = if has_letters(text) { " / " } else { "/" };
@@ -99,6 +111,7 @@ impl Rows {
     /// Adds a string of JSON or XML, after its key. For tables, one with a single row is left out.
     pub(super) fn add_value(&mut self, line: usize, key: &str, value: &str) {
         let text = match self.layout {
+            Layout::Grids if self.is_claimed(value) && !is_title(key) => value.into(),
             Layout::Grids => [key, if value.contains('\n') { ":\n" } else { ": " }, value].concat(),
             Layout::Tables if value.contains('\n') || value.contains(" / ") => value.into(),
             Layout::Tables => return,
@@ -141,4 +154,9 @@ fn before_comment(text: &str) -> Option<&str> {
         && before.trim_end().ends_with(char::is_alphabetic);
     let has_puzzle = has_long_word(comment) && !has_long_word(before);
     (before.ends_with(char::is_whitespace) && !is_number && !has_puzzle).then_some(before)
+}
+
+/// Whether a key is that of a title, where a word such as `Diagonal` is no rule.
+fn is_title(key: &str) -> bool {
+    ["name", "title"].iter().any(|it| key.eq_ignore_ascii_case(it))
 }

@@ -1,12 +1,13 @@
 //! An input as rows with look-ahead, whatever its format.
 
-use std::collections::BTreeMap;
-use std::io::{BufRead, Cursor, Read};
+use std::io::{BufRead, Cursor, ErrorKind, Read};
+use std::time::Duration;
 
-use quadrille_engine::text::{Lines, ReadError, decode};
+use quadrille_engine::text::{Line, Lines, MAX_LINE_BYTES, ReadError, decode};
 use serde::de::IgnoredAny;
 
 use super::json::{self, Json};
+use super::live::{Live, Timeout};
 use super::rows::{Kind, Layout, Row, Rows};
 use super::xml::Xml;
 use super::{Format, Record, signs};
@@ -15,6 +16,8 @@ pub(super) type Text<'a> = Box<dyn BufRead + Send + 'a>;
 
 /// The most bytes that choose a format, and that are read at once where lines do not matter.
 pub(super) const CHUNK_BYTES: usize = 1 << 16;
+/// The most notes that wait to be told, since a program need never ask for them.
+const MAX_NOTES: usize = 100;
 
 enum Feed<'a> {
     Unread(Box<dyn Read + Send + 'a>),
@@ -30,15 +33,52 @@ pub(crate) struct Source<'a> {
     pub(super) fault: Option<ReadError>,
     feed: Feed<'a>,
     rows: Rows,
-    /// Each reason for passing over a grid, with its first line until that has been told.
-    pub(super) notes: BTreeMap<&'static str, Option<usize>>,
+    /// The notes that have not been told yet, each after its line; and the remarks that are made only once.
+    pub(super) notes: Vec<(usize, String)>,
+    made: Vec<&'static str>,
+    /// Present if the input is [live](super::live).
+    timeout: Option<Timeout>,
+}
+
+impl Source<'static> {
+    pub(super) fn go_live(&mut self) {
+        if self.rows.claim.is_some()
+            && let Feed::Unread(input) = &mut self.feed
+        {
+            let own = std::mem::replace(input, Box::new(std::io::empty()));
+            *input = Box::new(Live::new(own, self.timeout.insert(Timeout::default()).clone()));
+        }
+    }
 }
 
 impl<'a> Source<'a> {
     pub(super) fn new(input: Box<dyn Read + Send + 'a>, layout: Layout) -> Self {
         let (feed, mut rows) = (Feed::Unread(input), Rows::default());
         rows.layout = layout;
-        Self { format: None, fault: None, feed, rows, notes: BTreeMap::new() }
+        let (format, fault, notes, made, timeout) = Default::default();
+        Self { format, fault, feed, rows, notes, made, timeout }
+    }
+
+    pub(super) fn claim(&mut self, claim: fn(&str) -> bool) {
+        self.rows.claim = Some(claim);
+    }
+
+    /// Whether the input is live, and nothing more comes in some time.
+    #[inline(always)]
+    pub(crate) fn pauses(&mut self, time: Duration) -> bool {
+        let (Some(timeout), Feed::Lines(lines)) = (&self.timeout, &mut self.feed) else { return false };
+        if !self.rows.queue.is_empty() || !lines.is_drained() {
+            return false;
+        }
+        timeout.replace(Some(time));
+        let outcome = lines.wait();
+        timeout.replace(None);
+        match outcome {
+            Err(error) if error.kind() == ErrorKind::TimedOut => return true,
+            Err(error) => (self.feed, self.fault) = (Feed::Ended, Some(ReadError::of_io(&error))),
+            Ok(()) => {}
+        }
+        false
     }
 
     /// The row that comes after `skipped` others.
@@ -100,8 +140,18 @@ impl<'a> Source<'a> {
         rows.take_while(|row| row.kind == Kind::Text && row.key.is_none()).count()
     }
 
-    pub(crate) fn note(&mut self, line: usize, reason: &'static str) {
-        self.notes.entry(reason).or_insert(Some(line));
+    /// Notes something that may hold for many lines, at the first of them.
+    pub(crate) fn note(&mut self, line: usize, remark: &'static str) {
+        if !self.made.contains(&remark) {
+            self.made.push(remark);
+            self.note_here(line, format!("{remark}, here and below"));
+        }
+    }
+
+    /// Notes something about one line.
+    pub(crate) fn note_here(&mut self, line: usize, remark: String) {
+        self.notes.truncate(MAX_NOTES);
+        self.notes.push((line, remark));
     }
 
     /// Whether a fault is all that is left.
@@ -124,7 +174,8 @@ impl<'a> Source<'a> {
                 let Some(line) = line.transpose()? else { return Ok(false) };
                 self.rows.start_record();
                 self.rows.key = None;
-                match is_json && line.text().trim_start().starts_with(['{', '[']) {
+                let is_value = is_json && line.text().trim_start().starts_with(['{', '[']);
+                match is_value && !self.rows.is_claimed(line.text()) {
                     true => json::add_line(&line, &mut self.rows),
                     false => self.rows.add_line(line),
                 }
@@ -151,6 +202,14 @@ impl<'a> Source<'a> {
         }
         let mut values = serde_json::Deserializer::from_slice(&head).into_iter::<IgnoredAny>();
         is_json &= values.all(|value| value.err().is_none_or(|error| error.is_eof()));
+        let start = String::from_utf8_lossy(&head);
+        if is_json && first.is_err() && self.rows.is_claimed(&start) {
+            // It is one puzzle in a format of the model's own.
+            let line = 1 + start.lines().take_while(|it| it.trim().is_empty()).count();
+            text.into_inner().take(MAX_LINE_BYTES as u64).read_to_end(&mut head)?;
+            self.rows.push(Line::new(line, String::from_utf8_lossy(&head).trim()), Kind::Claimed);
+            return Ok(true);
+        }
         let chosen = is_json.then_some(Format::Json).or(is_xml.then_some(Format::Xml));
         let text: Text<'a> = Box::new(Cursor::new(head).chain(text.into_inner()));
         self.feed = match self.format.get_or_insert(chosen.unwrap_or(Format::Text)) {

@@ -1,7 +1,8 @@
 //! What occurs in at least one solution.
 //!
 //! Nothing is counted. Each thing that no solution so far has shown is assumed in turn, and one learner
-//! answers all those questions. Each solution that it finds settles all that is in it.
+//! answers all those questions, or else the model's own search does. Each solution that is found settles
+//! all that is in it.
 
 use std::ops::ControlFlow;
 
@@ -9,14 +10,18 @@ use quadrille_engine::{Budget, OptionId, Problem, Solution, Solver, Subproblem};
 
 use super::translate;
 use crate::error::refuse;
-use crate::model::Variables;
+use crate::model::{KernelSolutions, Variables};
 use crate::{Binding, CellClues, Error, Model, Runner, Table};
+
+/// The solutions that a model's own search is asked for first. If there are fewer, those settle everything.
+const FEW: u64 = 50;
 
 /// What occurs in at least one of a puzzle's solutions, in the puzzle's own terms.
 #[derive(Clone, Debug)]
 pub enum Candidates<Move> {
-    /// For a puzzle with numbers in cells: each cell's numbers, in ascending order.
-    Cells(Table<Vec<u32>>),
+    /// For a puzzle with numbers in cells: each cell's numbers, in ascending order; and the number that
+    /// it has in every solution, or else 0.
+    Cells(Table<Vec<u32>>, Table<u32>),
     /// For a model with variables: their values; and the variables that are left out, as in its marginals.
     Values(Vec<Binding>, Vec<String>),
     /// For any other: its problem, and options of that.
@@ -118,62 +123,58 @@ impl<M: Model> Series<'_, M> {
         clues: &CellClues<M>,
         runner: &Runner<M>,
     ) -> Result<Option<Candidates<M::Move>>, Error> {
-        let Some(first) = self.solve_variant(self.puzzle, runner)? else { return Ok(None) };
-        let first = (clues.numbers)(&first);
-        let most = first.values().iter().copied().max().unwrap_or(0);
-        let mut found = first.map(|_, &number| Vec::from_iter((number > 0).then_some(number)));
-        for (cell, _) in clues.givens.iter().filter(|it| *it.1 == 0) {
-            for number in 1..=most {
-                if found[cell].contains(&number) {
-                    continue;
+        let (some, are_all) = self.solve_variant(self.puzzle, FEW, runner)?;
+        let Some(mut forced) = some.first().map(|it| (clues.numbers)(it).clone()) else { return Ok(None) };
+        let most = forced.values().iter().copied().max().unwrap_or(0);
+        let mut found = forced.map(|_, _| Vec::new());
+        let mut note = |found: &mut Table<Vec<u32>>, solutions: Vec<M::Solution>| {
+            for (cell, &number) in solutions.iter().flat_map(|it| (clues.numbers)(it).iter()) {
+                forced[cell] *= u32::from(forced[cell] == number);
+                if let Err(at) = found[cell].binary_search(&number) && number > 0 {
+                    found[cell].insert(at, number);
                 }
-                let mut givens = clues.givens.clone();
-                givens[cell] = number;
-                let solution =
-                    self.solve_variant(&(clues.with_givens)(self.puzzle, givens), runner)?;
-                for (cell, number) in solution.iter().flat_map(|it| (clues.numbers)(it).numbers()) {
-                    if let Err(at) = found[cell].binary_search(&number) {
-                        found[cell].insert(at, number);
-                    }
+            }
+        };
+        note(&mut found, some);
+        for (cell, _) in clues.givens.iter().filter(|it| *it.1 == 0 && !are_all) {
+            for number in 1..=most {
+                if !found[cell].contains(&number) {
+                    let mut givens = clues.givens.clone();
+                    givens[cell] = number;
+                    let other = (clues.with_givens)(self.puzzle, givens);
+                    note(&mut found, self.solve_variant(&other, 1, runner)?.0);
                 }
             }
         }
-        Ok(Some(Candidates::Cells(found)))
+        Ok(Some(Candidates::Cells(found, forced)))
     }
 
-    /// A solution of the puzzle with more givens.
-    fn solve_variant(
-        &mut self,
-        other: &M,
-        runner: &Runner<M>,
-    ) -> Result<Option<M::Solution>, Error> {
+    /// Up to `wanted` solutions of the puzzle with other givens, and whether they are known to be all.
+    /// There is one at least, if any exists.
+    fn solve_variant(&mut self, other: &M, wanted: u64, runner: &Runner<M>) -> Result<(Vec<M::Solution>, bool), Error> {
+        self.budget.spend(0)?;
+        let mut own = Runner::new(self.budget.settings_left().solution_limit(1));
         if runner.may_bypass_engine()
-            && let Some(mut few) = other.kernel_solutions(1, &self.budget)
+            && let Some(KernelSolutions { solutions, stop, .. }) = own.few(other, wanted)?
         {
-            few.solutions
-                .iter()
-                .try_for_each(|it| other.check(it))
-                .map_err(Error::WrongSolution)?;
-            return few
-                .stop
-                .filter(|_| few.solutions.is_empty())
-                .map_or(Ok(few.solutions.pop()), |it| Err(it.into()));
+            self.budget.add(own.stats());
+            let are_all = (solutions.len() as u64) < wanted;
+            return stop.filter(|_| are_all).map_or(Ok((solutions, are_all)), |it| Err(it.into()));
         } else if other.contradiction().is_some() {
-            return Ok(None);
+            return Ok((Vec::new(), true));
         } else if other.shares_problem_with(self.puzzle) {
-            return Ok(self.solve(&other.clues())?.map(|it| it.1));
+            return Ok((self.solve(&other.clues())?.map(|it| it.1).into_iter().collect(), false));
         } else if runner.restriction != Subproblem::new() {
             refuse!(
                 "each given changes this puzzle's options, so its candidates cannot be found with forced or forbidden ones"
             );
         }
-        let (mut own, mut found) =
-            (Runner::new(self.budget.settings_left().solution_limit(1)), None);
+        let mut found = Vec::new();
         let count = own.for_each(other, |solution| {
-            found = Some(solution);
+            found.push(solution);
             ControlFlow::Continue(())
         })?;
         self.budget.add(own.stats());
-        count.stop().filter(|_| found.is_none()).map_or(Ok(found), |it| Err(it.into()))
+        count.stop().filter(|_| found.is_empty()).map_or(Ok((found, false)), |it| Err(it.into()))
     }
 }

@@ -47,6 +47,9 @@ impl<M: Model> Runner<M> {
 
     /// Counts a puzzle's solutions up to its [symmetries](Model::symmetries).
     pub fn count_classes(&mut self, puzzle: &M) -> Result<Count, Error> {
+        if let Some(count) = self.list_least_solutions(puzzle, &mut |_| ControlFlow::Continue(())) {
+            return count;
+        }
         self.search(puzzle, NONE, |solver, problem| {
             Ok(solver.count_classes(&symmetries(puzzle, problem)?)?)
         })
@@ -85,8 +88,11 @@ impl<M: Model> Runner<M> {
     pub fn for_each_class(
         &mut self,
         puzzle: &M,
-        visit: impl FnMut(M::Solution) -> ControlFlow<()> + Send,
+        mut visit: impl FnMut(M::Solution) -> ControlFlow<()> + Send,
     ) -> Result<Count, Error> {
+        if let Some(count) = self.list_least_solutions(puzzle, &mut visit) {
+            return count;
+        }
         self.search(puzzle, NONE, |solver, problem| {
             let symmetries = symmetries(puzzle, problem)?;
             translating(puzzle, problem, visit, |visit| {

@@ -41,7 +41,7 @@ impl<M: Model> Runner<M> {
     }
 
     /// Up to `wanted` solutions from the model's own search, if it has one for the puzzle.
-    pub(super) fn few(
+    pub(crate) fn few(
         &mut self,
         puzzle: &M,
         wanted: u64,
@@ -58,7 +58,7 @@ impl<M: Model> Runner<M> {
             Some(Stop::NodeLimit)
                 if self.settings.limits().nodes.is_none_or(|it| self.stats.nodes < it) =>
             {
-                self.in_turns(puzzle, wanted)
+                self.in_turns(puzzle, wanted, few)
             }
             _ => few,
         };
@@ -66,12 +66,12 @@ impl<M: Model> Runner<M> {
         Ok(Some(few))
     }
 
-    /// Goes on after the first turn of a model's own search: the engine and that search start afresh
-    /// with ever more nodes, since either may be the only one that can finish.
+    /// Goes on after the first turn of a model's own search: the engine and that search get ever
+    /// more nodes, since either may be the only one that can finish. The engine starts afresh each time.
     #[cold]
-    fn in_turns(&mut self, puzzle: &M, wanted: u64) -> KernelSolutions<M::Solution> {
+    fn in_turns(&mut self, puzzle: &M, wanted: u64, mut few: KernelSolutions<M::Solution>) -> KernelSolutions<M::Solution> {
         let (whole, problem) = (Budget::new(&self.settings.after(self.stats)), puzzle.encode());
-        let mut nodes = FIRST_TURN;
+        let mut nodes = self.stats.nodes.min(FIRST_TURN);
         let few = loop {
             if let Ok(problem) = &problem {
                 let mut solutions = Vec::new();
@@ -88,12 +88,15 @@ impl<M: Model> Runner<M> {
                     },
                 );
                 if outcome != Ok(false) || solutions.len() as u64 == wanted {
-                    break KernelSolutions { solutions, stop: outcome.err() };
+                    break KernelSolutions::new(solutions, outcome.err());
                 }
             }
             nodes = nodes.saturating_mul(GROWTH);
             let turn = Budget::new(&nested::settings_within(&whole, nodes));
-            let few = puzzle.kernel_solutions(wanted as usize, &turn).expect("it had a first turn");
+            few = match few.resume {
+                Some(resume) => resume(&turn),
+                None => puzzle.kernel_solutions(wanted as usize, &turn).expect("it had a first turn"),
+            };
             whole.add(turn.stats());
             if few.stop != Some(Stop::NodeLimit) || whole.spend(0).is_err() {
                 break few;
@@ -211,7 +214,7 @@ mod tests {
             budget: &Budget,
         ) -> Option<KernelSolutions<Self::Solution>> {
             let stop = std::iter::repeat(1_000_000).find_map(|nodes| budget.spend(nodes).err());
-            Some(KernelSolutions { solutions: Vec::new(), stop })
+            Some(KernelSolutions::new(Vec::new(), stop))
         }
     }
 

@@ -4,7 +4,9 @@ mod candidates;
 mod counting;
 mod evidence;
 mod kernel;
+mod naming;
 mod optimum;
+mod orbits;
 mod projection;
 mod usage;
 
@@ -22,6 +24,7 @@ use crate::{Error, Model};
 pub use candidates::Candidates;
 use kernel::Answerer;
 pub(crate) use kernel::first_turn;
+pub use naming::NamedOptions;
 pub use optimum::Optima;
 use projection::one_to_one;
 pub use usage::Usage;
@@ -127,7 +130,7 @@ impl<M: Model> Runner<M> {
 
     /// Whether a puzzle has no solution, exactly one, or more.
     pub fn verdict(&mut self, puzzle: &M) -> Result<Verdict<M::Solution>, Error> {
-        if let Some(KernelSolutions { solutions, stop }) = self.few(puzzle, 2)? {
+        if let Some(KernelSolutions { solutions, stop, .. }) = self.few(puzzle, 2)? {
             return Ok(Verdict::of(solutions, stop));
         }
         let translated = |verdict: Verdict, problem: &Problem<M::Move>| {

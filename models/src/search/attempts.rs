@@ -15,15 +15,18 @@ const MAX_FAILURES: u64 = 5000;
 const MAX_COSTLY_FAILURES: (u64, u64) = (50, 50_000_000);
 
 /// Passes `visit` the different results of numbered attempts, in order, until there are `wanted`.
-/// The count is exact if it ends there or gives up.
+/// The count is exact if it ends there or gives up. The request, in any words, is mixed into the seed, so
+/// that an easy puzzle does not give away a harder one.
 pub(crate) fn gather<T: Clone + Eq + Hash + Send>(
     wanted: u64,
-    seed: u64,
+    (seed, request): (u64, &str),
     settings: &Settings,
     attempt: impl Fn(&mut ChaCha8Rng, &Budget) -> Result<Option<T>, Stop> + Sync,
     mut visit: impl FnMut(T) -> ControlFlow<()> + Send,
 ) -> (Count, Stats) {
     let budget = Arc::new(Budget::new(settings));
+    // This is the step of the FNV hash.
+    let seed = request.bytes().fold(seed, |seed, byte| (seed ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3));
     let make = |own: &mut Budget, number| {
         let mut rng = ChaCha8Rng::seed_from_u64(seed);
         rng.set_stream(number);

@@ -1,8 +1,10 @@
 //! The rules, applied to a grid that is full or partly filled.
 
 use super::numbers::can_total;
-use super::{Sudoku, bit};
-use crate::{Cell, Table};
+use super::rules::Meaning;
+use super::variant::{Group, Variant};
+use super::{Move, Sudoku, bit};
+use crate::{Cell, Table, phrases};
 
 impl Sudoku {
     /// Checks that a grid is full, and has the givens.
@@ -45,28 +47,48 @@ impl Sudoku {
             };
             return Some(format!("{one} and {other} hold the same symbol a {piece}'s move apart"));
         }
-        (1..).zip(self.cages()).find_map(|(number, cage)| {
-            if let Some((first, second)) = repeat(grid, &cage.cells) {
-                return Some(format!("{first} and {second} hold the same symbol in cage {number}"));
+        let in_group = |group: &Group| {
+            let name = &group.name;
+            if let Some((first, second)) = repeat(grid, &group.cells) {
+                return Some(format!("{first} and {second} hold the same symbol in {name}"));
             }
-            let total: u32 = cage.cells.iter().map(|&cell| grid[cell]).sum();
-            let is_full = cage.cells.iter().all(|&cell| grid[cell] != 0);
-            (if is_full { total != cage.sum } else { total >= cage.sum }).then(|| {
-                format!("cage {number} needs the sum {}, and its numbers total {total}", cage.sum)
-            })
-        })
+            let (sum, total) = (group.sum()?, group.cells.iter().map(|&cell| grid[cell]).sum::<u32>());
+            let is_full = group.cells.iter().all(|&cell| grid[cell] != 0);
+            (if is_full { total != sum } else { total >= sum })
+                .then(|| format!("{name} needs the sum {sum}, and its numbers total {total}"))
+        };
+        variant.groups.iter().find_map(in_group).or_else(|| self.broken_rule(variant, grid))
+    }
+
+    /// Applies each rule's own check to those of its scopes that are full.
+    fn broken_rule(&self, variant: &Variant, grid: &Table<u32>) -> Option<String> {
+        let (layout, mut digits) = (variant.layout(), Vec::new());
+        let broken = variant.scopes(&layout).find(|&scope| {
+            digits.clear();
+            digits.extend(scope.cells.iter().map(|&cell| grid[cell]));
+            match scope.rule.kind.meaning {
+                Meaning::Distinct { check, .. } | Meaning::Constraint { check, .. } => {
+                    !digits.contains(&0) && !check(scope, &digits)
+                }
+                Meaning::Boxes | Meaning::House(_) | Meaning::Apart => false,
+            }
+        })?;
+        let placed = broken.cells.iter().map(|&cell| self.move_in_words(Move::Place(cell, grid[cell])));
+        Some(format!("{} is broken by {}", broken.rule.subject(), phrases::list(placed.flatten(), "and")))
     }
 
     /// Names a cell or a cage that nothing could satisfy.
     pub(super) fn hopeless_rule(&self) -> Option<String> {
         let bare = self.candidates.as_ref().and_then(|all| all.iter().find(|&(_, &own)| own == 0));
-        bare.map(|(cell, _)| format!("{cell} has no candidate")).or_else(|| {
-            let mut cages =
-                (1..).zip(self.cages()).map(|(it, cage)| (it, cage.cells.len(), cage.sum));
-            let (number, cells, sum) =
-                cages.find(|&(_, cells, sum)| !can_total(cells as u32, sum, self.side() as u32))?;
-            Some(format!("no {cells} different numbers have the sum {sum} of cage {number}"))
-        })
+        let hopeless = |group: &Group| {
+            let (cells, name) = (group.cells.len(), &group.name);
+            match group.sum() {
+                Some(sum) => (!can_total(cells as u32, sum, self.side() as u32))
+                    .then(|| format!("no {cells} different numbers have the sum {sum} of {name}")),
+                None => (cells > self.side()).then(|| format!("{name} has more cells than there are digits")),
+            }
+        };
+        bare.map(|(cell, _)| format!("{cell} has no candidate")).or_else(|| self.groups().iter().find_map(hopeless))
     }
 }
 

@@ -1,14 +1,51 @@
 //! Grids as drawings, with the marks of their variant.
 
-use super::variant::HouseKind;
+use std::sync::Arc;
+
+use foldhash::fast::RandomState;
+use indexmap::IndexSet;
+
+use super::rules::Meaning;
+use super::variant::Variant;
 use super::{Model, Sudoku};
-use crate::Table;
+use crate::{Cell, Table};
 use crate::drawing::{Decor, Drawing, Square};
 
 impl Sudoku {
-    /// The puzzle itself, unsolved and without pencil marks. Its text and its line both read back.
+    /// The puzzle itself, unsolved. Its text and its line both end in its rule lines, and read back.
     pub fn drawing(&self) -> Drawing {
-        self.drawn(&self.givens)
+        let rules = || self.variant.iter().flat_map(|variant| &variant.rules.0);
+        let legend = IndexSet::<_, RandomState>::from_iter(rules().map(|rule| rule.kind.legend));
+        let marked = |cell, own: &Square| match self.marks(cell) {
+            Some(marks) => Square::marks(&marks, self.side() as u32, &self.symbols),
+            None => own.clone(),
+        };
+        let drawing = self.drawn(&self.givens).with_squares(marked).with_line(self.puzzle_line());
+        drawing.with_rules(self.rule_lines().collect(), legend.into_iter().collect())
+    }
+
+    /// The pencil marks of a cell, if the puzzle has any and the cell has no given that they allow.
+    fn marks(&self, cell: Cell) -> Option<Vec<u32>> {
+        let (own, given) = (self.candidates.as_ref().map(|_| self.candidates(cell))?, self.givens[cell]);
+        (!own.contains(given)).then(|| own.iter().filter(|_| given == 0).collect())
+    }
+
+    /// The givens or the pencil marks on one line, and then the rule lines.
+    pub(super) fn puzzle_line(&self) -> String {
+        let cell = |(cell, &given): (Cell, &u32)| match self.marks(cell).unwrap_or(vec![given]) {
+            marks if marks.is_empty() => "none".into(),
+            marks => Square::marks(&marks, 0, &self.symbols).to_string().replace(',', "|"),
+        };
+        let grid = match self.candidates {
+            Some(_) => Vec::from_iter(self.givens.iter().map(cell)).join(" "),
+            None => self.line(&self.givens),
+        };
+        self.rule_lines().fold(grid, |text, rule| text + "\n" + &rule)
+    }
+
+    fn rule_lines(&self) -> impl Iterator<Item = String> {
+        let rules = self.variant.iter().flat_map(|variant| &variant.rules.0);
+        rules.filter(|rule| rule.is_line).map(ToString::to_string)
     }
 
     pub(super) fn drawn(&self, grid: &Table<u32>) -> Drawing {
@@ -19,17 +56,20 @@ impl Sudoku {
     }
 
     pub(super) fn decorated(&self, drawing: Drawing) -> Drawing {
-        let drawing = drawing.in_boxes(self.shape);
-        let Some(variant) = &self.variant else { return drawing };
-        let rules = &variant.rules;
-        let windows = variant.houses.iter().filter(|house| house.kind == HouseKind::Window);
-        let notes = [(rules.anti_knight, "anti-knight"), (rules.anti_king, "anti-king")];
-        drawing.with_decor(Decor {
-            regions: rules.regions.clone(),
-            shaded: windows.flat_map(|house| house.cells.clone()).collect(),
-            has_diagonals: rules.diagonal,
-            cages: rules.cages.iter().map(|cage| (cage.sum, cage.cells.clone())).collect(),
-            notes: notes.into_iter().filter(|&(holds, _)| holds).map(|(_, note)| note).collect(),
-        })
+        let decor = self.variant.iter().map(|it| Arc::clone(it.decor.get_or_init(|| it.draw().into())));
+        decor.fold(drawing.in_boxes(self.shape), Drawing::with_decor)
+    }
+}
+
+impl Variant {
+    fn draw(&self) -> Decor {
+        let (layout, mut marks, mut notes) = (self.layout(), Vec::new(), Vec::new());
+        for rule in &self.rules.0 {
+            let own = (rule.kind.draw)(rule, &layout);
+            let is_unseen = own.is_empty() && !matches!(rule.kind.meaning, Meaning::Boxes);
+            notes.extend((is_unseen && !notes.contains(&rule.kind.name)).then_some(rule.kind.name));
+            marks.extend(own);
+        }
+        Decor { has_boxes: layout.has_boxes, regions: layout.letters.cloned(), marks, notes }
     }
 }

@@ -10,6 +10,7 @@ mod generate;
 mod kernel;
 mod maps;
 mod numbers;
+mod propagation;
 pub mod questions;
 mod read;
 mod reports;
@@ -17,6 +18,7 @@ mod rules;
 mod state;
 mod steps;
 mod symmetry;
+mod totals;
 mod variant;
 mod words;
 
@@ -25,10 +27,10 @@ use std::sync::Arc;
 use quadrille_engine::{Budget, Job, OptionId, Problem, Subproblem};
 
 use crate::drawing::Drawing;
-use crate::error::refuse;
+use crate::error::{graded, refuse};
 use crate::grid::{Bands, names};
 use crate::model::KernelSolutions;
-use crate::{BoxShape, Cell, CellClues, Error, Footprint, Model, Symbols, Symmetry, Table};
+use crate::{BoxShape, Cell, CellClues, Error, Footprint, Model, Runner, Symbols, Symmetry, Table};
 pub use census::Census;
 pub use equivalence::{Automorphisms, Mapping};
 pub use generate::{Generator, Pattern};
@@ -58,8 +60,10 @@ pub struct Sudoku {
 pub enum Move {
     /// A number in a cell.
     Place(Cell, u32),
-    /// A cage, numbered from 0, has these numbers.
+    /// A cage has these numbers. Those with sums are numbered from 0, and renban lines follow them.
     Cage(usize, Numbers),
+    /// One of the options that the modelling kit makes of the other rules. The cells' numbers settle these.
+    Tuple(usize),
 }
 
 impl Sudoku {
@@ -206,7 +210,10 @@ impl Model for Sudoku {
         wanted: usize,
         budget: &Budget,
     ) -> Option<KernelSolutions<Table<u32>>> {
-        kernel::Bitboard::of(self).as_ref().map(|board| kernel::few(board, wanted, budget))
+        match &self.variant {
+            None => kernel::Bitboard::of(self).as_ref().map(|board| kernel::few(board, wanted, budget)),
+            Some(variant) => Some(variant.network()?.few(self, wanted, budget)),
+        }
     }
 
     fn kernel_count(&self) -> Option<Box<dyn Job>> {
@@ -219,6 +226,38 @@ impl Model for Sudoku {
 
     fn symmetries(&self) -> Result<Vec<Symmetry<'_, Move>>, Error> {
         self.symmetry_generators()
+    }
+
+    fn cell_symmetries(&self) -> Option<Result<Vec<Symmetry<'static, (Cell, u32)>>, Error>> {
+        let maps = self.is_compiled().then(|| self.line_graph().symmetries().map(|it| it.0));
+        maps.filter(|maps| !maps.as_ref().is_ok_and(Vec::is_empty))
+    }
+
+    fn grade(&self, runner: &mut Runner<Self>) -> Result<String, Error> {
+        Ok(graded(runner.level(self)?)?.to_string())
+    }
+
+    fn mistakes(&self) -> Vec<(String, String)> {
+        self.wrong_totals().into_iter().map(|message| ("wrong-total".into(), message)).collect()
+    }
+
+    fn is_compiled(&self) -> bool {
+        self.variant.as_ref().is_some_and(|variant| variant.has_constraints)
+    }
+
+    fn rules(&self) -> Vec<String> {
+        let rules = self.rules();
+        let is_clue = rules.clues();
+        rules.0.iter().filter(|it| is_clue(it)).map(ToString::to_string).collect()
+    }
+
+    fn with_rules(&self, kept: &[usize]) -> Self {
+        let (all, mut places) = (self.rules(), 0..);
+        let is_clue = all.clues();
+        let stays = |rule: &&_| !is_clue(rule) || places.next().is_some_and(|it| kept.contains(&it));
+        let rules = Rules(all.0.iter().filter(stays).cloned().collect());
+        let variant = (!rules.0.is_empty()).then(|| Arc::new(Variant::of_sound(self.shape, rules)));
+        Self { variant, ..self.clone() }
     }
 
     fn board(&self) -> Option<Drawing> {
@@ -245,7 +284,7 @@ impl Model for Sudoku {
     }
 
     fn name_move(&self, &step: &Move) -> Option<String> {
-        Some(self.move_in_words(step))
+        self.move_in_words(step)
     }
 
     fn name_item(&self, name: &str) -> Option<String> {

@@ -2,8 +2,9 @@
 
 use quadrille_engine::Verdict;
 
-use super::reports::{EndOfPath, Equivalence, NumberedStep, StateGrid};
-use super::{Analyst, Ending, Level, Sudoku, View};
+use super::reports::{Equivalence, StateGrid};
+use super::{Analyst, Ending, Level, Move, Pattern, Sudoku, View};
+use crate::ask::steps::{EndOfPath, NumberedStep};
 use crate::ask::{Answer, AnswerSink, Form, Length, Profile, Question};
 use crate::error::refuse;
 use crate::{Error, Model, Runner};
@@ -75,7 +76,10 @@ impl Question<Sudoku> for ShowSteps {
         let (mut analyst, mut number) = (runner.take_analyst().up_to(up_to).depth(depth), 0);
         let ending = analyst.steps(puzzle, |step| {
             number += 1;
-            sink.send(Answer::report(NumberedStep::new(puzzle, number, step)))
+            let name = |step: &Move| puzzle.name_move(step);
+            let (made, struck) = (step.made.as_ref().and_then(name), step.struck.iter().filter_map(name).collect());
+            let (level, depth, text) = (step.level.to_string(), step.depth, step.text);
+            sink.send(Answer::report(NumberedStep { number, level, depth, text, made, struck }))
         });
         runner.keep_analyst(analyst);
         match ending? {
@@ -105,10 +109,7 @@ impl Question<Sudoku> for RateByTechnique {
         puzzle: &Sudoku,
         sink: &mut AnswerSink<'_>,
     ) -> Result<(), Error> {
-        let mut analyst = runner.take_analyst();
-        let verdict = analyst.rate(puzzle);
-        runner.keep_analyst(analyst);
-        sink.send_all([if_unique(verdict?, Answer::report)]);
+        sink.send_all([if_unique(runner.level(puzzle)?, Answer::report)]);
         Ok(())
     }
 
@@ -122,6 +123,8 @@ impl Question<Sudoku> for RateByTechnique {
 pub struct Minimize {
     /// Shuffles the order in which they are tried.
     pub seed: Option<u64>,
+    /// The symmetry that those which are left must have.
+    pub pattern: Pattern,
 }
 
 impl Question<Sudoku> for Minimize {
@@ -132,7 +135,7 @@ impl Question<Sudoku> for Minimize {
         sink: &mut AnswerSink<'_>,
     ) -> Result<(), Error> {
         let verdict;
-        (verdict, runner.stats) = puzzle.minimize(self.seed, &runner.settings)?;
+        (verdict, runner.stats) = puzzle.minimize_in(self.pattern, self.seed, &runner.settings)?;
         sink.send_all([if_unique(verdict, |minimal| minimal.as_answer(sink.form()))]);
         Ok(())
     }
@@ -207,7 +210,7 @@ impl Sudoku {
     /// The puzzle itself, as the answer to a question that has made it.
     pub fn as_answer(&self, form: Form) -> Answer {
         match form {
-            Form::Line => Answer::Line(self.line(self.givens())),
+            Form::Line => Answer::Line(self.puzzle_line()),
             Form::Data | Form::Drawn => Answer::Puzzle(self.drawing()),
         }
     }
@@ -215,6 +218,13 @@ impl Sudoku {
 
 /// An analyst is dear to make, so a runner keeps its last one for the next puzzle.
 impl Runner<Sudoku> {
+    pub(super) fn level(&mut self, puzzle: &Sudoku) -> Result<Verdict<Level>, Error> {
+        let mut analyst = self.take_analyst();
+        let verdict = analyst.rate(puzzle);
+        self.keep_analyst(analyst);
+        verdict
+    }
+
     fn take_analyst(&mut self) -> Analyst {
         let kept = self.kept.take().and_then(|kept| kept.downcast().ok());
         kept.map_or_else(|| Analyst::new(self.settings.clone()), |analyst| *analyst)

@@ -2,10 +2,8 @@
 
 use serde_json::{Value, json};
 
-use super::{Automorphisms, Level, Mapping, Move, SolvingStep, State, Sudoku};
-use crate::Model;
+use super::{Automorphisms, Level, Mapping, State};
 use crate::ask::{Conclusion, Report};
-use crate::drawing::Drawing;
 
 #[derive(Debug)]
 pub(super) struct StateGrid {
@@ -30,59 +28,6 @@ impl Report for StateGrid {
         let entries = self.state.entries();
         let rows: Vec<&[String]> = (0..entries.rows()).map(|row| entries.row(row)).collect();
         json!({"value": self.symbol, "state": rows})
-    }
-}
-
-#[derive(Debug)]
-pub(super) struct NumberedStep {
-    number: u64,
-    step: SolvingStep,
-    /// Its moves in words.
-    made: Option<String>,
-    struck: Vec<Option<String>>,
-}
-
-impl NumberedStep {
-    pub(super) fn new(puzzle: &Sudoku, number: u64, step: SolvingStep) -> Self {
-        let name = |step: &Move| puzzle.name_move(step);
-        let (made, struck) =
-            (step.made.as_ref().and_then(name), step.struck.iter().map(name).collect());
-        Self { number, step, made, struck }
-    }
-}
-
-impl Report for NumberedStep {
-    fn line(&self) -> String {
-        let SolvingStep { level, depth, text, .. } = &self.step;
-        format!("{level}\t{depth}\t{text}")
-    }
-
-    fn text(&self) -> String {
-        let SolvingStep { level, depth, text, .. } = &self.step;
-        format!("{:3}  {level:7}  {}{text}", self.number, "| ".repeat(*depth))
-    }
-
-    fn data(&self) -> Value {
-        let Self { step: SolvingStep { level, depth, text, .. }, made, struck, .. } = self;
-        json!({"level": level.to_string(), "depth": depth, "made": made, "struck": struck, "text": text})
-    }
-}
-
-/// How a solution path ends, in a word, and the grid that it has reached.
-#[derive(Debug)]
-pub(super) struct EndOfPath(pub(super) &'static str, pub(super) Drawing);
-
-impl Report for EndOfPath {
-    fn line(&self) -> String {
-        format!("{}\t{}", self.0, self.1.line())
-    }
-
-    fn text(&self) -> String {
-        format!("\n{}\n{}", self.0, self.1.text(false))
-    }
-
-    fn data(&self) -> Value {
-        json!({"ending": self.0, "solution": self.1})
     }
 }
 

@@ -46,6 +46,7 @@ impl Sudoku {
 
     /// A state grid. A cell's peers are all that its rules keep it from equalling.
     pub fn state(&self, view: View) -> Result<State, Error> {
+        self.refuse_constraints("a state grid shows only which cells must differ")?;
         let peers = self.peers();
         let sets = self.givens.map(|cell, &given| {
             let marks = self.candidates.as_ref().map_or(self.all_numbers(), |marks| marks[cell]);
@@ -86,7 +87,7 @@ impl Sudoku {
                 return Ok(State { entries: equations, shape: None });
             }
         };
-        let has_boxes = self.variant.as_ref().is_none_or(|it| it.rules.regions.is_none());
+        let has_boxes = self.variant.as_ref().is_none_or(|it| it.layout().has_boxes);
         Ok(State { entries, shape: has_boxes.then_some(self.shape) })
     }
 

@@ -1,18 +1,20 @@
 //! Moves and items in words.
 
+use super::rules::syntax;
 use super::variant::House;
 use super::{Move, Sudoku};
 use crate::grid::names;
 
 impl Sudoku {
-    pub(super) fn move_in_words(&self, step: Move) -> String {
+    pub(super) fn move_in_words(&self, step: Move) -> Option<String> {
         match step {
-            Move::Place(cell, number) => format!("{cell}={}", self.symbols.of(number)),
-            Move::Cage(cage, set) => {
+            Move::Place(cell, number) => Some(format!("{cell}={}", self.symbols.of(number))),
+            Move::Cage(group, set) => {
                 let symbols: Vec<String> =
                     set.iter().map(|number| self.symbols.of(number).to_string()).collect();
-                format!("cage {}={{{}}}", cage + 1, symbols.join(","))
+                Some(format!("{}={{{}}}", self.groups()[group].name, symbols.join(",")))
             }
+            Move::Tuple(_) => None,
         }
     }
 
@@ -24,11 +26,14 @@ impl Sudoku {
         })
     }
 
-    /// An item's digit, if it has one; and its house, cage or cells.
+    /// An item's digit, if it has one; and its house, cage or cells. None for one of the modelling kit.
     pub(super) fn item_in_parts(&self, name: &str) -> Option<(Option<String>, String)> {
-        let cage = |name: &str| name.strip_prefix('k').map(|number| format!("cage {number}"));
+        let group = |name: &str| {
+            let place = name.strip_prefix('k')?.parse::<usize>().ok()?.checked_sub(1)?;
+            Some(self.groups().get(place)?.name.clone())
+        };
         let Some((place, number)) = name.split_once('#') else {
-            return Some((None, cage(name).unwrap_or_else(|| name.into())));
+            return Some((None, group(name).or(syntax::cell(name).map(|_| name.into()))?));
         };
         let house = || match &self.variant {
             Some(variant) => {
@@ -36,7 +41,8 @@ impl Sudoku {
             }
             None => names::house(place),
         };
-        let place = cage(place).or_else(house).unwrap_or_else(|| place.replace('&', " or "));
+        let pair = || place.contains('&').then(|| place.replace('&', " or "));
+        let place = group(place).or_else(house).or_else(pair)?;
         Some((Some(self.symbols.of(number.parse().ok()?).to_string()), place))
     }
 }

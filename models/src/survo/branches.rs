@@ -31,8 +31,8 @@ impl Survo {
     pub(super) fn few(&self, wanted: usize, budget: &Budget) -> KernelSolutions<Table<u32>> {
         let (cell, numbers) = match self.node(wanted, &mut |nodes| budget.spend(nodes)) {
             Ok(Bounding::Open(cell, numbers)) => (cell, numbers),
-            Ok(Bounding::Solved(solutions)) => return KernelSolutions { solutions, stop: None },
-            Err(stop) => return KernelSolutions { solutions: Vec::new(), stop: Some(stop) },
+            Ok(Bounding::Solved(solutions)) => return KernelSolutions::new(solutions, None),
+            Err(stop) => return KernelSolutions::new(Vec::new(), Some(stop)),
         };
         let job = Branches { puzzle: self, cell, numbers, wanted, found: Mutex::default() };
         let settings = budget.settings_left().solution_limit(wanted as u64);
@@ -40,7 +40,7 @@ impl Survo {
         budget.add(stats);
         let mut solutions = job.found.into_inner().unwrap_or_else(PoisonError::into_inner);
         solutions.truncate(wanted);
-        KernelSolutions { solutions, stop: total.count.stop() }
+        KernelSolutions::new(solutions, total.count.stop())
     }
 
     fn node(&self, wanted: usize, spend: Spend<'_>) -> Result<Bounding, Stop> {

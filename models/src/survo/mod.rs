@@ -19,17 +19,18 @@ pub mod questions;
 mod rating;
 mod read;
 mod sets;
+mod steps;
 mod swapping;
 mod symmetry;
 mod words;
 
-use quadrille_engine::{Budget, Builder, ItemId, Problem};
+use quadrille_engine::{Budget, Builder, ItemId, Problem, Verdict};
 use smallvec::SmallVec;
 
 use crate::drawing::{Drawing, Square};
-use crate::error::refuse;
+use crate::error::{graded, refuse};
 use crate::model::KernelSolutions;
-use crate::{Cell, CellClues, Error, Model, Symmetry, Table};
+use crate::{Cell, CellClues, Error, Model, Runner, SearchResult, Symmetry, Table};
 pub use census::Census;
 #[doc(hidden)]
 pub use game::{Game, Reply};
@@ -234,6 +235,18 @@ impl Model for Survo {
 
     fn draw_unsolved(&self) -> Option<Drawing> {
         Some(self.drawing())
+    }
+
+    fn grade(&self, runner: &mut Runner<Self>) -> Result<String, Error> {
+        graded(runner.verdict(self)?)?;
+        let result;
+        (result, runner.stats) = self.rate(0, &runner.settings.after(runner.stats))?;
+        let verdict = match result {
+            SearchResult::Found(rating) => Verdict::Unique("★".repeat(rating.stars() as usize)),
+            SearchResult::None => Verdict::None,
+            SearchResult::Unknown(stop) => Verdict::Unknown(stop),
+        };
+        graded(verdict)
     }
 
     fn cell_clues(&self) -> Option<CellClues<Self>> {

@@ -2,6 +2,7 @@
 
 use serde_json::{Value, json};
 
+pub use super::steps::ShowSteps;
 use super::{Rating, Stage, Survo};
 use crate::ask::{Answer, AnswerSink, Length, Profile, Question, Report};
 use crate::{Error, Runner};

@@ -71,12 +71,23 @@ impl LineGraph {
         let group = (kind, cells.to_vec());
         let copies = self.groups.iter().filter(|&other| *other == group).count() as u64;
         self.groups.push(group);
-        let mut vertex = |&cell: &Cell| {
-            let lines = [cell.row, self.first_column + cell.column];
-            *self.cells.entry(cell).or_insert_with(|| self.graph.vertex(CELL, lines))
-        };
-        let vertices: Vec<usize> = cells.iter().map(&mut vertex).collect();
+        let vertices: Vec<usize> = cells.iter().map(|&cell| self.cell(cell)).collect();
         self.graph.vertex(GROUP + kind + (copies << 40), vertices);
+    }
+
+    /// Notes cells that must map to others of the same kind, each to one of its own rank.
+    pub(crate) fn ranking(&mut self, kind: u64, cells: impl IntoIterator<Item = (usize, Cell)>) {
+        let mut ranked = |(rank, cell)| {
+            let cell = self.cell(cell);
+            self.graph.vertex(CELL + ((rank as u64 + 1) << 40), [cell])
+        };
+        let vertices: Vec<usize> = cells.into_iter().map(&mut ranked).collect();
+        self.graph.vertex(GROUP + kind, vertices);
+    }
+
+    fn cell(&mut self, cell: Cell) -> usize {
+        let lines = [cell.row, self.first_column + cell.column];
+        *self.cells.entry(cell).or_insert_with(|| self.graph.vertex(CELL, lines))
     }
 
     /// Keeps each number as it is.

@@ -21,7 +21,9 @@ pub(super) enum Site {
 pub struct Board {
     /// Layers, rows and columns.
     pub(super) size: [usize; 3],
-    sites: Vec<Site>,
+    pub(super) sites: Vec<Site>,
+    /// The cells that show a piece in place, each with the letter of that.
+    pub(super) letters: Vec<(Point, char)>,
 }
 
 impl Board {
@@ -44,7 +46,7 @@ impl Board {
     #[must_use]
     pub fn retain(self, is_kept: impl Fn(Point) -> bool) -> Self {
         let site = |(point, site)| if is_kept(point) { site } else { Site::Hole };
-        Self { sites: places(self.size).zip(self.sites).map(site).collect(), size: self.size }
+        Self { sites: places(self.size).zip(self.sites).map(site).collect(), ..self }
     }
 
     /// The layers, rows and columns of the box around it.
@@ -63,7 +65,7 @@ impl Board {
         {
             refuse!("a board spans 1 to {MAX_CELLS} cells");
         }
-        Ok(Self { size, sites: places(size).map(site).collect() })
+        Ok(Self { size, sites: places(size).map(site).collect(), letters: Vec::new() })
     }
 
     pub(super) fn is_flat(&self) -> bool {

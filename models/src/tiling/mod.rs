@@ -5,6 +5,7 @@
 
 mod board;
 mod piece;
+mod placed;
 mod read;
 mod sets;
 mod shape;
@@ -15,7 +16,7 @@ use std::collections::HashSet;
 use std::sync::Arc;
 
 use num_integer::Integer;
-use quadrille_engine::{Builder, ItemId, Problem};
+use quadrille_engine::{Builder, ItemId, Problem, Subproblem};
 use smallvec::SmallVec;
 
 use crate::drawing::{Drawing, Square};
@@ -38,6 +39,8 @@ pub struct Tiling {
     /// The ways in which each piece may be turned.
     turns: Vec<Vec<Shape>>,
     spare: u32,
+    /// The pieces that the board shows in place.
+    placed: Vec<Placement>,
 }
 
 /// What one option of a tiling does.
@@ -86,7 +89,7 @@ impl Tiling {
             .iter()
             .map(|piece| piece.shape.turns(false).into_iter().filter(fits).collect())
             .collect();
-        Ok(Self { board, pieces, turns, spare: 0 })
+        Self { board, pieces, turns, spare: 0, placed: Vec::new() }.with_placed()
     }
 
     /// Keeps flat pieces on a flat board from being turned over.
@@ -94,10 +97,8 @@ impl Tiling {
         if !self.board.is_flat() || self.pieces.iter().any(|piece| !piece.shape.is_flat()) {
             refuse!("only flat pieces on a flat board can be one-sided; solids are never mirrored");
         }
-        Ok(Self {
-            turns: self.pieces.iter().map(|piece| piece.shape.turns(true)).collect(),
-            ..self
-        })
+        let turns = self.pieces.iter().map(|piece| piece.shape.turns(true)).collect();
+        Self { turns, ..self }.with_placed()
     }
 
     /// Lets up to `cells` cells stay empty, wherever they are, besides those that the board marks.
@@ -202,6 +203,14 @@ impl Model for Tiling {
         Ok(builder.build())
     }
 
+    fn clues(&self) -> Subproblem {
+        self.placed_options()
+    }
+
+    fn draw_unsolved(&self) -> Option<Drawing> {
+        Some(self.drawing())
+    }
+
     fn contradiction(&self) -> Option<String> {
         let required = self.count_cells(Site::Required);
         let (fewest, most) = (
@@ -294,6 +303,10 @@ impl Model for Tiling {
             self.pieces.iter().zip(copies).find(|(piece, copies)| !piece.copies.contains(copies))
         {
             return Err(format!("piece `{}` is used {copies} times", piece.name));
+        }
+        let all = HashSet::<&Placement>::from_iter(placements.iter().filter(|_| !self.placed.is_empty()));
+        if let Some(moved) = self.placed.iter().find(|it| !all.contains(it)) {
+            return Err(format!("the piece at {} is not in its place", self.board.name(moved.cells[0])));
         }
         let is_bare = |&(point, site): &(Point, Site)| {
             site == Site::Required && self.board.place(point).is_some_and(|place| !covered[place])

@@ -14,20 +14,22 @@ use crate::reading::Cut;
 
 impl Board {
     /// Reads a drawing in which `#` (or any one letter) is a cell, `?` a cell that may stay empty
-    /// and `.` a hole. An empty line or a `/` parts the layers of a solid.
+    /// and `.` a hole. An empty line or a `/` parts the layers of a solid. In a board that is drawn with `#`,
+    /// the letter of a piece shows that piece in place.
     pub fn read(input: impl Read) -> Result<Self, ReadError> {
-        let mut figure = DrawnShape::default();
-        for line in content(input) {
-            figure.add(&line?)?;
-        }
+        let lines: Vec<Line> = content(input).collect::<Result<_, _>>()?;
+        let has_pieces = lines.iter().any(|line| line.text().contains('#'));
+        let mut figure = DrawnShape { ink: has_pieces.then_some('#'), has_pieces, ..DrawnShape::default() };
+        lines.iter().try_for_each(|line| figure.add(line))?;
         figure.check_layers()?;
-        let sites: HashMap<Point, Site> = figure.sites().collect();
+        let sites: HashMap<Point, Site> = figure.sites().map(|it| (it.0, it.1)).collect();
         let extent = |axis: usize| sites.keys().map(|point| point[axis] as usize + 1).max();
         let [Some(layers), Some(rows), Some(columns)] = [0, 1, 2].map(extent) else {
             return Err(ReadError::new("the board has no cells").with_cure(LEGEND));
         };
         let site = |point| sites.get(&point).copied().unwrap_or(Site::Hole);
-        Self::from_fn([layers, rows, columns], site).map_err(ReadError::new)
+        let board = Self::from_fn([layers, rows, columns], site).map_err(ReadError::new)?;
+        Ok(Self { letters: figure.sites().filter_map(|it| Some((it.0, it.2?))).collect(), ..board })
     }
 }
 
@@ -109,10 +111,10 @@ fn piece(
     figure.check_layers()?;
     let cause = "this is not a number of copies; write a number, a range such as `0:1`, or `any`";
     let copies = read_copies(copies.trim()).ok_or_else(|| first.error(copies.trim(), cause))?;
-    if figure.sites().any(|(_, site)| site == Site::Optional) {
+    if figure.sites().any(|(_, site, _)| site == Site::Optional) {
         return Err(first.blame("this piece has a `?`, which is for boards"));
     }
-    let piece = Piece::new(name.trim(), figure.sites().map(|(point, _)| point));
+    let piece = Piece::new(name.trim(), figure.sites().map(|it| it.0));
     piece.and_then(|piece| piece.with_copies(copies)).map_err(|error| first.blame(error))
 }
 
@@ -128,8 +130,10 @@ fn read_copies(text: &str) -> Option<RangeInclusive<u32>> {
 /// A drawing, as it is read line by line.
 #[derive(Debug, Default)]
 struct DrawnShape {
-    /// Every character but white space, at its place in the text.
-    marks: Vec<(Point, Site)>,
+    /// Every character but white space, at its place in the text, with any piece's letter.
+    marks: Vec<(Point, Site, Option<char>)>,
+    /// Whether other letters than the ink are pieces in place.
+    has_pieces: bool,
     /// The character that cells are drawn with. Allowing one only keeps prose from being a shape.
     ink: Option<char>,
     layer: usize,
@@ -153,10 +157,11 @@ impl DrawnShape {
         }
         for (column, part) in marks(line) {
             let mark = part.chars().next().unwrap_or_default();
+            let letter = Some(mark).filter(|&it| self.has_pieces && it.is_alphanumeric() && it != '0');
             let site = match mark {
                 '.' | '-' | '_' | '0' => Site::Hole,
                 '?' => Site::Optional,
-                _ if *self.ink.get_or_insert(mark) == mark => Site::Required,
+                _ if letter.is_some() || *self.ink.get_or_insert(mark) == mark => Site::Required,
                 _ => {
                     let ink = self.ink.unwrap_or(mark);
                     let cause = format!("cells are drawn with both `{ink}` and `{mark}`; {LEGEND}");
@@ -166,7 +171,7 @@ impl DrawnShape {
             if self.marks.len().max(column) >= MAX_CELLS {
                 return Err(line.blame(format_args!("a drawing spans at most {MAX_CELLS} cells")));
             }
-            self.marks.push((point(self.layer, Cell { row: self.row, column }), site));
+            self.marks.push((point(self.layer, Cell { row: self.row, column }), site, letter));
         }
         self.row += 1;
         Ok(())
@@ -184,11 +189,11 @@ impl DrawnShape {
     }
 
     /// The cells, less any indent. If every other column is empty, the drawing is only spaced out.
-    fn sites(&self) -> impl Iterator<Item = (Point, Site)> {
-        let columns = || self.marks.iter().map(|(point, _)| point[2]);
+    fn sites(&self) -> impl Iterator<Item = (Point, Site, Option<char>)> {
+        let columns = || self.marks.iter().map(|it| it.0[2]);
         let indent = columns().min().unwrap_or(0);
         let pitch = if columns().all(|column| (column - indent) % 2 == 0) { 2 } else { 1 };
-        let cells = self.marks.iter().filter(|(_, site)| *site != Site::Hole);
-        cells.map(move |&([layer, row, at], site)| ([layer, row, (at - indent) / pitch], site))
+        let cells = self.marks.iter().filter(|it| it.1 != Site::Hole);
+        cells.map(move |&([layer, row, at], site, letter)| ([layer, row, (at - indent) / pitch], site, letter))
     }
 }

@@ -1,4 +1,6 @@
-//! The motions that map both the board and the set of pieces to themselves.
+//! The motions that map the board, the set of pieces and the pieces in place to themselves.
+
+use std::collections::HashSet;
 
 use super::shape::{Point, Shape};
 use super::{Move, Placement, Tiling};
@@ -30,8 +32,9 @@ impl Tiling {
                 }
             }))
         };
-        let motions =
-            Motion::generators(|motion| keeps_board(motion) && self.piece_images(motion).is_some());
+        let placed = HashSet::<Move>::from_iter(self.placed.iter().cloned().map(Move::Place));
+        let keeps_placed = |map: Symmetry<'_, Move>| placed.iter().all(|it| placed.contains(&map(it)));
+        let motions = Motion::generators(|motion| keeps_board(motion) && symmetry(motion).is_some_and(keeps_placed));
         motions.into_iter().filter_map(symmetry).collect()
     }
 

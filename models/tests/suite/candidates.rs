@@ -22,7 +22,17 @@ fn assert_cells<M: Model<Solution = Table<u32>>>(puzzle: &M) {
         })
     });
     let found = Runner::default().candidates(puzzle).unwrap().map(|it| match it {
-        Candidates::Cells(cells) => cells,
+        Candidates::Cells(cells, forced) => {
+            assert_eq!(
+                forced,
+                grids[0].map(|cell, &own| if grids.iter().all(|it| it[cell] == own) {
+                    own
+                } else {
+                    0
+                })
+            );
+            cells
+        }
         _ => panic!("these are not cells"),
     });
     assert_eq!(found, expected);

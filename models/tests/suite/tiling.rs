@@ -99,3 +99,45 @@ fn a_large_board_is_filled_from_one_corner() {
     let settings = Settings::new().threads(1).node_limit(300_000);
     assert!(matches!(Runner::new(settings).verdict(&tiling.unwrap()), Ok(Verdict::Multiple(..))));
 }
+
+#[test]
+fn pieces_in_place_keep_the_tilings_that_have_them() {
+    let tiling = |board: &str, pieces: &str| {
+        Tiling::new(Board::read(board.as_bytes()).unwrap(), Piece::read(pieces.as_bytes()).unwrap())
+    };
+    let pieces = "L: any\n#.\n##\n\nD: 0:3\n##";
+    let open = tiling("####\n####\n####", pieces).unwrap();
+    let all = crate::ask::solutions(&open);
+    for placed in all.iter().step_by(7).map(|it| [&it[0], &it[it.len() - 1]]) {
+        let mut rows = vec![vec!['#'; 4]; 3];
+        for placement in placed {
+            placement.cells().iter().for_each(|it| {
+                rows[it[1] as usize][it[2] as usize] = ['L', 'D'][placement.piece()]
+            });
+        }
+        let board = String::from_iter(rows.join(&'\n'));
+        match tiling(&board, pieces) {
+            Ok(puzzle) => {
+                let expected =
+                    all.iter().filter(|it| placed.iter().all(|own| it.contains(own))).count();
+                assert_eq!(count(&puzzle), expected as u64, "{board}");
+                assert!(quadrille_models::Runner::default().count_classes(&puzzle).is_ok());
+                assert_eq!(
+                    tiling(
+                        &quadrille_models::Model::draw_unsolved(&puzzle).unwrap().text(false),
+                        pieces
+                    ),
+                    Ok(puzzle)
+                );
+            }
+            Err(error) => assert!(error.to_string().contains("how its copies lie"), "{error}"),
+        }
+    }
+    for (board, cause) in [
+        ("QQ##", "no piece has that name"),
+        ("LL##", "the shape of that piece"),
+        ("DD#\nDD#", "how its copies lie"),
+    ] {
+        assert!(tiling(board, pieces).unwrap_err().to_string().contains(cause));
+    }
+}

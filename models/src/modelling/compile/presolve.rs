@@ -44,6 +44,7 @@ impl Compiler<'_> {
                 (relation, &scope[..], truth)
                 && matches!(coefficients[..], [1, -1] | [-1, 1])
                 && sums.value() == Some(0)
+                && !self.tuning.has_value_tables
             {
                 let [a, b] = [a, b].map(|mut it| {
                     while aliases[it] != it {

@@ -18,6 +18,8 @@ pub(in crate::modelling) struct Tuning {
     pub(in crate::modelling) listed_paths: usize,
     /// Two tables are joined if that leaves at most so many per cent of their entries.
     pub(in crate::modelling) joined_percent: usize,
+    /// Whether each visible variable with several values keeps a table of those alone, as its owner.
+    pub(in crate::modelling) has_value_tables: bool,
 }
 
 impl Tuning {
@@ -30,5 +32,6 @@ impl Tuning {
         narrowness: 2,
         listed_paths: 24,
         joined_percent: 125,
+        has_value_tables: false,
     };
 }

@@ -97,6 +97,7 @@ impl Case {
             narrowness: pick(0, Tuning::DEFAULT.narrowness),
             listed_paths: pick(0, Tuning::DEFAULT.listed_paths),
             joined_percent: [Tuning::DEFAULT.joined_percent, 0, 400]
+has_value_tables: false,
                 [pick(0, 1 + seed as usize % 2)],
         };
         match compile(&model.0.flat, tuning) {

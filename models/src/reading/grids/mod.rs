@@ -36,6 +36,8 @@ pub(crate) struct Context {
     pub(crate) is_in_rows: bool,
     /// Whether the latest words that speak of solutions or of puzzles speak of solutions.
     pub(crate) is_announced: bool,
+    /// Whether rule lines follow it.
+    pub(crate) has_rules: bool,
 }
 
 /// Reads one grid after another, and gives each to `interpret`.
@@ -46,6 +48,11 @@ pub(crate) struct Grids<M, F> {
     /// What stands around the rows that are being read, and around the grid that was given last.
     pub(crate) context: Context,
     pub(crate) given: Context,
+    /// The latest line whose words have spoken of solutions or of puzzles, and the line in hand.
+    pub(crate) announced_at: usize,
+    line: usize,
+    /// Whether an empty line or a name has come since the latest grid.
+    pub(crate) is_after_gap: bool,
     seen: Seen,
 }
 
@@ -67,66 +74,78 @@ impl<M, F: FnMut(&Grid<'_>) -> Result<M, ReadError>> Grids<M, F> {
     pub(crate) fn new(mut expected: Expected, interpret: F) -> Self {
         expected.side = expected.shape.map(BoxShape::side).or(expected.side);
         let (ready, context, given, seen) = Default::default();
-        Self { expected, interpret, ready, context, given, seen }
+        Self { expected, interpret, ready, context, given, announced_at: 0, line: 0, is_after_gap: false, seen }
     }
 
+    /// None at the end, and at a row that the model has claimed.
     #[inline(always)]
     pub(crate) fn next(&mut self, source: &mut Source<'_>) -> Option<Record<M>> {
-        // Large batches have only names and plain lines. Those are read without making rows of them.
-        while self.ready.is_empty() && self.seen.is_aside.is_none() {
-            match source.line_if(|line, text| self.read_plain(line, text)) {
-                Some(None) => {}
-                Some(record) => return record,
-                None => break,
-            }
-        }
-        self.next_of_rows(source)
-    }
-
-    #[inline(never)]
-    fn next_of_rows(&mut self, source: &mut Source<'_>) -> Option<Record<M>> {
         while self.ready.is_empty() {
-            let row = source.peek(0)?.clone();
-            self.expected.is_csv = source.format == Some(Format::Csv);
-            let (text, mut used) = (row.text().trim(), 1);
-            match &row.kind {
-                Kind::Text => used = self.read(&row, source),
-                Kind::Empty if text != row.text() => used = self.read_block(source).unwrap_or(1),
-                Kind::Comment if self.read_comment(text) => {}
-                Kind::Comment => source.note(row.number(), "a grid in a comment is passed over"),
-                Kind::Fault(error) => self.accept(&row, Err(error.clone())),
-                Kind::Empty | Kind::Break | Kind::Rule => {}
-            }
-            source.skip(used, ());
-            while let Some((record, _)) =
-                self.ready.pop_back_if(|_| self.seen.is_aside == Some(true))
-            {
-                source.note(record.line, "a grid outside the section [Puzzle] is passed over");
-                self.seen.is_aside = Some(record.puzzle.is_err());
-            }
+            self.advance(source)?;
         }
         let (record, context) = self.ready.pop_front()?;
         self.given = context;
         Some(record)
     }
 
+    /// Reads a little further, unless the input has ended or the next row is claimed.
+    #[inline(always)]
+    pub(crate) fn advance(&mut self, source: &mut Source<'_>) -> Option<()> {
+        // Large batches have only names and plain lines. Those are read without making rows of them.
+        let plain = self.seen.is_aside.is_none().then(|| source.line_if(|line, text| self.read_plain(line, text)));
+        plain.flatten().or_else(|| self.read_row(source))
+    }
+
+    #[inline(never)]
+    fn read_row(&mut self, source: &mut Source<'_>) -> Option<()> {
+        let row = source.peek(0)?.clone();
+        self.expected.is_csv = source.format == Some(Format::Csv);
+        self.line = row.number();
+        let (text, mut used) = (row.text().trim(), 1);
+        self.is_after_gap |= matches!(row.kind, Kind::Empty | Kind::Break) || row.kind == Kind::Text && text.chars().all(|it| SEPARATORS.contains(&it));
+        match &row.kind {
+            Kind::Text => used = self.read(&row, source),
+            Kind::Empty if text != row.text() => used = self.read_block(source).unwrap_or(1),
+            Kind::Comment if self.read_comment(text) => {}
+            Kind::Comment => source.note(row.number(), "a grid in a comment is passed over"),
+            Kind::Fault(error) => self.accept(&row, Err(error.clone())),
+            Kind::Empty | Kind::Break | Kind::Rule => {}
+            Kind::Claimed => return None,
+        }
+        source.skip(used, ());
+        while let Some((record, _)) = self.ready.pop_back_if(|_| self.seen.is_aside == Some(true)) {
+            source.note(record.line, "a grid outside the section [Puzzle] is passed over");
+            self.seen.is_aside = Some(record.puzzle.is_err());
+        }
+        Some(())
+    }
+
+    /// A record for a puzzle that the model has read from claimed rows.
+    pub(crate) fn own_record(&mut self, line: usize, puzzle: Result<M, ReadError>) -> Record<M> {
+        (self.context, self.given, self.seen.last) = Default::default();
+        Record { name: self.seen.name.take(), line, puzzle }
+    }
+
     /// False if it looks like a grid or a row.
     fn read_comment(&mut self, text: &str) -> bool {
         self.seen.name = name(text);
-        self.context.is_announced = announces_solution(text) == Some(true);
+        self.is_after_gap |= self.seen.name.is_some();
+        (self.context.is_announced, self.announced_at) = (announces_solution(text) == Some(true), self.line);
         !(text.len() > 81 && has_long_word(text) || !has_letters(text) && has_one_blank(&text[1..]))
     }
 
     /// Reads a comment, or a puzzle. A faulty one is left to be read as a row, which has a place.
     #[inline(always)]
-    fn read_plain(&mut self, line: usize, text: &str) -> Option<Option<Record<M>>> {
+    fn read_plain(&mut self, line: usize, text: &str) -> Option<()> {
         if is_remark(text) {
-            return self.read_comment(text).then_some(None);
+            self.line = line;
+            return self.read_comment(text).then_some(());
         }
         let puzzle = Ok((self.interpret)(&whole::plain(&[], text, &self.expected)?).ok()?);
-        let context = Context { is_announced: self.context.is_announced, ..Context::default() };
-        (self.context, self.given, self.seen.last) = (context, context, Some((line, 9)));
-        Some(Some(Record { name: self.seen.name.take(), line, puzzle }))
+        self.context = Context { is_announced: self.context.is_announced, ..Context::default() };
+        (self.seen.last, self.is_after_gap) = (Some((line, 9)), false);
+        self.ready.push_back((Record { name: self.seen.name.take(), line, puzzle }, self.context));
+        Some(())
     }
 
     /// Reads what starts at a row, and says how many rows that has used.
@@ -212,6 +231,8 @@ impl<M, F: FnMut(&Grid<'_>) -> Result<M, ReadError>> Grids<M, F> {
         let grids = Some(Reading::of(&block, &expected)).filter(|it| !it.is_list())?.grids();
         grids.into_iter().for_each(|grid| self.accept(&block.rows[0], grid));
         (self.context.is_in_rows, self.seen.last) = (true, None);
+        // A block may end in an empty line, which it has taken for one between its bands.
+        self.is_after_gap = source.peek(block.length - 1).is_some_and(|row| row.text().is_empty());
         Some(block.length)
     }
 
@@ -221,7 +242,9 @@ impl<M, F: FnMut(&Grid<'_>) -> Result<M, ReadError>> Grids<M, F> {
     }
 
     fn listen(&mut self, text: &str) {
-        self.context.is_announced = announces_solution(text).unwrap_or(self.context.is_announced);
+        if let Some(is_announced) = announces_solution(text) {
+            (self.context.is_announced, self.announced_at) = (is_announced, self.line);
+        }
     }
 
     fn refuse(&mut self, row: &Row, cause: &str) {
@@ -234,6 +257,7 @@ impl<M, F: FnMut(&Grid<'_>) -> Result<M, ReadError>> Grids<M, F> {
         let side = side.or(self.seen.last.map(|it| it.1)).unwrap_or(9);
         self.seen.last = (rows.len() == 1).then_some((row.number(), side));
         key(row.key.map_or("", |_| row.text())).clone_into(&mut self.seen.key);
+        self.is_after_gap = false;
         let context = &mut self.context;
         (context.record, context.is_in_rows) = (Some(row.record), rows.len() > 1);
         context.is_value = row.key.is_some();

@@ -1,23 +1,24 @@
-//! Making grids, and minimal puzzles that have exactly one solution.
+//! Making grids, and puzzles that have exactly one solution.
 
+mod climbing;
 mod filling;
+mod givens;
 mod pattern;
 mod thinning;
 
-use std::ops::ControlFlow;
+use std::ops::{ControlFlow, RangeInclusive};
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use quadrille_engine::{Budget, Count, Settings, Stats};
 use rand::rngs::ChaCha8Rng;
-use rand::seq::SliceRandom;
 
 use super::steps::Techniques;
 use super::{Level, Sudoku};
 use crate::error::refuse;
 use crate::search::attempts;
-use crate::{Cell, Error, Model, Table};
+use crate::{Error, Model, Table};
+use givens::Givens;
 pub use pattern::Pattern;
-use thinning::Prover;
 
 /// The longest side of a puzzle that is proved minimal. In a larger one, each given gets so many nodes.
 const MAX_MINIMAL_SIDE: usize = 16;
@@ -45,6 +46,7 @@ pub struct Generator {
     blank: Sudoku,
     level: Option<Level>,
     pattern: Pattern,
+    givens: Givens,
     is_full: bool,
     uses_kings: bool,
 }
@@ -53,7 +55,7 @@ impl Generator {
     /// Minimal puzzles with the shape, rules and symbols of another, whose clues do not matter.
     pub fn new(like: &Sudoku) -> Self {
         let blank = Sudoku { candidates: None, ..like.with_givens(like.givens.map(|_, _| 0)) };
-        Self { blank, level: None, pattern: Pattern::None, is_full: false, uses_kings: false }
+        Self { blank, level: None, pattern: Pattern::None, givens: Givens::Minimal, is_full: false, uses_kings: false }
     }
 
     /// Asks for a level, as [`Analyst::rate`](super::Analyst::rate) gives it.
@@ -64,6 +66,16 @@ impl Generator {
     /// Places the givens symmetrically. No set of them that the pattern ties together can be dropped.
     pub fn pattern(self, pattern: Pattern) -> Self {
         Self { pattern, ..self }
+    }
+
+    /// Asks for a number of givens. The puzzles need then not be minimal.
+    pub fn givens(self, numbers: RangeInclusive<usize>) -> Self {
+        Self { givens: Givens::Counted(numbers), ..self }
+    }
+
+    /// Asks for givens in just these cells, in place of any number or symmetry of them.
+    pub fn cells(self, is_given: Table<bool>) -> Self {
+        Self { givens: Givens::Placed(is_given), ..self }
     }
 
     /// Asks for full grids, to which no level or pattern applies.
@@ -79,7 +91,7 @@ impl Generator {
     /// Whether the puzzles are proved minimal. Past 16x16, a given stays unless a short search shows
     /// that it is not needed.
     pub fn is_minimal(&self) -> bool {
-        self.blank.side() <= MAX_MINIMAL_SIDE
+        self.blank.side() <= MAX_MINIMAL_SIDE && self.givens == Givens::Minimal
     }
 
     /// Passes `wanted` different puzzles to `visit`, the same for a seed on any number of threads. It
@@ -99,6 +111,7 @@ impl Generator {
             refuse!("layers of kings keep only the classic rules, so they cannot make a variant");
         }
         let (problem, orbits) = (blank.encode()?, self.pattern.orbits(blank.shape));
+        self.givens.check(blank, &orbits)?;
         let techniques = self.level.map(|_| Techniques::new(blank)).transpose()?;
         // A method that is asked for applies to the proofs, or to the filling if there are none.
         let allows_kernel = !self.is_full || settings.allows_kernel();
@@ -114,11 +127,10 @@ impl Generator {
                 return Ok(None);
             };
             if !self.is_full {
-                let nodes = (!self.is_minimal()).then_some(NODES);
-                let mut prover = Prover::new(&puzzle, || Ok(problem.clone()), nodes, budget)?;
-                let mut order: Vec<&[Cell]> = orbits.iter().map(Vec::as_slice).collect();
-                order.shuffle(rng);
-                order.into_iter().try_for_each(|cells| prover.drop(&mut puzzle, cells, budget))?;
+                let nodes = (side > MAX_MINIMAL_SIDE).then_some(NODES);
+                if !self.givens.choose(&mut puzzle, (&problem, nodes), &orbits, rng, budget)? {
+                    return Ok(None);
+                }
                 if let Some((techniques, level)) = techniques.as_ref().zip(self.level)
                     && techniques.level(&puzzle, level, budget)? != level
                 {
@@ -127,8 +139,10 @@ impl Generator {
             }
             Ok(Some(Box::from_iter(puzzle.givens.values().iter().map(|&number| number as u8))))
         };
+        let Self { level, pattern, givens, is_full, uses_kings, .. } = self;
+        let request = format!("{} {} {:?}", blank.shape, blank.rules(), (level, pattern, givens, is_full, uses_kings));
         let (count, stats) =
-            attempts::gather(wanted, seed, settings, attempt, |givens: Box<[u8]>| {
+            attempts::gather(wanted, (seed, &request), settings, attempt, |givens: Box<[u8]>| {
                 visit(blank.with_givens(Table::from_values(
                     side,
                     givens.into_iter().map(u32::from).collect(),
@@ -139,7 +153,7 @@ impl Generator {
                 refuse!("no {side}x{side} grid keeps these rules")
             }
             Some(found) => Err(Error::Exhausted(format!(
-                "only {found} of {wanted} were found, and there may be no more; try another level, symmetry or size"
+                "only {found} of {wanted} were found, and there may be no more; try another level, symmetry or size, or more givens"
             ))),
             None => Ok((count, stats)),
         }

@@ -128,17 +128,22 @@ pub(super) fn few(board: &Bitboard, wanted: usize, budget: &Budget) -> KernelSol
             }
         });
     }
-    KernelSolutions { solutions, stop }
+    KernelSolutions::new(solutions, stop)
 }
 
 /// Whether there is a solution.
 pub(super) fn is_solvable(board: &Bitboard, budget: &Budget) -> Result<bool, Stop> {
-    let mut is_solvable = false;
+    Ok(count(board, 1, budget)? > 0)
+}
+
+/// The number of solutions, up to a limit.
+pub(super) fn count(board: &Bitboard, limit: u64, budget: &Budget) -> Result<u64, Stop> {
+    let mut found = 0;
     let stop = visit_all(board, budget, &mut |_| {
-        is_solvable = true;
-        ControlFlow::Break(())
+        found += 1;
+        if found < limit { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
     });
-    stop.map_or(Ok(is_solvable), Err)
+    stop.map_or(Ok(found), Err)
 }
 
 fn visit_all(

@@ -1,19 +1,23 @@
 //! What the cells of a Sudoku mean.
 
 mod alphabet;
+mod foreign;
+mod puzzles;
 mod rules;
 mod solutions;
 
 use std::io::Read;
 use std::sync::Arc;
 
-use quadrille_engine::text::ReadError;
+use quadrille_engine::text::{Line, ReadError};
 
+use super::rules::Rule;
 use super::{Rules, Sudoku, Variant, bit};
 use crate::reading::grids::{Expected, Grid, Grids};
 use crate::reading::signs::{has_letters, is_open, is_zero};
 use crate::reading::{Cut, Layout};
-use crate::{BoxShape, Cell, Records, Symbols, Table};
+use crate::{BoxShape, Cell, Error, Records, Symbols, Table};
+use puzzles::Puzzles;
 use solutions::SolutionSkipper;
 
 /// Reads Sudokus in any usual layout, with what is known of them beforehand.
@@ -64,14 +68,40 @@ impl Reader {
 
     /// The puzzles of an input.
     pub fn read<'a>(&self, input: impl Read + Send + 'a) -> Records<'a, Sudoku> {
-        let side = self.symbols.as_ref().map(Symbols::count).or(self.rules.side());
-        let side = side.filter(|side| (1..=BoxShape::MAX_SIDE).contains(side));
-        let (shape, symbols) = (self.shape, self.symbols.clone());
+        let (shape, side, symbols) = (self.shape, self.side(), self.symbols.clone());
         let mut reading = SudokuReading { reader: self.clone(), symbols: None, variant: None };
         let expected = Expected { shape, side, symbols, ..Expected::default() };
-        let mut grids = Grids::new(expected, move |grid: &Grid<'_>| reading.puzzle(grid));
-        let mut solutions = SolutionSkipper::default();
-        Records::new(input, Layout::Grids, move |source| solutions.next_puzzle(&mut grids, source))
+        let grids = Grids::new(expected, move |grid: &Grid<'_>| reading.puzzle(grid));
+        let (mut puzzles, mut solutions) = (Puzzles::new(self.clone(), grids), SolutionSkipper::default());
+        Records::new(input, Layout::Grids, move |source| solutions.next_puzzle(&mut puzzles, source))
+            .claiming(puzzles::is_claimed)
+    }
+
+    /// The grid without givens that has its boxes, symbols and rules. Unless those fix its side, that is
+    /// the one given, or else 9.
+    pub fn blank(&self, side: Option<usize>) -> Result<Sudoku, Error> {
+        let side = side.filter(|_| self.side().is_none());
+        self.with_givens(side.map(|it| Table::filled(it, it, [])), None)
+    }
+
+    /// The same for rule lines that have no grid.
+    fn blank_for(&self, lines: &[Line]) -> Result<Sudoku, ReadError> {
+        let side = lines.iter().find_map(|line| Rules(vec![Rule::parse(line).ok()?]).side());
+        self.blank(side).map_err(|error| lines[0].blame(error))
+    }
+
+    /// A puzzle under its rules. The boxes are its own if it has any, or else these, or else the usual ones.
+    fn with_givens(&self, givens: Option<Table<u32>>, shape: Option<BoxShape>) -> Result<Sudoku, Error> {
+        let side = givens.as_ref().map(Table::rows).or(self.side()).unwrap_or(9);
+        let shape = self.shape.or(shape).map_or_else(|| BoxShape::for_side(side), Ok)?;
+        let puzzle = givens.map_or(Ok(Sudoku::empty(shape)), |it| Sudoku::new(shape, it))?;
+        self.symbols.clone().into_iter().try_fold(puzzle.with_rules(self.rules.clone())?, Sudoku::with_symbols)
+    }
+
+    /// The side that its boxes, symbols or regions fix.
+    fn side(&self) -> Option<usize> {
+        let side = self.symbols.as_ref().map(Symbols::count).or(self.rules.side());
+        self.shape.map(BoxShape::side).or(side.filter(|side| (1..=BoxShape::MAX_SIDE).contains(side)))
     }
 }
 

@@ -4,15 +4,19 @@ use std::collections::VecDeque;
 
 use quadrille_engine::text::ReadError;
 
+use super::puzzles::Puzzles;
 use crate::Record;
 use crate::reading::Source;
-use crate::reading::grids::{Context, Grid, Grids};
+use crate::reading::grids::{Context, Grid};
 use crate::sudoku::Sudoku;
 
 /// The most puzzles before a solution that is announced, as at the end of a booklet.
 const REMEMBERED: usize = 1000;
 const JIGSAW: &str = "the second grid of this record looks like a jigsaw's regions; \
-    put it in a file of its own, and give that as --regions";
+    write it as a rule line, after the word `regions`";
+
+const MISPLACED: &str = "rule lines follow this solution, so its puzzle has been read without them; \
+    put them directly after the puzzle";
 
 #[derive(Debug, Default)]
 pub(super) struct SolutionSkipper {
@@ -26,11 +30,11 @@ pub(super) struct SolutionSkipper {
 impl SolutionSkipper {
     pub(super) fn next_puzzle(
         &mut self,
-        grids: &mut Grids<Sudoku, impl FnMut(&Grid<'_>) -> Result<Sudoku, ReadError>>,
+        puzzles: &mut Puzzles<impl FnMut(&Grid<'_>) -> Result<Sudoku, ReadError>>,
         source: &mut Source<'_>,
     ) -> Option<Record<Sudoku>> {
         loop {
-            let (mut record, context) = (grids.next(source)?, grids.given);
+            let (mut record, context) = puzzles.next(source)?;
             // A longer list than a booklet's has its solutions, if any, beside their puzzles.
             let most = if self.unsolved > REMEMBERED { 1 } else { REMEMBERED };
             let mut own = Vec::new();
@@ -53,10 +57,12 @@ impl SolutionSkipper {
             let mut is_passed = self.recent.back().is_some_and(|it| is_its(it))
                 || is_full && context.is_announced && self.recent.iter().any(|it| solves(it));
             if is_full && !is_passed && (context.is_announced || context.is_value) {
-                let next = grids.next(source).map(|next| (next, grids.given));
-                next.into_iter().for_each(|next| grids.ready.push_front(next));
+                puzzles.returned = puzzles.next(source);
             }
-            if let Some((next, around)) = grids.ready.front().filter(|_| !is_passed) {
+            // A grid that has only been read to see that no rule line follows does not count.
+            let is_near = |it: &&(Record<Sudoku>, Context)| is_beside(it.1) || it.0.line == record.line;
+            let next = puzzles.returned.as_ref().or(puzzles.grids.ready.front().filter(is_near));
+            if let Some((next, around)) = next.filter(|_| !is_passed) {
                 let other = givens(next);
                 let is_puzzle = other.is_empty() || other.contains(&0);
                 is_passed = is_full && is_puzzle && belongs_to(other, *around);
@@ -65,8 +71,17 @@ impl SolutionSkipper {
                     record.puzzle = Err(ReadError::new(JIGSAW));
                 }
             }
+            if is_passed && context.has_rules {
+                (is_passed, record.puzzle) = (false, Err(ReadError::new(MISPLACED)));
+            }
             if !is_passed {
-                grids.context.is_announced &= is_full;
+                // What has been read ahead was read before this grid could end the announcement.
+                let grids = &mut puzzles.grids;
+                if !is_full && context.is_announced && grids.announced_at <= record.line {
+                    grids.context.is_announced = false;
+                    let later = grids.ready.iter_mut().filter(|it| it.0.line > record.line && !it.1.is_value);
+                    later.for_each(|it| it.1.is_announced = false);
+                }
                 self.recent.push_back(own);
                 (self.last, self.unsolved) = (context, self.unsolved + 1);
                 return Some(record);

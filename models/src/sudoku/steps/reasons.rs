@@ -19,7 +19,7 @@ impl<'a> Narrator<'a> {
     }
 
     pub(super) fn option(&self, option: usize) -> String {
-        self.puzzle.move_in_words(self.techniques.step(option))
+        self.puzzle.move_in_words(self.techniques.step(option)).unwrap_or_default()
     }
 
     fn item(&self, item: usize) -> String {

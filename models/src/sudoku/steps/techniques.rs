@@ -37,6 +37,7 @@ pub(in crate::sudoku) struct Techniques {
 
 impl Techniques {
     pub(in crate::sudoku) fn new(puzzle: &Sudoku) -> Result<Self, Error> {
+        puzzle.refuse_constraints("the techniques of steps and levels know only houses, cages, renban lines and chess moves")?;
         let (problem, houses, side) = (puzzle.encode()?, puzzle.houses(), puzzle.side());
         let cover = Cover::new(&problem);
         let items = |number: usize, range: Range<usize>| -> Vec<usize> {

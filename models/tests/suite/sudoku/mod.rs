@@ -1,9 +1,14 @@
 mod analysis;
 mod equivalence;
+mod foreign;
+mod generating;
 mod kernel;
 mod layouts;
 mod reading;
 mod records;
+mod rule_lines;
+mod rule_mixtures;
+mod rule_oracle;
 mod setting;
 mod variants;
 

@@ -2,6 +2,7 @@ mod census;
 mod extremes;
 mod reading;
 mod setting;
+mod steps;
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::ops::RangeInclusive;
