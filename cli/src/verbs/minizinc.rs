@@ -12,8 +12,14 @@ use crate::interrupt;
 use crate::output::{OutputFormat, Printer, Style};
 use crate::status::{Failure, Status};
 
-const LINES: Style =
-    Style { format: OutputFormat::Line, quiet: false, stats: false, streams: false };
+const LINES: Style = Style {
+    per_page: None,
+    title: None,
+    format: OutputFormat::Line,
+    quiet: false,
+    stats: false,
+    streams: false,
+};
 
 pub fn run(verb: OwnVerb) -> Result<Status, Failure> {
     match verb {

@@ -184,7 +184,9 @@ impl Answer {
     /// A note on the variables that an answer leaves out, if there are any.
     pub(super) fn omission(names: &[String]) -> Option<Self> {
         let names = Some(phrases::short_list(names, 200)).filter(|_| !names.is_empty())?;
-        Some(Self::Note(format!("these have too many values to list, or are a part of the objective: {names}")))
+        Some(Self::Note(format!(
+            "these have too many values to list, or are a part of the objective: {names}"
+        )))
     }
 
     pub(crate) fn no_solution_for(cause: String) -> Self {

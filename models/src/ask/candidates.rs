@@ -15,19 +15,27 @@ pub struct FindCandidates {
 }
 
 impl<M: Model> Question<M> for FindCandidates {
-    fn answer(&self, runner: &mut Runner<M>, puzzle: &M, sink: &mut AnswerSink<'_>) -> Result<(), Error> {
+    fn answer(
+        &self,
+        runner: &mut Runner<M>,
+        puzzle: &M,
+        sink: &mut AnswerSink<'_>,
+    ) -> Result<(), Error> {
         let answers = match (runner.candidates(puzzle)?, puzzle.cell_clues()) {
             (Some(Candidates::Cells(numbers, forced)), Some(clues)) => {
                 let greatest = numbers.values().iter().flatten().copied().fold(1, u32::max);
                 let cells = CellCandidates { numbers, forced, greatest, symbols: clues.symbols };
                 vec![match sink.form() {
-                    Form::Drawn => Answer::Solution(cells.drawn(puzzle.draw_unsolved(), &clues.givens)),
+                    Form::Drawn => {
+                        Answer::Solution(cells.drawn(puzzle.draw_unsolved(), &clues.givens))
+                    }
                     Form::Line | Form::Data => Answer::report(cells),
                 }]
             }
-            (Some(Candidates::Values(values, omitted)), _) => {
-                [Answer::report(Values(values))].into_iter().chain(Answer::omission(&omitted)).collect()
-            }
+            (Some(Candidates::Values(values, omitted)), _) => [Answer::report(Values(values))]
+                .into_iter()
+                .chain(Answer::omission(&omitted))
+                .collect(),
             (Some(Candidates::Options(problem, options)), _) => {
                 vec![Answer::report(Options(problem.with_values(drop), options))]
             }
@@ -38,7 +46,11 @@ impl<M: Model> Question<M> for FindCandidates {
     }
 
     fn profile(&self) -> Profile {
-        Profile { is_traced: false, is_drawn: self.has_cells, ..Profile::PLAIN.listing(self.has_cells) }
+        Profile {
+            is_traced: false,
+            is_drawn: self.has_cells,
+            ..Profile::PLAIN.listing(self.has_cells)
+        }
     }
 }
 
@@ -74,7 +86,10 @@ impl Report for CellCandidates {
             false => Vec::from_iter(own.iter().map(|&it| self.name(it))).join("|"),
         };
         let placed = |own: &Vec<u32>| {
-            String::from_iter((1..=self.greatest).map(|it| if own.contains(&it) { self.name(it) } else { ".".into() }))
+            String::from_iter(
+                (1..=self.greatest)
+                    .map(|it| if own.contains(&it) { self.name(it) } else { ".".into() }),
+            )
         };
         let row = |row| Vec::from_iter(self.numbers.row(row).iter().map(listed)).join(" ");
         let rows = || Vec::from_iter((0..self.numbers.rows()).map(row));
@@ -87,8 +102,10 @@ impl Report for CellCandidates {
 
     fn data(&self) -> Value {
         let cell = |own: &Vec<u32>| Value::from_iter(own.iter().map(|&it| self.name(it)));
-        let rows = (0..self.numbers.rows()).map(|row| Value::from_iter(self.numbers.row(row).iter().map(cell)));
-        let forced = self.forced.numbers().map(|(cell, number)| format!("{cell}={}", self.name(number)));
+        let rows = (0..self.numbers.rows())
+            .map(|row| Value::from_iter(self.numbers.row(row).iter().map(cell)));
+        let forced =
+            self.forced.numbers().map(|(cell, number)| format!("{cell}={}", self.name(number)));
         json!({"candidates": Value::from_iter(rows), "forced": Value::from_iter(forced)})
     }
 }
@@ -116,7 +133,8 @@ impl Report for Options {
     }
 
     fn text(&self) -> String {
-        Drawing::options(self.1.iter().map(|&it| (it, self.0.spell(it).to_string())).collect()).text(false)
+        Drawing::options(self.1.iter().map(|&it| (it, self.0.spell(it).to_string())).collect())
+            .text(false)
     }
 
     fn data(&self) -> Value {

@@ -12,12 +12,19 @@ pub struct DrawPuzzle {
 }
 
 impl<M: Model> Question<M> for DrawPuzzle {
-    fn answer(&self, runner: &mut Runner<M>, puzzle: &M, sink: &mut AnswerSink<'_>) -> Result<(), Error> {
+    fn answer(
+        &self,
+        runner: &mut Runner<M>,
+        puzzle: &M,
+        sink: &mut AnswerSink<'_>,
+    ) -> Result<(), Error> {
         let Some(drawing) = puzzle.draw_unsolved() else {
             refuse!("this problem has no board to draw; `export` prints it");
         };
         let grade = self.is_graded.then(|| puzzle.grade(runner)).transpose()?;
-        sink.send_all([Answer::Puzzle(grade.into_iter().fold(drawing, |it, grade| it.with_grade(grade)))]);
+        sink.send_all([Answer::Puzzle(
+            grade.into_iter().fold(drawing, |it, grade| it.with_grade(grade)),
+        )]);
         Ok(())
     }
 

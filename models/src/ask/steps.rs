@@ -51,4 +51,3 @@ impl Report for EndOfPath {
         json!({"ending": self.0, "solution": self.1})
     }
 }
-

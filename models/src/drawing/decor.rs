@@ -23,9 +23,20 @@ pub(crate) enum Mark {
     /// A line with a head at its end.
     Arrow(Vec<Point>, Pen),
     /// A circle under the digits.
-    Disc { centre: Point, radius: u32, fill: &'static str, pen: Option<Pen> },
+    Disc {
+        centre: Point,
+        radius: u32,
+        fill: &'static str,
+        pen: Option<Pen>,
+    },
     /// A circle on top of the grid's lines, with some lines of text.
-    Badge { centre: Point, radius: u32, fill: &'static str, pen: Option<Pen>, lines: Vec<String> },
+    Badge {
+        centre: Point,
+        radius: u32,
+        fill: &'static str,
+        pen: Option<Pen>,
+        lines: Vec<String>,
+    },
     /// A sign between two cells that points to the second.
     Chevron(Cell, Cell),
     /// A dashed outline, with a text in its corner.
@@ -33,7 +44,12 @@ pub(crate) enum Mark {
     /// Small text at the foot of a cell.
     Footnote(Cell, String),
     /// Text outside the grid, one step before a cell on its edge.
-    Outside { first: Cell, step: (isize, isize), text: String, has_arrow: bool },
+    Outside {
+        first: Cell,
+        step: (isize, isize),
+        text: String,
+        has_arrow: bool,
+    },
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -62,7 +78,9 @@ impl Point {
 
     /// The mean of some cells' centres.
     pub(crate) fn amid(cells: &[Cell]) -> Self {
-        let mean = |line: fn(&Cell) -> usize| cells.iter().map(line).sum::<usize>() * SIDE / cells.len() + SIDE / 2;
+        let mean = |line: fn(&Cell) -> usize| {
+            cells.iter().map(line).sum::<usize>() * SIDE / cells.len() + SIDE / 2
+        };
         Self(mean(|cell| cell.column), mean(|cell| cell.row))
     }
 }

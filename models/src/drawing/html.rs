@@ -30,14 +30,21 @@ impl Pages {
 
     /// The text for one more place on a page. A place without a drawing keeps the others in theirs.
     pub fn add(&mut self, caption: &str, drawing: Option<&Drawing>) -> String {
-        let page = || format!("<section><header><h1>{}</h1>{}</header>\n", self.title, self.entries / self.per_page + 1);
+        let page = || {
+            format!(
+                "<section><header><h1>{}</h1>{}</header>\n",
+                self.title,
+                self.entries / self.per_page + 1
+            )
+        };
         let before = match self.entries {
             0 => self.head() + &page(),
             entries if entries.is_multiple_of(self.per_page) => format!("</section>\n{}", page()),
             _ => String::new(),
         };
         self.entries += 1;
-        let (caption, picture) = (escape(printable(caption)), drawing.map(inline_svg).unwrap_or_default());
+        let (caption, picture) =
+            (escape(printable(caption)), drawing.map(inline_svg).unwrap_or_default());
         format!("{before}<figure><figcaption>{caption}</figcaption>\n{picture}</figure>\n")
     }
 

@@ -50,7 +50,9 @@ impl Serialize for Square {
         match self.content {
             Content::Hole | Content::Empty => serializer.serialize_none(),
             Content::Number(number) => serializer.serialize_u32(number),
-            Content::Symbol(_) | Content::Name(_) | Content::Marks(..) => serializer.collect_str(self),
+            Content::Symbol(_) | Content::Name(_) | Content::Marks(..) => {
+                serializer.collect_str(self)
+            }
         }
     }
 }

@@ -45,38 +45,59 @@ impl MarkLayers {
         match *mark {
             Mark::Shade(cell) => areas.append(square(cell, 0).set("opacity", 0.13)),
             Mark::Tile(cell, fill) => areas.append(square(cell, 6).set("fill", fill)),
-            Mark::Line(ref points, pen) => lines.append(stroke(points.iter().copied().map(vector), pen)),
+            Mark::Line(ref points, pen) => {
+                lines.append(stroke(points.iter().copied().map(vector), pen))
+            }
             Mark::Arrow(ref points, pen) => {
                 lines.append(stroke(points.iter().copied().map(vector), pen));
                 let [.., from, to] = points[..] else { return };
                 lines.append(head(vector(to), direction(from, to), 7.0, pen));
             }
-            Mark::Disc { centre, radius, fill, pen } => discs.append(circle(centre, radius, fill, pen)),
+            Mark::Disc { centre, radius, fill, pen } => {
+                discs.append(circle(centre, radius, fill, pen))
+            }
             Mark::Badge { centre, radius, fill, pen, ref lines } => {
                 self.above.append(circle(centre, radius, fill, pen));
                 let longest = lines.iter().map(String::len).fold(1, usize::max);
-                let size = if lines.len() == 1 && longest == 1 { 13.0 } else { 9.0_f32.min(32.0 / longest as f32) };
+                let size = if lines.len() == 1 && longest == 1 {
+                    13.0
+                } else {
+                    9.0_f32.min(32.0 / longest as f32)
+                };
                 for (place, line) in lines.iter().enumerate() {
                     let down = (place as f32 - (lines.len() - 1) as f32 / 2.0) * size * 0.9;
                     self.above.append(text(along(vector(centre), (0.0, 1.0), down), size, line));
                 }
             }
             Mark::Chevron(from, to) => {
-                let (centre, way) = (Point::amid(&[from, to]), direction(Point::centre(from), Point::centre(to)));
+                let (centre, way) =
+                    (Point::amid(&[from, to]), direction(Point::centre(from), Point::centre(to)));
                 self.above.append(circle(centre, 6, "white", None));
-                self.above.append(head(along(vector(centre), way, 3.0), way, 6.0, Pen { width: 2, ..THIN_BLACK }));
+                self.above.append(head(
+                    along(vector(centre), way, 3.0),
+                    way,
+                    6.0,
+                    Pen { width: 2, ..THIN_BLACK },
+                ));
             }
             Mark::Cage(ref cells, ref label) => self.add_cage(cells, label),
             Mark::Footnote(cell, ref note) => {
                 let size = 9.0_f32.min(70.0 / note.len() as f32);
-                self.above.append(text(along(vector(Point::centre(cell)), (0.0, 1.0), 14.0), size, note));
+                self.above.append(text(
+                    along(vector(Point::centre(cell)), (0.0, 1.0), 14.0),
+                    size,
+                    note,
+                ));
             }
-            Mark::Outside { first, step, ref text, has_arrow } => self.add_outside(first, step, text, has_arrow),
+            Mark::Outside { first, step, ref text, has_arrow } => {
+                self.add_outside(first, step, text, has_arrow)
+            }
         }
     }
 
     fn add_cage(&mut self, cells: &[Cell], label: &str) {
-        let taken = cells.iter().filter_map(|cell| self.depths.get(cell)).fold(0, |all, own| all | own);
+        let taken =
+            cells.iter().filter_map(|cell| self.depths.get(cell)).fold(0, |all, own| all | own);
         let depth = taken.trailing_ones().min(3);
         cells.iter().for_each(|&cell| *self.depths.entry(cell).or_default() |= 1 << depth);
         let pen = Path::new().set("stroke", "#333").set("stroke-dasharray", "3 2");
@@ -92,8 +113,19 @@ impl MarkLayers {
     }
 
     /// A clue goes one step further out for each that is already in its place.
-    fn add_outside(&mut self, first: Cell, (down, right): (isize, isize), clue: &str, has_arrow: bool) {
-        let place = |ring: usize| (first.row as isize - down * ring as isize, first.column as isize - right * ring as isize);
+    fn add_outside(
+        &mut self,
+        first: Cell,
+        (down, right): (isize, isize),
+        clue: &str,
+        has_arrow: bool,
+    ) {
+        let place = |ring: usize| {
+            (
+                first.row as isize - down * ring as isize,
+                first.column as isize - right * ring as isize,
+            )
+        };
         let ring = self.clues.entry(place(1)).or_default();
         *ring += 1;
         self.rings = self.rings.max(*ring);
@@ -128,7 +160,11 @@ fn stroke(points: impl IntoIterator<Item = Vector>, Pen { colour, width }: Pen) 
     let start = points.next().unwrap_or_default();
     // The first step has no length, so that a line of one cell still shows.
     let data = points.fold(Data::new().move_to(start).line_to(start), Data::line_to);
-    let path = Path::new().set("d", data).set("fill", "none").set("stroke", colour).set("stroke-width", width);
+    let path = Path::new()
+        .set("d", data)
+        .set("fill", "none")
+        .set("stroke", colour)
+        .set("stroke-width", width);
     path.set("stroke-linecap", "round").set("stroke-linejoin", "round")
 }
 
@@ -139,7 +175,8 @@ fn head(tip: Vector, way: Vector, size: f32, pen: Pen) -> Path {
 
 fn circle(Point(x, y): Point, radius: u32, fill: &str, pen: Option<Pen>) -> Circle {
     let circle = Circle::new().set("cx", x).set("cy", y).set("r", radius).set("fill", fill);
-    pen.into_iter().fold(circle, |circle, pen| circle.set("stroke", pen.colour).set("stroke-width", pen.width))
+    pen.into_iter()
+        .fold(circle, |circle, pen| circle.set("stroke", pen.colour).set("stroke-width", pen.width))
 }
 
 fn square(cell: Cell, inset: usize) -> Rectangle {

@@ -84,7 +84,8 @@ impl Drawing {
                 layers,
                 boxes: None,
                 decor: None,
- rule_lines: Vec::new(), legend: Vec::new(),
+                rule_lines: Vec::new(),
+                legend: Vec::new(),
                 sums: None,
             })),
             line: None,
@@ -112,7 +113,9 @@ impl Drawing {
 
     /// Puts the squares' [signs](Square::signed) in the one-line form too.
     pub(crate) fn with_signs_in_line(self) -> Self {
-        let signed = self.clone().with_squares(|_, square| square.sign.map_or(square.clone(), Square::symbol));
+        let signed = self
+            .clone()
+            .with_squares(|_, square| square.sign.map_or(square.clone(), Square::symbol));
         self.with_line(signed.line())
     }
 

@@ -120,7 +120,8 @@ fn grid(grids: &GridLayers, layer: &Table<Square>) -> SvgFigure {
         }
     }
     let marks = grids.decor.as_ref().map(|decor| MarkLayers::of(&decor.marks));
-    let (below, above, rings) = marks.map_or((None, None, 0), |it| (Some(it.below), Some(it.above), it.rings));
+    let (below, above, rings) =
+        marks.map_or((None, None, 0), |it| (Some(it.below), Some(it.above), it.rings));
     below.into_iter().flatten().for_each(|marks| group.append(marks));
     labels.into_iter().for_each(|label| group.append(label));
     let pen =
@@ -140,9 +141,11 @@ fn grid(grids: &GridLayers, layer: &Table<Square>) -> SvgFigure {
         (rows, columns) = (rows + 1, columns + 1);
     }
     if rings > 0 {
-        group = Group::new().add(group.set("transform", format!("translate({0} {0})", rings * SIDE)));
+        group =
+            Group::new().add(group.set("transform", format!("translate({0} {0})", rings * SIDE)));
     }
-    let whole = SvgFigure { group, width: (columns + 2 * rings) * SIDE, height: (rows + 2 * rings) * SIDE };
+    let whole =
+        SvgFigure { group, width: (columns + 2 * rings) * SIDE, height: (rows + 2 * rings) * SIDE };
     let note = match &grids.decor {
         Some(decor) if grids.legend.is_empty() => decor.notes.join(", "),
         _ => grids.legend.join(" "),
@@ -175,15 +178,22 @@ fn label(cell: Cell, text: &str) -> Text {
 }
 
 /// Small symbols in rows. Up to 16 have places of their own, and more close ranks.
-fn pencil_marks(cell: Cell, marks: &[(usize, Symbol)], places: usize) -> impl Iterator<Item = Text> {
+fn pencil_marks(
+    cell: Cell,
+    marks: &[(usize, Symbol)],
+    places: usize,
+) -> impl Iterator<Item = Text> {
     let (has_places, room) = (places <= 16, SIDE as f32 - 10.0);
-    let across = ((if has_places { places } else { marks.len() }).max(4) as f32).sqrt().ceil() as usize;
+    let across =
+        ((if has_places { places } else { marks.len() }).max(4) as f32).sqrt().ceil() as usize;
     let (pitch, tenths) = (room / across as f32, |length: f32| (length * 10.0).round() / 10.0);
     marks.iter().enumerate().map(move |(rank, (place, symbol))| {
         let (place, text) = (if has_places { *place } else { rank }, symbol.to_string());
-        let at = |line: usize, step: usize| (line * SIDE) as f32 + 5.0 + pitch * (step as f32 + 0.5);
+        let at =
+            |line: usize, step: usize| (line * SIDE) as f32 + 5.0 + pitch * (step as f32 + 0.5);
         let size = pitch.min(11.0) * if text.len() > 1 { 0.75 } else { 1.0 };
-        let (x, y) = (at(cell.column, place % across), at(cell.row, place / across) + size * 0.35 + 1.5);
+        let (x, y) =
+            (at(cell.column, place % across), at(cell.row, place / across) + size * 0.35 + 1.5);
         let text = Text::new(printable(&text)).set("x", tenths(x)).set("y", tenths(y));
         text.set("font-size", tenths(size)).set("fill", "#333")
     })

@@ -42,7 +42,8 @@ impl Square {
             marked: false,
             colour: None,
             piece: None,
-            heat: None, sign: None,
+            heat: None,
+            sign: None,
         }
     }
 
@@ -158,10 +159,13 @@ impl fmt::Display for Square {
             Content::Symbol(symbol) => symbol.fmt(f),
             Content::Name(name) => f.write_str(name),
             Content::Marks(marks, _) if marks.is_empty() => f.write_str("none"),
-            Content::Marks(marks, _) => marks.iter().enumerate().try_for_each(|(place, (_, mark))| {
-                let comma = if place > 0 && matches!(mark, Symbol::Decimal(_)) { "," } else { "" };
-                write!(f, "{comma}{mark}")
-            }),
+            Content::Marks(marks, _) => {
+                marks.iter().enumerate().try_for_each(|(place, (_, mark))| {
+                    let comma =
+                        if place > 0 && matches!(mark, Symbol::Decimal(_)) { "," } else { "" };
+                    write!(f, "{comma}{mark}")
+                })
+            }
         }
     }
 }

@@ -180,7 +180,11 @@ impl<'a> Inquiry<'a> {
     }
 
     /// Up to `most` solutions from the model's own search, if that is apt and finishes in its first turn.
-    pub(super) fn survey_by_model(&mut self, clues: &[Fact], most: u64) -> Result<Option<Survey>, Error> {
+    pub(super) fn survey_by_model(
+        &mut self,
+        clues: &[Fact],
+        most: u64,
+    ) -> Result<Option<Survey>, Error> {
         let settings = self.budget.settings_left();
         let is_apt = (self.problem.option_count() > MANY_OPTIONS || !self.rules.is_empty())
             && settings.allows_kernel()
@@ -188,7 +192,12 @@ impl<'a> Inquiry<'a> {
         let Some(own) = self.puzzle.givens().filter(|_| is_apt) else { return Ok(None) };
         let turn = first_turn(&settings);
         let rules = self.fewer_rules(clues);
-        let found = self.puzzle.kernel_solutions(givens(own, clues), rules.as_deref(), most as usize, &turn)?;
+        let found = self.puzzle.kernel_solutions(
+            givens(own, clues),
+            rules.as_deref(),
+            most as usize,
+            &turn,
+        )?;
         let Some(few) = found else { return Ok(None) };
         self.budget.add(turn.stats());
         let mut survey = Survey::default();

@@ -155,7 +155,9 @@ impl Inquiry<'_> {
 
     /// Whether every solution of some clues keeps one more, unless they are too few to encode.
     fn follows(&mut self, clue: Fact, others: &[Fact]) -> Result<Option<bool>, Interruption> {
-        if !self.rules.is_empty() && let Some(survey) = self.survey_by_model(others, 2)? {
+        if !self.rules.is_empty()
+            && let Some(survey) = self.survey_by_model(others, 2)?
+        {
             return Ok(Some(survey.solutions == 1));
         }
         let Some((puzzle, subproblem)) = self.pose(others) else { return Ok(None) };

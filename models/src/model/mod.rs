@@ -11,7 +11,8 @@ use quadrille_engine::{Budget, Goal, Job, Problem, Subproblem};
 
 use crate::drawing::Drawing;
 use crate::error::refuse;
-use crate::{Cell, Error, Runner, Symmetry};
+use crate::symmetry::CellMaps;
+use crate::{Error, Runner, Symmetry};
 pub use clues::CellClues;
 pub use footprint::Footprint;
 pub(crate) use kernel::{KernelSolutions, Maximiser, Offer, Optimiser};
@@ -154,7 +155,7 @@ pub trait Model: Clone + Send + Sync {
     /// Generators of its symmetries as maps of [numbers in cells](Self::cell_clues), if they do not map
     /// its options to each other. Its classes are then found by listing.
     #[doc(hidden)]
-    fn cell_symmetries(&self) -> Option<Result<Vec<Symmetry<'static, (Cell, u32)>>, Error>> {
+    fn cell_symmetries(&self) -> Option<Result<CellMaps, Error>> {
         None
     }
 

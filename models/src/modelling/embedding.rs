@@ -25,10 +25,13 @@ impl ConstraintModel {
     /// Compiles a model whose variables are all visible, and declares its items in a host's problem.
     pub(crate) fn embed<T>(&self, builder: &mut Builder<T>) -> Result<Embedding, Error> {
         let flat = &self.0.flat;
-        let compiled = compile::compile(flat, Tuning { has_value_tables: true, ..Tuning::DEFAULT })?;
+        let compiled =
+            compile::compile(flat, Tuning { has_value_tables: true, ..Tuning::DEFAULT })?;
         debug_assert!(compiled.projection.is_none());
         let declared = (0..flat.variables.len()).take_while(|&it| flat.variables[it].is_visible);
-        let values = Vec::from_iter(declared.map(|it| compiled.options_by_value(it).expect("it has a table")));
+        let values = Vec::from_iter(
+            declared.map(|it| compiled.options_by_value(it).expect("it has a table")),
+        );
         let problem = compiled.problem;
         let mut is_dropped = vec![false; problem.item_count()];
         for &option in values.iter().flat_map(BTreeMap::values).flatten().flatten() {
@@ -61,7 +64,9 @@ impl Embedding {
 
     /// The options that stand for no single value.
     pub(crate) fn other_options(&self) -> impl Iterator<Item = impl Iterator<Item = Use<'_>>> {
-        let is_other = |&option: &OptionId| self.problem.items_of(option).all(|it| self.items[it.index()].is_some());
+        let is_other = |&option: &OptionId| {
+            self.problem.items_of(option).all(|it| self.items[it.index()].is_some())
+        };
         self.problem.options().filter(is_other).map(|option| self.uses(option))
     }
 

@@ -90,7 +90,9 @@ impl Tree {
             JsonEvent::Null => Some("null"),
             _ => None,
         };
-        let is_cell = |text: &&str| text.len() <= LONGEST_CELL && !text.contains(['\n', '/']) && !rows.is_claimed(text);
+        let is_cell = |text: &&str| {
+            text.len() <= LONGEST_CELL && !text.contains(['\n', '/']) && !rows.is_claimed(text)
+        };
         match (scalar.filter(is_cell), self.cells.take()) {
             (Some(cell), Some(mut cells)) if cells.len() < MAX_CELLS => {
                 cells.push(cell.into());

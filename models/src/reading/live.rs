@@ -34,7 +34,9 @@ impl Live {
             let mut buffer = vec![0; CHUNK_BYTES];
             loop {
                 let chunk = input.read(&mut buffer).map(|length| buffer[..length].to_vec());
-                let is_last = chunk.as_ref().map_or_else(|it| it.kind() != ErrorKind::Interrupted, Vec::is_empty);
+                let is_last = chunk
+                    .as_ref()
+                    .map_or_else(|it| it.kind() != ErrorKind::Interrupted, Vec::is_empty);
                 if sender.send(chunk).is_err() || is_last {
                     break;
                 }

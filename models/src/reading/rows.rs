@@ -90,7 +90,10 @@ impl Rows {
             return self.push(line, kind);
         }
         let is_object = text.starts_with('{') && self.is_claimed(text);
-        let line = before_comment(line.text()).filter(|_| !is_object).map(|text| line.part(text)).unwrap_or(line);
+        let line = before_comment(line.text())
+            .filter(|_| !is_object)
+            .map(|text| line.part(text))
+            .unwrap_or(line);
         if is_object || self.is_claimed(line.text()) {
             return self.push(line, Kind::Claimed);
         }

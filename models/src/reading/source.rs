@@ -66,7 +66,9 @@ impl<'a> Source<'a> {
     /// Whether the input is live, and nothing more comes in some time.
     #[inline(always)]
     pub(crate) fn pauses(&mut self, time: Duration) -> bool {
-        let (Some(timeout), Feed::Lines(lines)) = (&self.timeout, &mut self.feed) else { return false };
+        let (Some(timeout), Feed::Lines(lines)) = (&self.timeout, &mut self.feed) else {
+            return false;
+        };
         if !self.rows.queue.is_empty() || !lines.is_drained() {
             return false;
         }

@@ -124,13 +124,17 @@ impl<M: Model> Series<'_, M> {
         runner: &Runner<M>,
     ) -> Result<Option<Candidates<M::Move>>, Error> {
         let (some, are_all) = self.solve_variant(self.puzzle, FEW, runner)?;
-        let Some(mut forced) = some.first().map(|it| (clues.numbers)(it).clone()) else { return Ok(None) };
+        let Some(mut forced) = some.first().map(|it| (clues.numbers)(it).clone()) else {
+            return Ok(None);
+        };
         let most = forced.values().iter().copied().max().unwrap_or(0);
         let mut found = forced.map(|_, _| Vec::new());
         let mut note = |found: &mut Table<Vec<u32>>, solutions: Vec<M::Solution>| {
             for (cell, &number) in solutions.iter().flat_map(|it| (clues.numbers)(it).iter()) {
                 forced[cell] *= u32::from(forced[cell] == number);
-                if let Err(at) = found[cell].binary_search(&number) && number > 0 {
+                if let Err(at) = found[cell].binary_search(&number)
+                    && number > 0
+                {
                     found[cell].insert(at, number);
                 }
             }
@@ -151,7 +155,12 @@ impl<M: Model> Series<'_, M> {
 
     /// Up to `wanted` solutions of the puzzle with other givens, and whether they are known to be all.
     /// There is one at least, if any exists.
-    fn solve_variant(&mut self, other: &M, wanted: u64, runner: &Runner<M>) -> Result<(Vec<M::Solution>, bool), Error> {
+    fn solve_variant(
+        &mut self,
+        other: &M,
+        wanted: u64,
+        runner: &Runner<M>,
+    ) -> Result<(Vec<M::Solution>, bool), Error> {
         self.budget.spend(0)?;
         let mut own = Runner::new(self.budget.settings_left().solution_limit(1));
         if runner.may_bypass_engine()

@@ -69,7 +69,12 @@ impl<M: Model> Runner<M> {
     /// Goes on after the first turn of a model's own search: the engine and that search get ever
     /// more nodes, since either may be the only one that can finish. The engine starts afresh each time.
     #[cold]
-    fn in_turns(&mut self, puzzle: &M, wanted: u64, mut few: KernelSolutions<M::Solution>) -> KernelSolutions<M::Solution> {
+    fn in_turns(
+        &mut self,
+        puzzle: &M,
+        wanted: u64,
+        mut few: KernelSolutions<M::Solution>,
+    ) -> KernelSolutions<M::Solution> {
         let (whole, problem) = (Budget::new(&self.settings.after(self.stats)), puzzle.encode());
         let mut nodes = self.stats.nodes.min(FIRST_TURN);
         let few = loop {
@@ -95,7 +100,9 @@ impl<M: Model> Runner<M> {
             let turn = Budget::new(&nested::settings_within(&whole, nodes));
             few = match few.resume {
                 Some(resume) => resume(&turn),
-                None => puzzle.kernel_solutions(wanted as usize, &turn).expect("it had a first turn"),
+                None => {
+                    puzzle.kernel_solutions(wanted as usize, &turn).expect("it had a first turn")
+                }
             };
             whole.add(turn.stats());
             if few.stop != Some(Stop::NodeLimit) || whole.spend(0).is_err() {

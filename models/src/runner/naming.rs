@@ -33,7 +33,8 @@ impl<M: Model> Runner<M> {
             }
             Ok::<_, Error>(options)
         };
-        self.restriction = Subproblem::new().force(find_all(&names.forced)?).forbid(find_all(&names.forbidden)?);
+        self.restriction =
+            Subproblem::new().force(find_all(&names.forced)?).forbid(find_all(&names.forbidden)?);
         Ok(())
     }
 }
@@ -43,9 +44,14 @@ fn number(text: &str) -> Option<OptionId> {
 }
 
 /// A name may itself have commas, so the whole text is tried first.
-fn find_each<M: Model>(puzzle: &M, problem: &Problem<M::Move>, text: &str) -> Result<Vec<OptionId>, Error> {
+fn find_each<M: Model>(
+    puzzle: &M,
+    problem: &Problem<M::Move>,
+    text: &str,
+) -> Result<Vec<OptionId>, Error> {
     let whole = find(puzzle, problem, text).map(|option| vec![option]);
-    let parts = || text.split(',').map(|part| number(part).map_or_else(|| find(puzzle, problem, part), Ok));
+    let parts =
+        || text.split(',').map(|part| number(part).map_or_else(|| find(puzzle, problem, part), Ok));
     whole.or_else(|error| if text.contains(',') { parts().collect() } else { Err(error) })
 }
 
@@ -56,8 +62,12 @@ fn find<M: Model>(puzzle: &M, problem: &Problem<M::Move>, text: &str) -> Result<
     let (name, mut equal, mut greater) = (squeezed(text), Vec::new(), None);
     for option in problem.options() {
         let spelt = problem.spell(option).to_string();
-        let own = BTreeSet::from_iter(spelt.split_whitespace().filter(|it| has_cost || !it.starts_with('|')));
-        if own == words || puzzle.name_move(problem.value(option)).is_some_and(|it| squeezed(&it) == name) {
+        let own = BTreeSet::from_iter(
+            spelt.split_whitespace().filter(|it| has_cost || !it.starts_with('|')),
+        );
+        if own == words
+            || puzzle.name_move(problem.value(option)).is_some_and(|it| squeezed(&it) == name)
+        {
             equal.push(option);
         } else if greater.is_none() && own.is_superset(&words) {
             greater = Some(format!("; name all its items, as in `{spelt}`"));
@@ -67,7 +77,8 @@ fn find<M: Model>(puzzle: &M, problem: &Problem<M::Move>, text: &str) -> Result<
         [only] => Ok(only),
         [] => refuse!("no option is `{text}`{}", greater.unwrap_or("; `export` lists them".into())),
         _ => {
-            let numbers = phrases::short_list(&Vec::from_iter(equal.iter().map(OptionId::to_string)), 40);
+            let numbers =
+                phrases::short_list(&Vec::from_iter(equal.iter().map(OptionId::to_string)), 40);
             refuse!("`{text}` could be each of the options {numbers}; give its number")
         }
     }

@@ -27,7 +27,8 @@ impl<M: Model> Runner<M> {
         puzzle: &M,
         visit: &mut (dyn FnMut(M::Solution) -> ControlFlow<()> + Send),
     ) -> Option<Result<Count, Error>> {
-        let (maps, CellClues { givens, numbers, .. }) = (puzzle.cell_symmetries()?, puzzle.cell_clues()?);
+        let (maps, CellClues { givens, numbers, .. }) =
+            (puzzle.cell_symmetries()?, puzzle.cell_clues()?);
         Some(maps.and_then(|maps| {
             if self.restriction != Default::default() {
                 refuse!("classes under such rules cannot go with forced or forbidden options; write those as givens");
@@ -74,7 +75,10 @@ fn is_least(grid: &Table<u32>, maps: &[Tables], budget: &Budget) -> Result<(), D
     while let Some(known) = orbit.get_index(next).cloned() {
         for (places, numbers) in maps {
             let mut image = known.clone();
-            places.iter().zip(&known).for_each(|(&place, &own)| image[place] = numbers[usize::from(own) - 1]);
+            places
+                .iter()
+                .zip(&known)
+                .for_each(|(&place, &own)| image[place] = numbers[usize::from(own) - 1]);
             if image < orbit[0] {
                 return Err(Doubt::HasLesser);
             }

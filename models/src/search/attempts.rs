@@ -26,7 +26,9 @@ pub(crate) fn gather<T: Clone + Eq + Hash + Send>(
 ) -> (Count, Stats) {
     let budget = Arc::new(Budget::new(settings));
     // This is the step of the FNV hash.
-    let seed = request.bytes().fold(seed, |seed, byte| (seed ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3));
+    let seed = request
+        .bytes()
+        .fold(seed, |seed, byte| (seed ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3));
     let make = |own: &mut Budget, number| {
         let mut rng = ChaCha8Rng::seed_from_u64(seed);
         rng.set_stream(number);

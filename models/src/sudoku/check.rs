@@ -52,7 +52,8 @@ impl Sudoku {
             if let Some((first, second)) = repeat(grid, &group.cells) {
                 return Some(format!("{first} and {second} hold the same symbol in {name}"));
             }
-            let (sum, total) = (group.sum()?, group.cells.iter().map(|&cell| grid[cell]).sum::<u32>());
+            let (sum, total) =
+                (group.sum()?, group.cells.iter().map(|&cell| grid[cell]).sum::<u32>());
             let is_full = group.cells.iter().all(|&cell| grid[cell] != 0);
             (if is_full { total != sum } else { total >= sum })
                 .then(|| format!("{name} needs the sum {sum}, and its numbers total {total}"))
@@ -73,8 +74,13 @@ impl Sudoku {
                 Meaning::Boxes | Meaning::House(_) | Meaning::Apart => false,
             }
         })?;
-        let placed = broken.cells.iter().map(|&cell| self.move_in_words(Move::Place(cell, grid[cell])));
-        Some(format!("{} is broken by {}", broken.rule.subject(), phrases::list(placed.flatten(), "and")))
+        let placed =
+            broken.cells.iter().map(|&cell| self.move_in_words(Move::Place(cell, grid[cell])));
+        Some(format!(
+            "{} is broken by {}",
+            broken.rule.subject(),
+            phrases::list(placed.flatten(), "and")
+        ))
     }
 
     /// Names a cell or a cage that nothing could satisfy.
@@ -85,10 +91,12 @@ impl Sudoku {
             match group.sum() {
                 Some(sum) => (!can_total(cells as u32, sum, self.side() as u32))
                     .then(|| format!("no {cells} different numbers have the sum {sum} of {name}")),
-                None => (cells > self.side()).then(|| format!("{name} has more cells than there are digits")),
+                None => (cells > self.side())
+                    .then(|| format!("{name} has more cells than there are digits")),
             }
         };
-        bare.map(|(cell, _)| format!("{cell} has no candidate")).or_else(|| self.groups().iter().find_map(hopeless))
+        bare.map(|(cell, _)| format!("{cell} has no candidate"))
+            .or_else(|| self.groups().iter().find_map(hopeless))
     }
 }
 

@@ -8,8 +8,8 @@ use indexmap::IndexSet;
 use super::rules::Meaning;
 use super::variant::Variant;
 use super::{Model, Sudoku};
-use crate::{Cell, Table};
 use crate::drawing::{Decor, Drawing, Square};
+use crate::{Cell, Table};
 
 impl Sudoku {
     /// The puzzle itself, unsolved. Its text and its line both end in its rule lines, and read back.
@@ -26,7 +26,8 @@ impl Sudoku {
 
     /// The pencil marks of a cell, if the puzzle has any and the cell has no given that they allow.
     fn marks(&self, cell: Cell) -> Option<Vec<u32>> {
-        let (own, given) = (self.candidates.as_ref().map(|_| self.candidates(cell))?, self.givens[cell]);
+        let (own, given) =
+            (self.candidates.as_ref().map(|_| self.candidates(cell))?, self.givens[cell]);
         (!own.contains(given)).then(|| own.iter().filter(|_| given == 0).collect())
     }
 
@@ -56,7 +57,8 @@ impl Sudoku {
     }
 
     pub(super) fn decorated(&self, drawing: Drawing) -> Drawing {
-        let decor = self.variant.iter().map(|it| Arc::clone(it.decor.get_or_init(|| it.draw().into())));
+        let decor =
+            self.variant.iter().map(|it| Arc::clone(it.decor.get_or_init(|| it.draw().into())));
         decor.fold(drawing.in_boxes(self.shape), Drawing::with_decor)
     }
 }

@@ -33,7 +33,11 @@ pub(super) fn problem(puzzle: &Sudoku) -> Result<Problem<Move>, Error> {
         let (own, mut numbers) = (own.transpose()?, Vec::new());
         for (place, number) in puzzle.numbers().enumerate() {
             let name = format!("k{name}#{number}");
-            numbers.push(if own.is_some() { builder.primary(name) } else { builder.secondary(name) }?);
+            numbers.push(if own.is_some() {
+                builder.primary(name)
+            } else {
+                builder.secondary(name)
+            }?);
             group.cells.iter().for_each(|&cell| items[cell][place].push(numbers[place]));
         }
         groups.push((own, numbers));
@@ -49,8 +53,12 @@ pub(super) fn problem(puzzle: &Sudoku) -> Result<Problem<Move>, Error> {
 
     for (cell, lists) in items.iter() {
         for (number, items) in (1..).zip(lists) {
-            let further = kit.iter().flat_map(|it| it.uses_of_value(puzzle.index(cell), number.into()));
-            builder.option(Move::Place(cell, number), items.iter().copied().map(Use::from).chain(further))?;
+            let further =
+                kit.iter().flat_map(|it| it.uses_of_value(puzzle.index(cell), number.into()));
+            builder.option(
+                Move::Place(cell, number),
+                items.iter().copied().map(Use::from).chain(further),
+            )?;
         }
     }
     let mut room = MAX_SETS;

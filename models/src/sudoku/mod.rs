@@ -30,6 +30,7 @@ use crate::drawing::Drawing;
 use crate::error::{graded, refuse};
 use crate::grid::{Bands, names};
 use crate::model::KernelSolutions;
+use crate::symmetry::CellMaps;
 use crate::{BoxShape, Cell, CellClues, Error, Footprint, Model, Runner, Symbols, Symmetry, Table};
 pub use census::Census;
 pub use equivalence::{Automorphisms, Mapping};
@@ -211,7 +212,9 @@ impl Model for Sudoku {
         budget: &Budget,
     ) -> Option<KernelSolutions<Table<u32>>> {
         match &self.variant {
-            None => kernel::Bitboard::of(self).as_ref().map(|board| kernel::few(board, wanted, budget)),
+            None => {
+                kernel::Bitboard::of(self).as_ref().map(|board| kernel::few(board, wanted, budget))
+            }
             Some(variant) => Some(variant.network()?.few(self, wanted, budget)),
         }
     }
@@ -228,7 +231,7 @@ impl Model for Sudoku {
         self.symmetry_generators()
     }
 
-    fn cell_symmetries(&self) -> Option<Result<Vec<Symmetry<'static, (Cell, u32)>>, Error>> {
+    fn cell_symmetries(&self) -> Option<Result<CellMaps, Error>> {
         let maps = self.is_compiled().then(|| self.line_graph().symmetries().map(|it| it.0));
         maps.filter(|maps| !maps.as_ref().is_ok_and(Vec::is_empty))
     }
@@ -254,7 +257,8 @@ impl Model for Sudoku {
     fn with_rules(&self, kept: &[usize]) -> Self {
         let (all, mut places) = (self.rules(), 0..);
         let is_clue = all.clues();
-        let stays = |rule: &&_| !is_clue(rule) || places.next().is_some_and(|it| kept.contains(&it));
+        let stays =
+            |rule: &&_| !is_clue(rule) || places.next().is_some_and(|it| kept.contains(&it));
         let rules = Rules(all.0.iter().filter(stays).cloned().collect());
         let variant = (!rules.0.is_empty()).then(|| Arc::new(Variant::of_sound(self.shape, rules)));
         Self { variant, ..self.clone() }

@@ -77,7 +77,8 @@ impl Question<Sudoku> for ShowSteps {
         let ending = analyst.steps(puzzle, |step| {
             number += 1;
             let name = |step: &Move| puzzle.name_move(step);
-            let (made, struck) = (step.made.as_ref().and_then(name), step.struck.iter().filter_map(name).collect());
+            let (made, struck) =
+                (step.made.as_ref().and_then(name), step.struck.iter().filter_map(name).collect());
             let (level, depth, text) = (step.level.to_string(), step.depth, step.text);
             sink.send(Answer::report(NumberedStep { number, level, depth, text, made, struck }))
         });

@@ -16,7 +16,8 @@ const OTHER: u64 = 1 << 33;
 impl Sudoku {
     pub(super) fn line_graph(&self) -> LineGraph {
         let has_boxes = self.variant.as_ref().is_none_or(|it| it.layout().has_boxes);
-        let bands = if has_boxes { [self.shape.rows(), self.shape.columns()] } else { [self.side(); 2] };
+        let bands =
+            if has_boxes { [self.shape.rows(), self.shape.columns()] } else { [self.side(); 2] };
         let mut graph =
             LineGraph::new(&self.givens, LineRules { bands, transposes: bands[0] == bands[1] });
         self.struck().for_each(|struck| graph.forbid(struck));
@@ -48,7 +49,9 @@ impl Sudoku {
         };
         let (maps, _) = self.line_graph().symmetries()?;
         if !maps.is_empty() {
-            self.refuse_constraints("classes under such rules are found by listing, which takes no checkpoint or shard")?;
+            self.refuse_constraints(
+                "classes under such rules are found by listing, which takes no checkpoint or shard",
+            )?;
         }
         Ok(maps.into_iter().map(on_moves).collect())
     }
@@ -74,22 +77,35 @@ impl Variant {
             *colours.entry(key).or_insert(next)
         };
         for group in &self.groups {
-            let own = group.sum().map_or_else(|| colour(Ok(&group.sets)), |sum| PAIR + 1 + u64::from(sum));
+            let own = group
+                .sum()
+                .map_or_else(|| colour(Ok(&group.sets)), |sum| PAIR + 1 + u64::from(sum));
             graph.group(own, &group.cells);
         }
         let (layout, mut lists) = (self.layout(), BTreeSet::new());
-        for scope in self.scopes(&layout).filter(|it| matches!(it.rule.kind.meaning, Meaning::Constraint { .. })) {
+        for scope in self
+            .scopes(&layout)
+            .filter(|it| matches!(it.rule.kind.meaning, Meaning::Constraint { .. }))
+        {
             let (kind, last) = (scope.rule.kind, scope.cells.len() - 1);
             let own = colour(Err((kind.name, &scope.rule.numbers)));
             let ranked = |rank: &dyn Fn(usize) -> usize| {
-                (own, BTreeSet::from_iter((0..).map(rank).zip(scope.cells.iter().copied()).take(last + 1)))
+                (
+                    own,
+                    BTreeSet::from_iter(
+                        (0..).map(rank).zip(scope.cells.iter().copied()).take(last + 1),
+                    ),
+                )
             };
             lists.insert(match kind.order {
                 Order::None => ranked(&|_| 0),
                 Order::First => ranked(&|place| place.min(1)),
                 Order::Reversible | Order::Fixed => ranked(&|place| place),
             });
-            lists.extend((kind.order == Order::Reversible).then(|| ranked(&|place| last.saturating_sub(place))));
+            lists.extend(
+                (kind.order == Order::Reversible)
+                    .then(|| ranked(&|place| last.saturating_sub(place))),
+            );
         }
         lists.into_iter().for_each(|(colour, cells)| graph.ranking(colour, cells));
         if !self.allows_relabelling() {

@@ -22,15 +22,21 @@ impl Sudoku {
         }
         let (side, houses, mut found) = (self.side(), self.houses(), Vec::new());
         for house in &houses {
-            found.extend(self.wrong_total(&house.cells.iter().copied().collect(), &house.to_string()));
+            found.extend(
+                self.wrong_total(&house.cells.iter().copied().collect(), &house.to_string()),
+            );
         }
         for (kind, name) in [(HouseKind::Row, "rows"), (HouseKind::Column, "columns")] {
             let lines = Vec::from_iter(houses.iter().filter(|it| it.kind == kind));
             let in_run = |run: &[&House]| {
                 let name = format!("{name} {} to {}", run[0].number, run[run.len() - 1].number);
-                self.wrong_total(&run.iter().flat_map(|it| it.cells.iter().copied()).collect(), &name)
+                self.wrong_total(
+                    &run.iter().flat_map(|it| it.cells.iter().copied()).collect(),
+                    &name,
+                )
             };
-            let shortest = (1..side).find_map(|length| Some((length, lines.windows(length).find_map(in_run)?)));
+            let shortest = (1..side)
+                .find_map(|length| Some((length, lines.windows(length).find_map(in_run)?)));
             found.extend(shortest.filter(|it| it.0 > 1).map(|it| it.1));
         }
         found.extend(self.wrong_total(&self.shape.cells().collect(), "the grid"));
@@ -39,8 +45,10 @@ impl Sudoku {
 
     /// An area is some houses that do not overlap.
     fn wrong_total(&self, area: &Area, name: &str) -> Option<String> {
-        let (side, cages) = (self.side(), self.groups().iter().filter_map(|it| Some((&it.cells[..], it.sum()?))));
-        let inside = Vec::from_iter(cages.filter(|(cells, _)| cells.iter().all(|it| area.contains(it))));
+        let (side, cages) =
+            (self.side(), self.groups().iter().filter_map(|it| Some((&it.cells[..], it.sum()?))));
+        let inside =
+            Vec::from_iter(cages.filter(|(cells, _)| cells.iter().all(|it| area.contains(it))));
         let needed = (area.len() * (side + 1) / 2) as u64;
         // In one house, the cells that no cage covers can still have only so much.
         let is_house = area.len() == side;
@@ -51,15 +59,28 @@ impl Sudoku {
                 let left = needed.checked_sub(total).and_then(|it| u32::try_from(it).ok());
                 match bare {
                     _ if left.is_some_and(|left| can_total(bare, left, side as u32)) => continue,
-                    0 => return Some(format!("the cages that cover {name} total {total}, but the digits there total {needed}")),
-                    _ => return Some(format!(
-                        "the cages within {name} total {total}, and its other cells cannot bring that to {needed}"
-                    )),
+                    0 => {
+                        return Some(format!(
+                            "the cages that cover {name} total {total}, but the digits there total {needed}"
+                        ));
+                    }
+                    _ => {
+                        return Some(format!(
+                            "the cages within {name} total {total}, and its other cells cannot bring that to {needed}"
+                        ));
+                    }
                 }
             };
             let before = open.len();
-            for (cells, sum) in inside.iter().filter(|it| it.0[0] == first && it.0.iter().all(|it| rest.contains(it))) {
-                open.push((&rest - &cells.iter().copied().collect(), total + u64::from(*sum), bare));
+            for (cells, sum) in inside
+                .iter()
+                .filter(|it| it.0[0] == first && it.0.iter().all(|it| rest.contains(it)))
+            {
+                open.push((
+                    &rest - &cells.iter().copied().collect(),
+                    total + u64::from(*sum),
+                    bare,
+                ));
             }
             if is_house && open.len() == before {
                 rest.pop_first();

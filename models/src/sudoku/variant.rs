@@ -86,7 +86,9 @@ impl Variant {
                         let sorted = Vec::from_iter(BTreeSet::from_iter(cells.iter().copied()));
                         match sets == Sets::Any && cells.len() == shape.side() {
                             true => _ = further.insert((HouseKind::Extra, place, sorted)),
-                            false => groups.push(Group { cells: sorted, sets, name: rule.subject() }),
+                            false => {
+                                groups.push(Group { cells: sorted, sets, name: rule.subject() })
+                            }
                         }
                         checked.push((place, cells));
                     }
@@ -99,9 +101,14 @@ impl Variant {
             cage.name = format!("cage {number}");
         }
         let houses = houses(&layout, further.into_iter().map(|(kind, _, cells)| (kind, cells)));
-        pairs.retain(|pair| !houses.iter().any(|it| pair.iter().all(|cell| it.cells.binary_search(cell).is_ok())));
-        let has_constraints = checked.iter().any(|it| matches!(rules.0[it.0].kind.meaning, Meaning::Constraint { .. }));
-        let (pairs, network, decor) = (pairs.into_iter().collect(), OnceLock::new(), OnceLock::new());
+        pairs.retain(|pair| {
+            !houses.iter().any(|it| pair.iter().all(|cell| it.cells.binary_search(cell).is_ok()))
+        });
+        let has_constraints = checked
+            .iter()
+            .any(|it| matches!(rules.0[it.0].kind.meaning, Meaning::Constraint { .. }));
+        let (pairs, network, decor) =
+            (pairs.into_iter().collect(), OnceLock::new(), OnceLock::new());
         drop(seen);
         Self { shape, rules, houses, pairs, groups, checked, has_constraints, network, decor }
     }
@@ -112,7 +119,11 @@ impl Variant {
 
     /// The scopes of all rules but those that only say which cells differ.
     pub(super) fn scopes<'a>(&'a self, layout: &'a Layout<'a>) -> impl Iterator<Item = Scope<'a>> {
-        self.checked.iter().map(move |(rule, cells)| Scope { rule: &self.rules.0[*rule], cells, layout })
+        self.checked.iter().map(move |(rule, cells)| Scope {
+            rule: &self.rules.0[*rule],
+            cells,
+            layout,
+        })
     }
 
     /// The first rule that goes through the modelling kit.
@@ -124,11 +135,15 @@ impl Variant {
     /// Those rules as a model. Its first variables are the cells, in reading order.
     pub(super) fn constraints(&self) -> Result<ConstraintModel, Error> {
         let (mut model, layout, side) = (ConstraintModel::new(), self.layout(), self.shape.side());
-        let cells = Table::try_from_fn(side, side, |cell| model.int(&format!("at-{cell}"), 1..=side as i64))?;
+        let cells = Table::try_from_fn(side, side, |cell| {
+            model.int(&format!("at-{cell}"), 1..=side as i64)
+        })?;
         for scope in self.scopes(&layout) {
             if let Meaning::Constraint { state, .. } = scope.rule.kind.meaning {
                 let digits = Vec::from_iter(scope.cells.iter().map(|&cell| cells[cell]));
-                state(scope, &digits).into_iter().try_for_each(|it| model.add_named(scope.rule.subject(), it))?;
+                state(scope, &digits)
+                    .into_iter()
+                    .try_for_each(|it| model.add_named(scope.rule.subject(), it))?;
             }
         }
         Ok(model)
@@ -137,7 +152,9 @@ impl Variant {
     /// The lists of cells in which no number repeats.
     pub(super) fn distinct_lists(&self) -> impl Iterator<Item = &[Cell]> {
         let houses = self.houses.iter().map(|house| &house.cells[..]);
-        houses.chain(self.pairs.iter().map(|it| &it[..])).chain(self.groups.iter().map(|it| &it.cells[..]))
+        houses
+            .chain(self.pairs.iter().map(|it| &it[..]))
+            .chain(self.groups.iter().map(|it| &it.cells[..]))
     }
 }
 
@@ -162,15 +179,20 @@ impl Group {
 }
 
 /// The rows, the columns, the boxes or regions, and then some further houses, which come kind by kind.
-fn houses(layout: &Layout<'_>, further: impl Iterator<Item = (HouseKind, Vec<Cell>)>) -> Vec<House> {
+fn houses(
+    layout: &Layout<'_>,
+    further: impl Iterator<Item = (HouseKind, Vec<Cell>)>,
+) -> Vec<House> {
     let lines = || 0..layout.side();
     let rows = lines().map(|row| (HouseKind::Row, layout.ray(Cell::new(row, 0), (0, 1))));
-    let columns = lines().map(|column| (HouseKind::Column, layout.ray(Cell::new(0, column), (1, 0))));
+    let columns =
+        lines().map(|column| (HouseKind::Column, layout.ray(Cell::new(0, column), (1, 0))));
     let boxes = lines().filter(|_| layout.has_boxes).map(|place| {
         (HouseKind::Box, layout.cells_where(|cell| layout.shape.box_of(cell) == place))
     });
     let regions = layout.letters.into_iter().flat_map(|letters| {
-        let region = |&letter| (HouseKind::Region(letter), layout.cells_where(|it| letters[it] == letter));
+        let region =
+            |&letter| (HouseKind::Region(letter), layout.cells_where(|it| letters[it] == letter));
         BTreeSet::from_iter(letters.values()).into_iter().map(region)
     });
     let mut houses: Vec<House> = Vec::new();

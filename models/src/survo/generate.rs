@@ -88,7 +88,8 @@ impl Generator {
             Sets::all(&draft.puzzle()).within_limits()?;
         }
         let attempt = |rng: &mut _, budget: &_| self.attempt(rng, budget);
-        let (count, stats) = attempts::gather(wanted, (seed, &format!("{self:?}")), settings, attempt, visit);
+        let (count, stats) =
+            attempts::gather(wanted, (seed, &format!("{self:?}")), settings, attempt, visit);
         if let Some(found) = count.exact().filter(|&found| *found < wanted.into()) {
             return Err(Error::Exhausted(format!(
                 "only {found} of {wanted} such puzzles were found, and there may be no more; try another size, other stars or other givens"

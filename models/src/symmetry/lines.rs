@@ -19,7 +19,8 @@ const CELL: u64 = 7;
 const PIN: u64 = 8;
 const GROUP: u64 = 9;
 
-type Maps = Vec<Symmetry<'static, (Cell, u32)>>;
+/// Maps of numbers in cells.
+pub(crate) type CellMaps = Vec<Symmetry<'static, (Cell, u32)>>;
 
 /// Which permutations the rules of a grid allow. It has as many numbers as columns.
 #[derive(Clone, Copy, Debug)]
@@ -98,7 +99,7 @@ impl LineGraph {
     }
 
     /// Generators of the group, and its order.
-    pub(crate) fn symmetries(&self) -> Result<(Maps, BigUint), Error> {
+    pub(crate) fn symmetries(&self) -> Result<(CellMaps, BigUint), Error> {
         let Self { first_column, first_number, .. } = *self;
         let symmetry = |images: Vec<usize>| -> Symmetry<'static, (Cell, u32)> {
             Box::new(move |&placed| {

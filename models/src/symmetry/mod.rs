@@ -4,7 +4,7 @@ mod graph;
 mod lines;
 mod motion;
 
-pub(crate) use lines::{LineGraph, LineRules};
+pub(crate) use lines::{CellMaps, LineGraph, LineRules};
 pub(crate) use motion::Motion;
 
 /// A map from each move of a puzzle to its image, under which the puzzle stays the same.

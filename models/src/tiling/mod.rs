@@ -304,9 +304,13 @@ impl Model for Tiling {
         {
             return Err(format!("piece `{}` is used {copies} times", piece.name));
         }
-        let all = HashSet::<&Placement>::from_iter(placements.iter().filter(|_| !self.placed.is_empty()));
+        let all =
+            HashSet::<&Placement>::from_iter(placements.iter().filter(|_| !self.placed.is_empty()));
         if let Some(moved) = self.placed.iter().find(|it| !all.contains(it)) {
-            return Err(format!("the piece at {} is not in its place", self.board.name(moved.cells[0])));
+            return Err(format!(
+                "the piece at {} is not in its place",
+                self.board.name(moved.cells[0])
+            ));
         }
         let is_bare = |&(point, site): &(Point, Site)| {
             site == Site::Required && self.board.place(point).is_some_and(|place| !covered[place])

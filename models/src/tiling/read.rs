@@ -19,7 +19,8 @@ impl Board {
     pub fn read(input: impl Read) -> Result<Self, ReadError> {
         let lines: Vec<Line> = content(input).collect::<Result<_, _>>()?;
         let has_pieces = lines.iter().any(|line| line.text().contains('#'));
-        let mut figure = DrawnShape { ink: has_pieces.then_some('#'), has_pieces, ..DrawnShape::default() };
+        let mut figure =
+            DrawnShape { ink: has_pieces.then_some('#'), has_pieces, ..DrawnShape::default() };
         lines.iter().try_for_each(|line| figure.add(line))?;
         figure.check_layers()?;
         let sites: HashMap<Point, Site> = figure.sites().map(|it| (it.0, it.1)).collect();
@@ -157,7 +158,8 @@ impl DrawnShape {
         }
         for (column, part) in marks(line) {
             let mark = part.chars().next().unwrap_or_default();
-            let letter = Some(mark).filter(|&it| self.has_pieces && it.is_alphanumeric() && it != '0');
+            let letter =
+                Some(mark).filter(|&it| self.has_pieces && it.is_alphanumeric() && it != '0');
             let site = match mark {
                 '.' | '-' | '_' | '0' => Site::Hole,
                 '?' => Site::Optional,
@@ -194,6 +196,8 @@ impl DrawnShape {
         let indent = columns().min().unwrap_or(0);
         let pitch = if columns().all(|column| (column - indent) % 2 == 0) { 2 } else { 1 };
         let cells = self.marks.iter().filter(|it| it.1 != Site::Hole);
-        cells.map(move |&([layer, row, at], site, letter)| ([layer, row, (at - indent) / pitch], site, letter))
+        cells.map(move |&([layer, row, at], site, letter)| {
+            ([layer, row, (at - indent) / pitch], site, letter)
+        })
     }
 }

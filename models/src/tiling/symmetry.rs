@@ -33,8 +33,11 @@ impl Tiling {
             }))
         };
         let placed = HashSet::<Move>::from_iter(self.placed.iter().cloned().map(Move::Place));
-        let keeps_placed = |map: Symmetry<'_, Move>| placed.iter().all(|it| placed.contains(&map(it)));
-        let motions = Motion::generators(|motion| keeps_board(motion) && symmetry(motion).is_some_and(keeps_placed));
+        let keeps_placed =
+            |map: Symmetry<'_, Move>| placed.iter().all(|it| placed.contains(&map(it)));
+        let motions = Motion::generators(|motion| {
+            keeps_board(motion) && symmetry(motion).is_some_and(keeps_placed)
+        });
         motions.into_iter().filter_map(symmetry).collect()
     }
 

@@ -38,8 +38,7 @@ impl Compiler<'_> {
             let suits = |&(id, table): &(usize, &Table)| {
                 // Among Booleans the search must be able to branch on each. That was up to 12 times as quick.
                 let is_hub = values == 2 && is_counted && slot.tables.len() > 1 && table.rows > 2;
-                !is_hub
-                    && !(slot.is_kept && self.tuning.has_value_tables)
+                !(is_hub || slot.is_kept && self.tuning.has_value_tables)
                     && counts.clone().all(|it| !carried.contains(&(id, it)))
                     && (!slot.is_kept || table.scope.iter().all(is_determined))
             };

@@ -96,8 +96,8 @@ impl Case {
             graph_edges: pick(Tuning::DEFAULT.graph_edges, 0),
             narrowness: pick(0, Tuning::DEFAULT.narrowness),
             listed_paths: pick(0, Tuning::DEFAULT.listed_paths),
+            has_value_tables: seed.is_multiple_of(5),
             joined_percent: [Tuning::DEFAULT.joined_percent, 0, 400]
-has_value_tables: false,
                 [pick(0, 1 + seed as usize % 2)],
         };
         match compile(&model.0.flat, tuning) {

@@ -74,7 +74,17 @@ impl<M, F: FnMut(&Grid<'_>) -> Result<M, ReadError>> Grids<M, F> {
     pub(crate) fn new(mut expected: Expected, interpret: F) -> Self {
         expected.side = expected.shape.map(BoxShape::side).or(expected.side);
         let (ready, context, given, seen) = Default::default();
-        Self { expected, interpret, ready, context, given, announced_at: 0, line: 0, is_after_gap: false, seen }
+        Self {
+            expected,
+            interpret,
+            ready,
+            context,
+            given,
+            announced_at: 0,
+            line: 0,
+            is_after_gap: false,
+            seen,
+        }
     }
 
     /// None at the end, and at a row that the model has claimed.
@@ -92,7 +102,11 @@ impl<M, F: FnMut(&Grid<'_>) -> Result<M, ReadError>> Grids<M, F> {
     #[inline(always)]
     pub(crate) fn advance(&mut self, source: &mut Source<'_>) -> Option<()> {
         // Large batches have only names and plain lines. Those are read without making rows of them.
-        let plain = self.seen.is_aside.is_none().then(|| source.line_if(|line, text| self.read_plain(line, text)));
+        let plain = self
+            .seen
+            .is_aside
+            .is_none()
+            .then(|| source.line_if(|line, text| self.read_plain(line, text)));
         plain.flatten().or_else(|| self.read_row(source))
     }
 
@@ -102,7 +116,8 @@ impl<M, F: FnMut(&Grid<'_>) -> Result<M, ReadError>> Grids<M, F> {
         self.expected.is_csv = source.format == Some(Format::Csv);
         self.line = row.number();
         let (text, mut used) = (row.text().trim(), 1);
-        self.is_after_gap |= matches!(row.kind, Kind::Empty | Kind::Break) || row.kind == Kind::Text && text.chars().all(|it| SEPARATORS.contains(&it));
+        self.is_after_gap |= matches!(row.kind, Kind::Empty | Kind::Break)
+            || row.kind == Kind::Text && text.chars().all(|it| SEPARATORS.contains(&it));
         match &row.kind {
             Kind::Text => used = self.read(&row, source),
             Kind::Empty if text != row.text() => used = self.read_block(source).unwrap_or(1),
@@ -130,7 +145,8 @@ impl<M, F: FnMut(&Grid<'_>) -> Result<M, ReadError>> Grids<M, F> {
     fn read_comment(&mut self, text: &str) -> bool {
         self.seen.name = name(text);
         self.is_after_gap |= self.seen.name.is_some();
-        (self.context.is_announced, self.announced_at) = (announces_solution(text) == Some(true), self.line);
+        (self.context.is_announced, self.announced_at) =
+            (announces_solution(text) == Some(true), self.line);
         !(text.len() > 81 && has_long_word(text) || !has_letters(text) && has_one_blank(&text[1..]))
     }
 

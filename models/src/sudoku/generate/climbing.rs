@@ -24,7 +24,12 @@ const TOLERANCE: f64 = 0.5;
 
 /// Whether the puzzle, which must have a solution, has come to have only one. Givens move from one of
 /// the orbits to another.
-pub(super) fn climb(puzzle: &mut Sudoku, orbits: &[Vec<Cell>], rng: &mut impl Rng, budget: &Budget) -> Result<bool, Stop> {
+pub(super) fn climb(
+    puzzle: &mut Sudoku,
+    orbits: &[Vec<Cell>],
+    rng: &mut impl Rng,
+    budget: &Budget,
+) -> Result<bool, Stop> {
     let end = budget.stats().nodes + NODES;
     let mut solutions = count(puzzle, MANY, budget)?;
     while solutions > 1 && budget.stats().nodes < end {
@@ -32,7 +37,8 @@ pub(super) fn climb(puzzle: &mut Sudoku, orbits: &[Vec<Cell>], rng: &mut impl Rn
         let given = Vec::from_iter(next.givens.numbers().map(|it| it.0));
         let Some(&cell) = given.choose(rng) else { break };
         let own = orbits.iter().find(|cells| cells.contains(&cell));
-        let is_free = |to: &&Vec<Cell>| own.is_some_and(|it| it.len() == to.len()) && next.givens[to[0]] == 0;
+        let is_free =
+            |to: &&Vec<Cell>| own.is_some_and(|it| it.len() == to.len()) && next.givens[to[0]] == 0;
         let changed = match orbits.choose(rng).filter(is_free).zip(own) {
             Some((to, from)) => {
                 from.iter().for_each(|&cell| next.givens[cell] = 0);
@@ -40,8 +46,12 @@ pub(super) fn climb(puzzle: &mut Sudoku, orbits: &[Vec<Cell>], rng: &mut impl Rn
             }
             None => vec![cell],
         };
-        changed.into_iter().for_each(|cell| next.givens[cell] = rng.random_range(1..=puzzle.side() as u32));
-        let most = MANY.min(solutions + (solutions as f64 * TOLERANCE * rng.random::<f64>().powi(4)).round() as u64);
+        changed
+            .into_iter()
+            .for_each(|cell| next.givens[cell] = rng.random_range(1..=puzzle.side() as u32));
+        let most = MANY.min(
+            solutions + (solutions as f64 * TOLERANCE * rng.random::<f64>().powi(4)).round() as u64,
+        );
         budget.spend(1)?;
         if next != *puzzle && next.contradiction().is_none() {
             let found = count(&next, MANY.min(most + 1), budget)?;

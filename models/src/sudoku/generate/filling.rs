@@ -54,7 +54,10 @@ pub(super) fn any(
 /// A random first row, which spares a search the same failure under every naming of the numbers.
 /// It is left open if the rules tell the numbers apart.
 fn first_row(blank: &Sudoku, rng: &mut impl Rng) -> Subproblem {
-    let mut numbers: Vec<u32> = blank.numbers().filter(|_| blank.variant.as_ref().is_none_or(|it| it.allows_relabelling())).collect();
+    let mut numbers: Vec<u32> = blank
+        .numbers()
+        .filter(|_| blank.variant.as_ref().is_none_or(|it| it.allows_relabelling()))
+        .collect();
     numbers.shuffle(rng);
     let moves =
         numbers.into_iter().enumerate().map(|(column, number)| (Cell::new(0, column), number));

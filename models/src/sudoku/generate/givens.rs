@@ -31,12 +31,19 @@ pub(super) enum Givens {
 impl Generator {
     /// Reads a grid for [`Self::cells`]. A cell with `.` or `0` is empty, and one with `x` or a symbol is given.
     pub fn read_cells(input: impl Read + Send) -> Result<Table<bool>, ReadError> {
-        let cells = |grid: &Grid<'_>| grid.interpret(|_, text| Ok(!is_open(text) || matches!(text, "x" | "X" | "*")));
+        let cells = |grid: &Grid<'_>| {
+            grid.interpret(|_, text| Ok(!is_open(text) || matches!(text, "x" | "X" | "*")))
+        };
         let mut text = String::new();
-        quadrille_engine::text::decode(input).take(1 << 20).read_to_string(&mut text).map_err(|it| ReadError::of_io(&it))?;
+        quadrille_engine::text::decode(input)
+            .take(1 << 20)
+            .read_to_string(&mut text)
+            .map_err(|it| ReadError::of_io(&it))?;
         // Many draw a given as `#`, which would start a comment.
         let is_drawn = |line: &str| line.chars().all(|it| "#.0_-|+,; \t".contains(it));
-        let lines = text.lines().map(|line| if is_drawn(line) { line.replace('#', "x") + "\n" } else { format!("{line}\n") });
+        let lines = text.lines().map(|line| {
+            if is_drawn(line) { line.replace('#', "x") + "\n" } else { format!("{line}\n") }
+        });
         let (text, mut grids) = (String::from_iter(lines), Grids::new(Expected::default(), cells));
         Records::new(text.as_bytes(), Layout::Grids, move |source| grids.next(source)).only()
     }
@@ -50,7 +57,11 @@ impl Givens {
             Self::Minimal => return Ok(()),
             Self::Counted(numbers) => (*numbers.start(), *numbers.end()),
             Self::Placed(cells) if (cells.rows(), cells.columns()) != (side, side) => {
-                refuse!("the pattern is {}x{}, and the grid {side}x{side}", cells.rows(), cells.columns())
+                refuse!(
+                    "the pattern is {}x{}, and the grid {side}x{side}",
+                    cells.rows(),
+                    cells.columns()
+                )
             }
             Self::Placed(cells) => {
                 let marked = cells.values().iter().filter(|&&it| it).count();
@@ -72,7 +83,9 @@ impl Givens {
             refuse!("a {side}x{side} grid cannot have from {least} to {most} givens");
         } else if most < fewest {
             refuse!("such a puzzle needs {fewest} givens or more to have one solution, not {most}");
-        } else if matches!(self, Self::Counted(_)) && !reached[least..=most.min(side * side)].contains(&true) {
+        } else if matches!(self, Self::Counted(_))
+            && !reached[least..=most.min(side * side)].contains(&true)
+        {
             refuse!("{least} givens cannot have this symmetry; try one more or one less");
         }
         Ok(())
@@ -101,7 +114,10 @@ impl Givens {
         let mut order = Vec::from_iter(orbits);
         order.shuffle(rng);
         for cells in &order {
-            if count > wanted && count >= least + cells.len() && prover.drop(puzzle, cells, budget)? {
+            if count > wanted
+                && count >= least + cells.len()
+                && prover.drop(puzzle, cells, budget)?
+            {
                 count -= cells.len();
             }
         }

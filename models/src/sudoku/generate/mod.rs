@@ -55,7 +55,14 @@ impl Generator {
     /// Minimal puzzles with the shape, rules and symbols of another, whose clues do not matter.
     pub fn new(like: &Sudoku) -> Self {
         let blank = Sudoku { candidates: None, ..like.with_givens(like.givens.map(|_, _| 0)) };
-        Self { blank, level: None, pattern: Pattern::None, givens: Givens::Minimal, is_full: false, uses_kings: false }
+        Self {
+            blank,
+            level: None,
+            pattern: Pattern::None,
+            givens: Givens::Minimal,
+            is_full: false,
+            uses_kings: false,
+        }
     }
 
     /// Asks for a level, as [`Analyst::rate`](super::Analyst::rate) gives it.
@@ -140,7 +147,12 @@ impl Generator {
             Ok(Some(Box::from_iter(puzzle.givens.values().iter().map(|&number| number as u8))))
         };
         let Self { level, pattern, givens, is_full, uses_kings, .. } = self;
-        let request = format!("{} {} {:?}", blank.shape, blank.rules(), (level, pattern, givens, is_full, uses_kings));
+        let request = format!(
+            "{} {} {:?}",
+            blank.shape,
+            blank.rules(),
+            (level, pattern, givens, is_full, uses_kings)
+        );
         let (count, stats) =
             attempts::gather(wanted, (seed, &request), settings, attempt, |givens: Box<[u8]>| {
                 visit(blank.with_givens(Table::from_values(

@@ -32,7 +32,11 @@ impl Prover {
         let settings = budget.settings_left();
         Ok(match Bitboard::of(puzzle).filter(|_| settings.allows_kernel()) {
             Some(board) => Self::Kernel(Box::new(board)),
-            None if settings.allows_kernel() && puzzle.variant.as_ref().is_some_and(|it| it.network().is_some()) => Self::Propagation,
+            None if settings.allows_kernel()
+                && puzzle.variant.as_ref().is_some_and(|it| it.network().is_some()) =>
+            {
+                Self::Propagation
+            }
             None => Self::Engine(Box::new(Solver::with_settings(&problem()?, settings)), nodes),
         })
     }
@@ -107,7 +111,12 @@ impl Sudoku {
 
     /// The same, but the givens that a pattern ties together go together. It fails if one that lacks its
     /// images is needed.
-    pub fn minimize_in(&self, pattern: Pattern, seed: Option<u64>, settings: &Settings) -> Result<(Verdict<Self>, Stats), Error> {
+    pub fn minimize_in(
+        &self,
+        pattern: Pattern,
+        seed: Option<u64>,
+        settings: &Settings,
+    ) -> Result<(Verdict<Self>, Stats), Error> {
         self.refuse_pencil_marks("cannot be minimised")?;
         let (budget, mut runner) = (Budget::new(settings), Runner::new(settings.clone()));
         let verdict = runner.verdict(self)?.map(|grid| self.with_givens(grid));
@@ -116,14 +125,19 @@ impl Sudoku {
             return Ok((verdict, budget.stats()));
         }
         let is_given = |cell: &Cell| self.givens[*cell] > 0;
-        let (mut whole, broken): (Vec<_>, Vec<_>) = pattern.orbits(self.shape).into_iter().partition(|it| it.iter().all(is_given));
+        let (mut whole, broken): (Vec<_>, Vec<_>) =
+            pattern.orbits(self.shape).into_iter().partition(|it| it.iter().all(is_given));
         seed.into_iter().for_each(|seed| whole.shuffle(&mut ChaCha8Rng::seed_from_u64(seed)));
-        let (mut prover, mut puzzle) = (Prover::new(self, || self.encode(), None, &budget)?, self.clone());
+        let (mut prover, mut puzzle) =
+            (Prover::new(self, || self.encode(), None, &budget)?, self.clone());
         let lone = broken.into_iter().flatten().filter(is_given).map(|cell| (vec![cell], false));
         for (cells, may_stay) in lone.chain(whole.into_iter().map(|cells| (cells, true))) {
             match prover.drop(&mut puzzle, &cells, &budget) {
                 Err(stop) => return Ok((Verdict::Unknown(stop), budget.stats())),
-                Ok(false) if !may_stay => refuse!("the given at {} is needed, and breaks the symmetry; give its images too", cells[0]),
+                Ok(false) if !may_stay => refuse!(
+                    "the given at {} is needed, and breaks the symmetry; give its images too",
+                    cells[0]
+                ),
                 Ok(_) => {}
             }
         }

@@ -25,7 +25,8 @@ pub(super) struct Board {
 impl Board {
     /// All its cells count as changed. None if one has no candidate.
     pub(super) fn new(candidates: impl Iterator<Item = Digits>) -> Option<Self> {
-        let mut board = Self { digits: [0; MAX_CELLS], places: [0; MAX_SIDE], changed: 0, open: Places::MAX };
+        let mut board =
+            Self { digits: [0; MAX_CELLS], places: [0; MAX_SIDE], changed: 0, open: Places::MAX };
         for (cell, own) in candidates.enumerate() {
             board.digits[cell] = Some(own).filter(|&it| it != 0)?;
             board.changed |= 1 << cell;
@@ -98,7 +99,11 @@ impl Board {
 
     /// See [`Propagator::Parts`](super::Propagator::Parts).
     #[inline(always)]
-    pub(super) fn lock_digits(&mut self, mut house: &[u8], parts: &[(usize, Places)]) -> Result<(), Conflict> {
+    pub(super) fn lock_digits(
+        &mut self,
+        mut house: &[u8],
+        parts: &[(usize, Places)],
+    ) -> Result<(), Conflict> {
         let (mut unions, mut once, mut twice) = ([0; MAX_SIDE], 0, 0);
         for (&(length, _), union) in parts.iter().zip(&mut unions) {
             for own in house[..length].iter().map(|&cell| self.digits[usize::from(cell)]) {
@@ -124,7 +129,9 @@ impl Board {
         if once != all {
             return Err(Conflict);
         }
-        for cell in house.iter().take(if hidden == 0 { 0 } else { MAX_SIDE }).map(|&it| usize::from(it)) {
+        for cell in
+            house.iter().take(if hidden == 0 { 0 } else { MAX_SIDE }).map(|&it| usize::from(it))
+        {
             match self.digits[cell] & hidden {
                 0 => {}
                 own if own.is_power_of_two() => self.narrow(cell, own)?,

@@ -60,24 +60,44 @@ impl Heuristic {
     /// A cell starts with a weight for each of its rules.
     pub(super) fn new(network: &Network) -> Self {
         let mut weights = [1.0; MAX_CELLS];
-        for ((weight, watchers), links) in weights.iter_mut().zip(network.watchers.chunks(network.words)).zip(&network.links) {
-            *weight = (watchers.iter().map(|it| it.count_ones() as usize).sum::<usize>() + links.len()) as f32;
+        for ((weight, watchers), links) in
+            weights.iter_mut().zip(network.watchers.chunks(network.words)).zip(&network.links)
+        {
+            *weight = (watchers.iter().map(|it| it.count_ones() as usize).sum::<usize>()
+                + links.len()) as f32;
         }
         let zeros = [ByDigit::default(); MAX_CELLS];
         Self { survivals: zeros, tries: [[0.0; MAX_SIDE]; MAX_CELLS], weights, costs: zeros }
     }
 
     /// Notes what a decision has made of a board.
-    pub(super) fn learn(&mut self, Decision { cell, digit, is_placed }: Decision, before: &Board, after: &Board, is_alive: bool) {
+    pub(super) fn learn(
+        &mut self,
+        Decision { cell, digit, is_placed }: Decision,
+        before: &Board,
+        after: &Board,
+        is_alive: bool,
+    ) {
         let pairs = || before.all_digits().iter().zip(after.all_digits());
         if !is_alive {
-            let is_fixed = |(&old, &new): (&Digits, &Digits)| f32::from((old != new) & (new & new.wrapping_sub(1) == 0));
-            let share = CONFLICT_WEIGHT / (1 + pairs().map(|it| is_fixed(it) as u32).sum::<u32>()) as f32;
-            self.weights.iter_mut().zip(pairs()).for_each(|(weight, it)| *weight += share * is_fixed(it));
+            let is_fixed = |(&old, &new): (&Digits, &Digits)| {
+                f32::from((old != new) & (new & new.wrapping_sub(1) == 0))
+            };
+            let share =
+                CONFLICT_WEIGHT / (1 + pairs().map(|it| is_fixed(it) as u32).sum::<u32>()) as f32;
+            self.weights
+                .iter_mut()
+                .zip(pairs())
+                .for_each(|(weight, it)| *weight += share * is_fixed(it));
         }
         if is_placed {
             let bits = |own: &Digits| BITS[own.count_ones() as usize];
-            let lost = || pairs().filter(|it| it.0 != it.1).map(|(old, new)| bits(old) - bits(new)).sum::<f32>();
+            let lost = || {
+                pairs()
+                    .filter(|it| it.0 != it.1)
+                    .map(|(old, new)| bits(old) - bits(new))
+                    .sum::<f32>()
+            };
             let survival = if is_alive { (-POWER * lost()).exp2() } else { 0.0 };
             let (mean, tries) = (&mut self.survivals[cell][digit], &mut self.tries[cell][digit]);
             *tries = MEMORY.min(*tries + 1.0);
@@ -94,22 +114,35 @@ impl Heuristic {
                 continue;
             }
             let (survivals, scale) = (&self.survivals[cell], 1.0 / self.weights[cell]);
-            *costs = std::array::from_fn(|it| if u32::from(own) & 1 << it != 0 { (survivals[it] + BASE) * scale } else { 0.0 });
+            *costs = std::array::from_fn(|it| {
+                if u32::from(own) & 1 << it != 0 { (survivals[it] + BASE) * scale } else { 0.0 }
+            });
             let [a, b, c, d] = std::array::from_fn(|it| costs[it] + costs[it + 4] + costs[it + 8]);
             let total = ((a + b) + (c + d)) * HOUSE_BONUS;
             best = if total < best.0 { (total, None, cell) } else { best };
         }
         for house in houses {
-            let add = |all: ByDigit, &cell: &u8| std::array::from_fn(|it| all[it] + self.costs[usize::from(cell)][it]);
-            let totals = house.iter().fold(ByDigit::default(), add).map(|it| if it > 0.0 { it } else { f32::MAX });
+            let add = |all: ByDigit, &cell: &u8| {
+                std::array::from_fn(|it| all[it] + self.costs[usize::from(cell)][it])
+            };
+            let totals = house
+                .iter()
+                .fold(ByDigit::default(), add)
+                .map(|it| if it > 0.0 { it } else { f32::MAX });
             if totals.iter().fold(false, |any, &it| any | (it < best.0)) {
-                best = (0..MAX_SIDE).fold(best, |best, it| if totals[it] < best.0 { (totals[it], Some(house), it) } else { best });
+                best = (0..MAX_SIDE).fold(best, |best, it| {
+                    if totals[it] < best.0 { (totals[it], Some(house), it) } else { best }
+                });
             }
         }
-        let cheaper = |a: &(usize, usize), b: &(usize, usize)| self.costs[a.0][a.1].total_cmp(&self.costs[b.0][b.1]);
+        let cheaper = |a: &(usize, usize), b: &(usize, usize)| {
+            self.costs[a.0][a.1].total_cmp(&self.costs[b.0][b.1])
+        };
         let (cell, digit) = match best {
             (f32::MAX, ..) => None,
-            (_, None, cell) => members(board.digits(cell)).map(|it| (cell, it as usize)).min_by(cheaper),
+            (_, None, cell) => {
+                members(board.digits(cell)).map(|it| (cell, it as usize)).min_by(cheaper)
+            }
             (_, Some(house), digit) => {
                 let places = house.iter().map(|&it| (usize::from(it), digit));
                 places.filter(|&(cell, _)| self.costs[cell][digit] > 0.0).min_by(cheaper)

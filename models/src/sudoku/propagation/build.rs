@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::subsets::SUBSETS;
-use super::{Link, Diagram, Digits, MAX_SIDE, Network, Places, Propagator, Sum, implied};
+use super::{Diagram, Digits, Link, MAX_SIDE, Network, Places, Propagator, Sum, implied};
 use crate::Cell;
 use crate::bits::members;
 use crate::modelling::flat::{Constraint, FlatModel};
@@ -27,7 +27,9 @@ impl Variant {
 impl Network {
     fn new(variant: &Variant) -> Option<Self> {
         let side = variant.shape.side();
-        let numbered = |cells: &[Cell]| Vec::from_iter(cells.iter().map(|it| (it.row * side + it.column) as u8));
+        let numbered = |cells: &[Cell]| {
+            Vec::from_iter(cells.iter().map(|it| (it.row * side + it.column) as u8))
+        };
         let mut peers = vec![0; side * side];
         for cells in variant.distinct_lists().map(numbered) {
             let all = places(&cells);
@@ -73,7 +75,12 @@ impl Network {
 
     /// Orders the propagators, of which the first so many are needed, and notes which cells wake each.
     fn schedule(&mut self, needed: usize) {
-        let mut all = Vec::from_iter(self.propagators.drain(..).enumerate().map(|(place, it)| (if place < needed { 0 } else { places(it.cells()) }, it)));
+        let mut all = Vec::from_iter(
+            self.propagators
+                .drain(..)
+                .enumerate()
+                .map(|(place, it)| (if place < needed { 0 } else { places(it.cells()) }, it)),
+        );
         all.sort_by_cached_key(|(_, it)| match it {
             Propagator::House(_) => 0,
             Propagator::Sets(..) => 1,
@@ -96,21 +103,36 @@ impl Network {
         let cells = self.allowed.len();
         // The kit states a relation by a variable for its truth, and then requires that to be 1.
         let is_requirement = |it: &Constraint| {
-            matches!(it.scope[..], [only] if only >= cells) && it.truth.is_none() && it.relation.holds(&[1]) && !it.relation.holds(&[0])
+            matches!(it.scope[..], [only] if only >= cells)
+                && it.truth.is_none()
+                && it.relation.holds(&[1])
+                && !it.relation.holds(&[0])
         };
-        let required = foldhash::HashSet::from_iter(model.constraints.iter().filter(|it| is_requirement(it)).map(|it| it.scope[0]));
-        for Constraint { relation, scope, truth, .. } in model.constraints.iter().filter(|it| !is_requirement(it)) {
-            let is_plain = scope.iter().all(|&it| it < cells) && truth.is_none_or(|it| required.contains(&it));
+        let required = foldhash::HashSet::from_iter(
+            model.constraints.iter().filter(|it| is_requirement(it)).map(|it| it.scope[0]),
+        );
+        for Constraint { relation, scope, truth, .. } in
+            model.constraints.iter().filter(|it| !is_requirement(it))
+        {
+            let is_plain =
+                scope.iter().all(|&it| it < cells) && truth.is_none_or(|it| required.contains(&it));
             is_plain.then(|| self.add(relation, scope, totals))??;
         }
         Some(())
     }
 
-    fn add(&mut self, relation: &Relation, scope: &[usize], totals: &mut Vec<(Places, i64)>) -> Option<()> {
+    fn add(
+        &mut self,
+        relation: &Relation,
+        scope: &[usize],
+        totals: &mut Vec<(Places, i64)>,
+    ) -> Option<()> {
         let (side, cells) = (self.side, Vec::from_iter(scope.iter().map(|&it| it as u8)));
         (places(&cells).count_ones() as usize == cells.len() && !cells.is_empty()).then_some(())?;
         let equation = match relation {
-            Relation::Linear { coefficients, sums } if coefficients.iter().all(|it| it.abs() == 1) => {
+            Relation::Linear { coefficients, sums }
+                if coefficients.iter().all(|it| it.abs() == 1) =>
+            {
                 sums.value().map(|total| (coefficients, total))
             }
             _ => None,
@@ -127,8 +149,16 @@ impl Network {
             (&[one, other], ..) => {
                 let are_peers = self.peers[one] >> other & 1 == 1;
                 let holds = |a, b| relation.holds(&[a, b]) && !(are_peers && a == b);
-                self.add_link(one, other, std::array::from_fn(|it| passing(&|b| holds(it as i64 + 1, b))));
-                self.add_link(other, one, std::array::from_fn(|it| passing(&|a| holds(a, it as i64 + 1))));
+                self.add_link(
+                    one,
+                    other,
+                    std::array::from_fn(|it| passing(&|b| holds(it as i64 + 1, b))),
+                );
+                self.add_link(
+                    other,
+                    one,
+                    std::array::from_fn(|it| passing(&|a| holds(a, it as i64 + 1))),
+                );
                 return Some(());
             }
             (_, Some((coefficients, total)), _) => {
@@ -138,7 +168,8 @@ impl Network {
             (.., Relation::Automaton(automaton)) => {
                 let step = |place, states: &Vec<i64>, digit| {
                     let next = automaton.after(states, digit);
-                    let may_end = place + 1 < scope.len() || next.iter().any(|&it| automaton.finals.contains(it));
+                    let may_end = place + 1 < scope.len()
+                        || next.iter().any(|&it| automaton.finals.contains(it));
                     (may_end && !next.is_empty()).then_some(next)
                 };
                 Propagator::Diagram(Diagram::new(cells, side, vec![automaton.start], step)?)
@@ -159,16 +190,23 @@ impl Network {
     /// Cuts each house into its overlaps with others, in as many ways as it takes to have all those.
     fn add_parts(&mut self, houses: &[Places]) {
         for &house in houses {
-            let mut overlaps = Vec::from_iter(houses.iter().map(|it| it & house).filter(|&it| it.count_ones() > 1 && it != house));
+            let mut overlaps = Vec::from_iter(
+                houses.iter().map(|it| it & house).filter(|&it| it.count_ones() > 1 && it != house),
+            );
             while !overlaps.is_empty() {
                 let mut rest = house;
-                let is_free = |part: &mut Places| (*part & rest == *part).then(|| rest ^= *part).is_some();
+                let is_free =
+                    |part: &mut Places| (*part & rest == *part).then(|| rest ^= *part).is_some();
                 let mut parts = Vec::from_iter(overlaps.extract_if(.., is_free));
                 parts.extend((rest != 0).then_some(rest));
                 let seeing = |&part: &Places| {
-                    (part.count_ones() as usize, members(part).fold(!house, |all, it| all & self.peers[it as usize]))
+                    (
+                        part.count_ones() as usize,
+                        members(part).fold(!house, |all, it| all & self.peers[it as usize]),
+                    )
                 };
-                let cells = parts.iter().flat_map(|&part| members(part)).map(|it| it as u8).collect();
+                let cells =
+                    parts.iter().flat_map(|&part| members(part)).map(|it| it as u8).collect();
                 self.propagators.push(Propagator::Parts(cells, parts.iter().map(seeing).collect()));
             }
         }
@@ -176,7 +214,9 @@ impl Network {
 
     fn add_link(&mut self, cell: usize, other: usize, supports: [Digits; MAX_SIDE]) {
         match self.links[cell].iter_mut().find(|link| link.other == other) {
-            Some(known) => known.supports.iter_mut().zip(supports).for_each(|(all, own)| *all &= own),
+            Some(known) => {
+                known.supports.iter_mut().zip(supports).for_each(|(all, own)| *all &= own)
+            }
             None => self.links[cell].push(Link { other, supports }),
         }
     }

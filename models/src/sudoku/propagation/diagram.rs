@@ -32,21 +32,31 @@ const UNREACHED: Digits = Digits::MAX;
 
 impl Default for Walk {
     fn default() -> Self {
-        Self { nodes: vec![0; MAX_NODES + 1], common: Box::new([UNREACHED; MAX_NODES]), leads_on: Box::new([false; MAX_NODES]) }
+        Self {
+            nodes: vec![0; MAX_NODES + 1],
+            common: Box::new([UNREACHED; MAX_NODES]),
+            leads_on: Box::new([false; MAX_NODES]),
+        }
     }
 }
 
 impl Diagram {
     /// `step` gives the state after a digit at some place, unless that is wrong. Whatever gets through
     /// the last place is accepted. None if the diagram is too large.
-    pub(super) fn new<S: Ord>(cells: Vec<u8>, side: usize, start: S, step: impl Fn(usize, &S, i64) -> Option<S>) -> Option<Self> {
+    pub(super) fn new<S: Ord>(
+        cells: Vec<u8>,
+        side: usize,
+        start: S,
+        step: impl Fn(usize, &S, i64) -> Option<S>,
+    ) -> Option<Self> {
         let (mut states, mut moves) = (BTreeMap::from([(start, 0)]), Vec::new());
         for place in 0..cells.len() {
             let (mut next, mut own) = (BTreeMap::new(), vec![[None; MAX_SIDE]; states.len()]);
             for (state, &from) in &states {
                 for (digit, to) in (1..=side as i64).zip(&mut own[from]) {
                     let count = next.len();
-                    *to = step(place, state, digit).map(|state| *next.entry(state).or_insert(count));
+                    *to =
+                        step(place, state, digit).map(|state| *next.entry(state).or_insert(count));
                 }
             }
             moves.push(own);
@@ -71,7 +81,10 @@ impl Diagram {
             layers.push(edges);
         }
         let nodes = Some(nodes.max(2)).filter(|&it| it <= MAX_NODES)?;
-        let all = layers.into_iter().flatten().map(|((from, to), digits)| (nodes - 1 - from, (nodes - 1 - to) as u16, digits));
+        let all = layers
+            .into_iter()
+            .flatten()
+            .map(|((from, to), digits)| (nodes - 1 - from, (nodes - 1 - to) as u16, digits));
         let mut all = Vec::from_iter(all);
         all.sort_unstable();
         let starts = (0..=nodes).map(|node| all.partition_point(|it| it.0 < node) as u16).collect();
@@ -103,7 +116,8 @@ impl Propagation {
                     let certain = if digits & digits.wrapping_sub(1) == 0 { digits } else { 0 };
                     nodes[count] = to;
                     count += usize::from((digits != 0) & (known == UNREACHED));
-                    common[usize::from(to) % MAX_NODES] = if digits != 0 { known & (common[from] | certain) } else { known };
+                    common[usize::from(to) % MAX_NODES] =
+                        if digits != 0 { known & (common[from] | certain) } else { known };
                 }
             }
             ends.push(count);
@@ -112,8 +126,12 @@ impl Propagation {
         leads_on[last] = true;
         for (layer, &cell) in diagram.cells.iter().enumerate().rev() {
             let (own, mut kept) = (self.board.digits(cell.into()), 0);
-            for from in nodes[ends[layer]..ends[layer + 1]].iter().map(|&it| usize::from(it) % MAX_NODES) {
-                let used = |&(to, digits): &(u16, Digits)| if leads_on[usize::from(to) % MAX_NODES] { digits } else { 0 };
+            for from in
+                nodes[ends[layer]..ends[layer + 1]].iter().map(|&it| usize::from(it) % MAX_NODES)
+            {
+                let used = |&(to, digits): &(u16, Digits)| {
+                    if leads_on[usize::from(to) % MAX_NODES] { digits } else { 0 }
+                };
                 let digits = diagram.edges(from).iter().fold(0, |all, edge| all | used(edge)) & own;
                 (leads_on[from], common[from], kept) = (digits != 0, UNREACHED, kept | digits);
             }

@@ -102,7 +102,10 @@ impl Propagator {
 
 impl Propagation {
     fn new(network: &Arc<Network>, board: Board) -> Self {
-        let (pending, credits) = (vec![0; network.words], vec![[FIRST_CREDIT; MANY_OPEN + 1]; network.propagators.len()]);
+        let (pending, credits) = (
+            vec![0; network.words],
+            vec![[FIRST_CREDIT; MANY_OPEN + 1]; network.propagators.len()],
+        );
         let (nodes, cliques, walk) = Default::default();
         Self { network: Arc::clone(network), board, pending, credits, nodes, cliques, walk }
     }
@@ -154,7 +157,8 @@ impl Propagation {
                 self.board.strike(own.trailing_zeros() as usize, peers[cell])?;
             }
             for Link { other, supports } in &links[cell] {
-                self.board.narrow(*other, members(own).fold(0, |all, it| all | supports[it as usize]))?;
+                self.board
+                    .narrow(*other, members(own).fold(0, |all, it| all | supports[it as usize]))?;
             }
         }
         Ok(())
@@ -193,7 +197,11 @@ impl Propagation {
 
     /// The different digits of some cells make one of some sets.
     #[inline(always)]
-    fn keep_among(&mut self, cells: &[u8], sets: impl Iterator<Item = Digits>) -> Result<(), Conflict> {
+    fn keep_among(
+        &mut self,
+        cells: &[u8],
+        sets: impl Iterator<Item = Digits>,
+    ) -> Result<(), Conflict> {
         let mut own = [0; MAX_SIDE];
         cells.iter().zip(&mut own).for_each(|(&cell, own)| *own = self.board.digits(cell.into()));
         let (mut supports, mut required) = ([0; MAX_SIDE], Digits::MAX);
@@ -205,7 +213,10 @@ impl Propagation {
         if required == Digits::MAX {
             return Err(Conflict);
         }
-        cells.iter().zip(supports).try_for_each(|(&cell, own)| self.board.narrow(cell.into(), own))?;
+        cells
+            .iter()
+            .zip(supports)
+            .try_for_each(|(&cell, own)| self.board.narrow(cell.into(), own))?;
         self.require(cells, required)
     }
 }

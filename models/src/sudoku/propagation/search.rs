@@ -27,13 +27,29 @@ struct Search {
 
 impl Network {
     /// Up to `wanted` solutions of a puzzle under these rules.
-    pub(in crate::sudoku) fn few(self: &Arc<Self>, puzzle: &Sudoku, wanted: usize, budget: &Budget) -> KernelSolutions<Table<u32>> {
-        let candidates = puzzle.givens.iter().zip(&self.allowed).map(|((cell, &given), allowed)| {
-            allowed & (puzzle.candidates(cell).0 & if given == 0 { u64::MAX } else { bit(given) }) as Digits
-        });
-        let Some(board) = Board::new(candidates) else { return KernelSolutions::new(Vec::new(), budget.refusal()) };
+    pub(in crate::sudoku) fn few(
+        self: &Arc<Self>,
+        puzzle: &Sudoku,
+        wanted: usize,
+        budget: &Budget,
+    ) -> KernelSolutions<Table<u32>> {
+        let candidates =
+            puzzle.givens.iter().zip(&self.allowed).map(|((cell, &given), allowed)| {
+                allowed
+                    & (puzzle.candidates(cell).0 & if given == 0 { u64::MAX } else { bit(given) })
+                        as Digits
+            });
+        let Some(board) = Board::new(candidates) else {
+            return KernelSolutions::new(Vec::new(), budget.refusal());
+        };
         let (propagation, heuristic) = (Propagation::new(self, board), Heuristic::new(self));
-        let search = Search { propagation, heuristic, open: vec![(board, None)], solutions: Vec::new(), wanted };
+        let search = Search {
+            propagation,
+            heuristic,
+            open: vec![(board, None)],
+            solutions: Vec::new(),
+            wanted,
+        };
         Box::new(search).take_turn(FIRST_TURN, budget)
     }
 }
@@ -45,7 +61,9 @@ impl Search {
         budget.add_nodes(std::mem::take(&mut self.propagation.nodes));
         let found = KernelSolutions::new(self.solutions.clone(), stop);
         match stop {
-            Some(Stop::NodeLimit) => found.resumed_by(move |budget| self.take_turn(u64::MAX, budget)),
+            Some(Stop::NodeLimit) => {
+                found.resumed_by(move |budget| self.take_turn(u64::MAX, budget))
+            }
             _ => found,
         }
     }
@@ -66,9 +84,12 @@ impl Search {
             let board = &propagation.board;
             decision.into_iter().for_each(|it| heuristic.learn(it, &before, board, is_alive));
             match is_alive.then(|| heuristic.choose(board, &network.houses)) {
-                Some(Some(next)) => open.extend([(*board, Some(next.opposite())), (*board, Some(next))]),
+                Some(Some(next)) => {
+                    open.extend([(*board, Some(next.opposite())), (*board, Some(next))])
+                }
                 Some(None) => {
-                    let digits = board.all_digits()[..network.side.pow(2)].iter().map(|it| it.ilog2() + 1);
+                    let digits =
+                        board.all_digits()[..network.side.pow(2)].iter().map(|it| it.ilog2() + 1);
                     solutions.push(Table::from_values(network.side, digits.collect()));
                 }
                 None => {}

@@ -23,15 +23,20 @@ pub(super) struct Subsets {
 }
 
 /// By their size.
-pub(super) static SUBSETS: LazyLock<[Subsets; MAX_SIDE + 1]> = LazyLock::new(|| std::array::from_fn(Subsets::of_size));
+pub(super) static SUBSETS: LazyLock<[Subsets; MAX_SIDE + 1]> =
+    LazyLock::new(|| std::array::from_fn(Subsets::of_size));
 
 impl Subsets {
     fn of_size(size: usize) -> Self {
         let all = (0..=ALL).filter(|set| set.count_ones() as usize == size);
-        let mut sets = Vec::from_iter(all.map(|set| (set, members(set).map(|it| it as u8 + 1).sum::<u8>())));
+        let mut sets =
+            Vec::from_iter(all.map(|set| (set, members(set).map(|it| it as u8 + 1).sum::<u8>())));
         sets.sort_by_key(|it| it.1);
         let family = |has: &dyn Fn(Digits, u8) -> bool| {
-            (0..).zip(&sets).filter(|(_, it)| has(it.0, it.1)).fold(0, |all: Family, (place, _)| all | 1 << place)
+            (0..)
+                .zip(&sets)
+                .filter(|(_, it)| has(it.0, it.1))
+                .fold(0, |all: Family, (place, _)| all | 1 << place)
         };
         let mut meeting = vec![0];
         for digit in 0..MAX_SIDE {
@@ -47,7 +52,9 @@ impl Subsets {
     #[inline(always)]
     pub(super) fn fitting(&self, cells: &[Digits]) -> Family {
         let any = cells.iter().fold(0, |any, own| any | own);
-        cells.iter().fold(!self.meeting[usize::from(ALL ^ any)], |all, &own| all & self.meeting[usize::from(own)])
+        cells.iter().fold(!self.meeting[usize::from(ALL ^ any)], |all, &own| {
+            all & self.meeting[usize::from(own)]
+        })
     }
 
     /// The sums that some sets have, as bits.
@@ -65,7 +72,11 @@ impl Subsets {
 
 /// Adds the digits that each cell can have when together they have a set. False if they cannot.
 #[inline(always)]
-pub(super) fn add_supports(cells: &[Digits], set: Digits, supports: &mut [Digits; MAX_SIDE]) -> bool {
+pub(super) fn add_supports(
+    cells: &[Digits],
+    set: Digits,
+    supports: &mut [Digits; MAX_SIDE],
+) -> bool {
     let (mut once, mut twice, mut fixed) = (0, 0, 0);
     for own in cells.iter().map(|own| own & set) {
         if own == 0 || own & (own - 1) == 0 && fixed & own != 0 {
@@ -80,7 +91,13 @@ pub(super) fn add_supports(cells: &[Digits], set: Digits, supports: &mut [Digits
     let mut left = [0; MAX_SIDE];
     for (own, left) in cells.iter().map(|own| own & set).zip(&mut left) {
         let hidden = own & !twice;
-        *left = if own & (own - 1) == 0 { own } else if hidden != 0 { hidden } else { own & !fixed };
+        *left = if own & (own - 1) == 0 {
+            own
+        } else if hidden != 0 {
+            hidden
+        } else {
+            own & !fixed
+        };
         if *left == 0 || hidden & hidden.wrapping_sub(1) != 0 {
             return false;
         }

@@ -53,9 +53,13 @@ impl Sum {
             }
             (clique, sign)
         };
-        while let Some((clique, sign)) = terms.iter().map(|it| grown(&terms, it)).max_by_key(|it| it.0.len()) {
+        while let Some((clique, sign)) =
+            terms.iter().map(|it| grown(&terms, it)).max_by_key(|it| it.0.len())
+        {
             let mut taken = clique.clone();
-            terms.retain(|it| it.1 != sign || taken.extract_if(.., |cell| *cell == it.0).next().is_none());
+            terms.retain(|it| {
+                it.1 != sign || taken.extract_if(.., |cell| *cell == it.0).next().is_none()
+            });
             cliques.push((cells.len()..cells.len() + clique.len(), sign));
             cells.extend(clique);
         }
@@ -70,8 +74,13 @@ impl Sum {
     /// Where the total lies between the least and the greatest that the cliques allow, from -1 to 1. No
     /// cell may count negatively.
     pub(super) fn strain(&self, side: usize) -> f64 {
-        let range: usize = self.cliques.iter().map(|(cells, _)| cells.len() * (side.saturating_sub(cells.len()))).sum();
-        (2.0 * f64::from(self.total) - (self.cells.len() * (side + 1)) as f64) / (range as f64 + PADDING)
+        let range: usize = self
+            .cliques
+            .iter()
+            .map(|(cells, _)| cells.len() * (side.saturating_sub(cells.len())))
+            .sum();
+        (2.0 * f64::from(self.total) - (self.cells.len() * (side + 1)) as f64)
+            / (range as f64 + PADDING)
     }
 }
 
@@ -79,7 +88,8 @@ impl Propagation {
     pub(super) fn keep_sum(&mut self, sum: &Sum) -> Result<(), Conflict> {
         let mut open = std::mem::take(&mut self.cliques.0);
         open.clear();
-        let outcome = self.gather(sum, &mut open).and_then(|slack| self.narrow_cliques(&mut open, slack));
+        let outcome =
+            self.gather(sum, &mut open).and_then(|slack| self.narrow_cliques(&mut open, slack));
         self.cliques.0 = open;
         outcome
     }
@@ -89,7 +99,8 @@ impl Propagation {
     fn gather(&self, sum: &Sum, open: &mut Vec<Open>) -> Result<u32, Conflict> {
         let (mut slack, subsets) = (sum.total, &*SUBSETS);
         for &(ref part, is_negative) in &sum.cliques {
-            let (mut cells, mut digits, mut count, mut fixed) = ([0; MAX_SIDE], [0; MAX_SIDE], 0, 0);
+            let (mut cells, mut digits, mut count, mut fixed) =
+                ([0; MAX_SIDE], [0; MAX_SIDE], 0, 0);
             for &cell in &sum.cells[part.clone()] {
                 let own: Digits = self.board.digits(cell.into());
                 (cells[count], digits[count]) = (cell, own);
@@ -148,10 +159,14 @@ impl Propagation {
                 continue;
             }
             let own = &subsets[clique.count];
-            let apt = members(sums).fold(0, |all, sum| all | own.below[sum as usize] ^ own.below[sum as usize + 1]);
+            let apt = members(sums)
+                .fold(0, |all, sum| all | own.below[sum as usize] ^ own.below[sum as usize + 1]);
             let sets = clique.sets & apt;
             if sets.count_ones() <= MAX_SETS {
-                self.keep_among(&clique.cells[..clique.count], members(sets).map(|it| own.sets[it as usize].0))?;
+                self.keep_among(
+                    &clique.cells[..clique.count],
+                    members(sets).map(|it| own.sets[it as usize].0),
+                )?;
             }
         }
         Ok(())

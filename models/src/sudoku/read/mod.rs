@@ -72,9 +72,12 @@ impl Reader {
         let mut reading = SudokuReading { reader: self.clone(), symbols: None, variant: None };
         let expected = Expected { shape, side, symbols, ..Expected::default() };
         let grids = Grids::new(expected, move |grid: &Grid<'_>| reading.puzzle(grid));
-        let (mut puzzles, mut solutions) = (Puzzles::new(self.clone(), grids), SolutionSkipper::default());
-        Records::new(input, Layout::Grids, move |source| solutions.next_puzzle(&mut puzzles, source))
-            .claiming(puzzles::is_claimed)
+        let (mut puzzles, mut solutions) =
+            (Puzzles::new(self.clone(), grids), SolutionSkipper::default());
+        Records::new(input, Layout::Grids, move |source| {
+            solutions.next_puzzle(&mut puzzles, source)
+        })
+        .claiming(puzzles::is_claimed)
     }
 
     /// The grid without givens that has its boxes, symbols and rules. Unless those fix its side, that is
@@ -91,17 +94,26 @@ impl Reader {
     }
 
     /// A puzzle under its rules. The boxes are its own if it has any, or else these, or else the usual ones.
-    fn with_givens(&self, givens: Option<Table<u32>>, shape: Option<BoxShape>) -> Result<Sudoku, Error> {
+    fn with_givens(
+        &self,
+        givens: Option<Table<u32>>,
+        shape: Option<BoxShape>,
+    ) -> Result<Sudoku, Error> {
         let side = givens.as_ref().map(Table::rows).or(self.side()).unwrap_or(9);
         let shape = self.shape.or(shape).map_or_else(|| BoxShape::for_side(side), Ok)?;
         let puzzle = givens.map_or(Ok(Sudoku::empty(shape)), |it| Sudoku::new(shape, it))?;
-        self.symbols.clone().into_iter().try_fold(puzzle.with_rules(self.rules.clone())?, Sudoku::with_symbols)
+        self.symbols
+            .clone()
+            .into_iter()
+            .try_fold(puzzle.with_rules(self.rules.clone())?, Sudoku::with_symbols)
     }
 
     /// The side that its boxes, symbols or regions fix.
     fn side(&self) -> Option<usize> {
         let side = self.symbols.as_ref().map(Symbols::count).or(self.rules.side());
-        self.shape.map(BoxShape::side).or(side.filter(|side| (1..=BoxShape::MAX_SIDE).contains(side)))
+        self.shape
+            .map(BoxShape::side)
+            .or(side.filter(|side| (1..=BoxShape::MAX_SIDE).contains(side)))
     }
 }
 

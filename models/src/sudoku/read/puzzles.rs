@@ -6,11 +6,11 @@ use quadrille_engine::text::{Line, ReadError};
 
 use super::foreign::Foreign;
 use super::{Reader, rules};
+use crate::Record;
 use crate::reading::grids::{Context, Grid, Grids};
 use crate::reading::{Kind, Source};
 use crate::sudoku::Sudoku;
 use crate::sudoku::rules::{MAX_RULES, syntax};
-use crate::Record;
 
 /// How long a live input may pause after a grid before that is taken to have no rules. After one such
 /// pause the writer is known to wait for its answers, and is not kept waiting again.
@@ -38,7 +38,14 @@ pub(super) fn is_claimed(text: &str) -> bool {
 
 impl<F: FnMut(&Grid<'_>) -> Result<Sudoku, ReadError>> Puzzles<F> {
     pub(super) fn new(reader: Reader, grids: Grids<Sudoku, F>) -> Self {
-        Self { reader, grids, returned: None, pause: Some(FIRST_PAUSE), is_cut_short: false, has_grids: false }
+        Self {
+            reader,
+            grids,
+            returned: None,
+            pause: Some(FIRST_PAUSE),
+            is_cut_short: false,
+            has_grids: false,
+        }
     }
 
     #[inline(always)]
@@ -72,7 +79,9 @@ impl<F: FnMut(&Grid<'_>) -> Result<Sudoku, ReadError>> Puzzles<F> {
                 (self.pause, self.is_cut_short) = (Some(Duration::ZERO), true);
                 break;
             } else if self.grids.advance(source).is_none() {
-                let Some(row) = source.peek(0).filter(|it| Foreign::of(it.text()).is_none()) else { break };
+                let Some(row) = source.peek(0).filter(|it| Foreign::of(it.text()).is_none()) else {
+                    break;
+                };
                 lines.extend((lines.len() <= MAX_RULES).then(|| Line::clone(row)));
                 self.pause = source.skip(1, None);
             }
@@ -91,7 +100,8 @@ impl<F: FnMut(&Grid<'_>) -> Result<Sudoku, ReadError>> Puzzles<F> {
             self.pause = None;
             let lines = self.rule_lines(source);
             if !is_late {
-                record.puzzle = self.reader.blank_for(&lines).and_then(|it| rules::with_lines(it, &lines));
+                record.puzzle =
+                    self.reader.blank_for(&lines).and_then(|it| rules::with_lines(it, &lines));
                 if self.has_grids && record.name.is_none() {
                     source.note(record.line, APART);
                 }
@@ -99,7 +109,9 @@ impl<F: FnMut(&Grid<'_>) -> Result<Sudoku, ReadError>> Puzzles<F> {
             return Some(record);
         };
         let mut parts = source.skip(1, vec![first]);
-        while !self.pause.is_some_and(|time| source.pauses(time) && self.pause.replace(Duration::ZERO).is_some())
+        while !self
+            .pause
+            .is_some_and(|time| source.pauses(time) && self.pause.replace(Duration::ZERO).is_some())
             && let Some(next) = source.peek(0).filter(|it| it.kind == Kind::Claimed)
             && format.goes_on(&parts[parts.len() - 1], next)
         {

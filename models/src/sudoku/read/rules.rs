@@ -19,7 +19,9 @@ pub(super) fn with_lines(puzzle: Sudoku, lines: &[Line]) -> Result<Sudoku, ReadE
     let all = puzzle.rules().and(own.clone());
     let layout = rules::Layout::new(puzzle.shape, &all);
     for (rule, line) in own.0.iter().zip(lines) {
-        layout.check(rule).map_err(|fault| line.blame(format_args!("{} {fault}", rule.subject())))?;
+        layout
+            .check(rule)
+            .map_err(|fault| line.blame(format_args!("{} {fault}", rule.subject())))?;
     }
     puzzle.with_rules(all).map_err(|error| last.blame(error))
 }
@@ -34,7 +36,11 @@ impl FromStr for Rules {
 }
 
 /// What each line of an input holds, but for comments and empty lines.
-fn each_line<T>(input: impl Read, read: fn(&Line) -> Result<T, ReadError>, what: &str) -> Result<Vec<T>, ReadError> {
+fn each_line<T>(
+    input: impl Read,
+    read: fn(&Line) -> Result<T, ReadError>,
+    what: &str,
+) -> Result<Vec<T>, ReadError> {
     let mut all = Vec::new();
     for line in Lines::new(input) {
         let line = line?;
@@ -65,7 +71,8 @@ impl Rules {
     /// Reads a cage from each line, as in `15 r1c1 r1c2 r2c1`, for [`Self::cages`].
     pub fn read_cages(input: impl Read) -> Result<Vec<Cage>, ReadError> {
         let is_empty = |error: &ReadError| error.line().is_none() && !error.is_io();
-        each_line(input, cage, "cage").map_err(|it| if is_empty(&it) { it.with_cure(CURE) } else { it })
+        each_line(input, cage, "cage")
+            .map_err(|it| if is_empty(&it) { it.with_cure(CURE) } else { it })
     }
 
     /// Reads a rule from each line, as in `thermo r1c1 r1c2`.
@@ -84,7 +91,9 @@ fn cage(line: &Line) -> Result<Cage, ReadError> {
     let cells = words.map(|word| syntax::cell(word).ok_or_else(|| refuse(word, "a cell")));
     let cage = Cage::new(sum, cells.collect::<Result<Vec<Cell>, _>>()?);
     let outside = cage.cells().iter().find(|it| it.row.max(it.column) >= BoxShape::MAX_SIDE);
-    let fits = outside.map_or(Ok(()), |cell| Err(format!("has {cell}, which is outside a 36x36 grid")));
-    fits.and(Places::List(1).check(cage.cells())).map_err(|fault| line.blame(format_args!("the cage {fault}")))?;
+    let fits =
+        outside.map_or(Ok(()), |cell| Err(format!("has {cell}, which is outside a 36x36 grid")));
+    fits.and(Places::List(1).check(cage.cells()))
+        .map_err(|fault| line.blame(format_args!("the cage {fault}")))?;
     Ok(cage)
 }

@@ -60,7 +60,8 @@ impl SolutionSkipper {
                 puzzles.returned = puzzles.next(source);
             }
             // A grid that has only been read to see that no rule line follows does not count.
-            let is_near = |it: &&(Record<Sudoku>, Context)| is_beside(it.1) || it.0.line == record.line;
+            let is_near =
+                |it: &&(Record<Sudoku>, Context)| is_beside(it.1) || it.0.line == record.line;
             let next = puzzles.returned.as_ref().or(puzzles.grids.ready.front().filter(is_near));
             if let Some((next, around)) = next.filter(|_| !is_passed) {
                 let other = givens(next);
@@ -79,7 +80,10 @@ impl SolutionSkipper {
                 let grids = &mut puzzles.grids;
                 if !is_full && context.is_announced && grids.announced_at <= record.line {
                     grids.context.is_announced = false;
-                    let later = grids.ready.iter_mut().filter(|it| it.0.line > record.line && !it.1.is_value);
+                    let later = grids
+                        .ready
+                        .iter_mut()
+                        .filter(|it| it.0.line > record.line && !it.1.is_value);
                     later.for_each(|it| it.1.is_announced = false);
                 }
                 self.recent.push_back(own);

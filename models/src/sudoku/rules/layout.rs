@@ -43,7 +43,11 @@ impl<'a> Layout<'a> {
     }
 
     /// The cell that is so many rows and columns further, if the grid has it.
-    pub(in crate::sudoku) fn moved(&self, cell: Cell, (down, right): (isize, isize)) -> Option<Cell> {
+    pub(in crate::sudoku) fn moved(
+        &self,
+        cell: Cell,
+        (down, right): (isize, isize),
+    ) -> Option<Cell> {
         let add = |line: usize, step| line.checked_add_signed(step).filter(|&it| it < self.side());
         Some(Cell { row: add(cell.row, down)?, column: add(cell.column, right)? })
     }
@@ -57,7 +61,8 @@ impl<'a> Layout<'a> {
     pub(in crate::sudoku) fn scopes(&self, rule: &Rule) -> Vec<Vec<Cell>> {
         let mut scopes = (rule.kind.scopes)(rule, self);
         if !rule.kind.exceptions.is_empty() {
-            let marks = self.rules.0.iter().filter(|it| rule.kind.exceptions.contains(&it.kind.name));
+            let marks =
+                self.rules.0.iter().filter(|it| rule.kind.exceptions.contains(&it.kind.name));
             let exempt = BTreeSet::from_iter(marks.map(|it| BTreeSet::from_iter(it.cells())));
             scopes.retain(|cells| !exempt.contains(&BTreeSet::from_iter(cells)));
         }
@@ -67,7 +72,8 @@ impl<'a> Layout<'a> {
     /// Checks that a rule can apply to this grid. `Err` is the rest of a sentence about the rule.
     pub(in crate::sudoku) fn check(&self, rule: &Rule) -> Result<(), String> {
         let (side, places) = (self.side(), rule.kind.syntax.places);
-        let outside = |what: String| Err(format!("has {what}, which is outside a {side}x{side} grid"));
+        let outside =
+            |what: String| Err(format!("has {what}, which is outside a {side}x{side} grid"));
         if let Some(cell) = rule.cells().iter().find(|cell| cell.row.max(cell.column) >= side) {
             return outside(cell.to_string());
         }
@@ -75,10 +81,16 @@ impl<'a> Layout<'a> {
         let is_foreign = |digit: &&u32| !(1..=side).contains(&(**digit as usize));
         match (places, &rule.place, rule.cells()) {
             (_, &Place::Row(row), _) if row >= side => outside(format!("row {}", row + 1)),
-            (_, &Place::Column(column), _) if column >= side => outside(format!("column {}", column + 1)),
+            (_, &Place::Column(column), _) if column >= side => {
+                outside(format!("column {}", column + 1))
+            }
             (_, Place::Letters(letters), _) => self.check_letters(letters),
-            (Places::Cell | Places::Square, ..) if let Some(digit) = rule.numbers.iter().find(is_foreign) => {
-                Err(format!("has {digit}, and the digits are 1 to {side}; put spaces between digits"))
+            (Places::Cell | Places::Square, ..)
+                if let Some(digit) = rule.numbers.iter().find(is_foreign) =>
+            {
+                Err(format!(
+                    "has {digit}, and the digits are 1 to {side}; put spaces between digits"
+                ))
             }
             (Places::Square, _, &[corner]) if self.moved(corner, (1, 1)).is_none() => {
                 Err(format!("has {corner}, which is the top left of no 2x2 square"))
@@ -86,7 +98,9 @@ impl<'a> Layout<'a> {
             (Places::Ends, _, &[from, to]) => {
                 let apart = [from.row.abs_diff(to.row), from.column.abs_diff(to.column)];
                 let are_ends = apart == [0, side - 1] || apart == [side - 1, 0];
-                are_ends.then_some(()).ok_or(format!("has {from} and {to}, which are not the two ends of a row or a column"))
+                are_ends.then_some(()).ok_or(format!(
+                    "has {from} and {to}, which are not the two ends of a row or a column"
+                ))
             }
             _ => (rule.kind.fits)(self).map_err(String::from),
         }

@@ -167,7 +167,9 @@ impl Rules {
     }
 
     fn letters(&self) -> impl Iterator<Item = &Table<char>> {
-        self.0.iter().filter_map(|it| if let Place::Letters(it) = &it.place { Some(it) } else { None })
+        self.0
+            .iter()
+            .filter_map(|it| if let Place::Letters(it) = &it.place { Some(it) } else { None })
     }
 
     /// Tells which rules are clues, which may be spare or clash: cages and rule lines. Regions are none.

@@ -71,8 +71,12 @@ impl Places {
         let noun = if cells.len() == 1 { "cell" } else { "cells" };
         match *cells {
             [] if least > 0 => Err("has no cell".into()),
-            _ if cells.len() < least => Err(format!("has {} {noun}, and needs {least}", cells.len())),
-            _ if cells.len() > most => Err(format!("has {} {noun}, and takes at most {most}", cells.len())),
+            _ if cells.len() < least => {
+                Err(format!("has {} {noun}, and needs {least}", cells.len()))
+            }
+            _ if cells.len() > most => {
+                Err(format!("has {} {noun}, and takes at most {most}", cells.len()))
+            }
             _ if let Some(cell) = repeated => Err(format!("has {cell} twice")),
             [one, other] if self == Self::Neighbours && !share_a_side(one, other) => {
                 Err(format!("has {one} and {other}, which do not share a side"))
@@ -110,10 +114,14 @@ impl Kind {
     fn nearest(word: &str) -> (usize, &'static Self) {
         let word = word.to_lowercase();
         // Dropping all but a letter or two is no slip.
-        let distance = |kind: &Self| strsim::osa_distance(&word, kind.name) + usize::from(kind.name.len() < word.len() / 2);
+        let distance = |kind: &Self| {
+            strsim::osa_distance(&word, kind.name) + usize::from(kind.name.len() < word.len() / 2)
+        };
         let kinds = Self::all().map(|kind| (distance(kind), kind));
         let is_apart = |kind: &Self| kind.name.len() < 3 || !word.contains(kind.name);
-        kinds.min_by_key(|&(slips, kind)| (slips > 1 && is_apart(kind), slips)).expect("there are kinds")
+        kinds
+            .min_by_key(|&(slips, kind)| (slips > 1 && is_apart(kind), slips))
+            .expect("there are kinds")
     }
 }
 
@@ -150,21 +158,32 @@ pub(in crate::sudoku) fn is_rule(text: &str) -> bool {
     let has_cell = words.clone().take(figures).any(is_cell);
     let is_list = |words: &mut dyn Iterator<Item = &str>| {
         let (mut cells, is_number) = (0, |word: &str| word.parse::<u32>().is_ok());
-        let mut words = words.inspect(|word| cells += usize::from(cell(word).is_some() || line(word).is_some()));
+        let mut words = words
+            .inspect(|word| cells += usize::from(cell(word).is_some() || line(word).is_some()));
         words.all(|word| is_number(word) || is_cell(word) || line(word).is_some()) && cells > 0
     };
     match Kind::named(name).map(|kind| kind.syntax.places) {
         Some(Places::None) => figures == count,
-        Some(Places::Letters) => words.map(str::len).min().is_some_and(|it| it >= 4 && (it >= 15 || it == count)),
+        Some(Places::Letters) => {
+            words.map(str::len).min().is_some_and(|it| it >= 4 && (it >= 15 || it == count))
+        }
         // The names `x` and `v` may also start a row of a grid.
         Some(_) if name.len() == 1 => has_cell && (figures > 1 || count == 1),
-        Some(_) => has_cell && count == 1 || figures > 1 || figures == 1 && count == 3 && has_digit(&words.last().unwrap_or_default()),
+        Some(_) => {
+            has_cell && count == 1
+                || figures > 1
+                || figures == 1 && count == 3 && has_digit(&words.last().unwrap_or_default())
+        }
         None if name.parse::<u32>().is_ok() => has_cell && is_list(&mut words),
         None if has_digit(&name) => false,
         None if count < 2 && figures == 0 => {
             // `antiknight` or `anti knight` would otherwise pass for a heading.
             let joined = Vec::from_iter([name].into_iter().chain(words)).join("-");
-            let (slips, kind) = if (6..20).contains(&joined.len()) { Kind::nearest(&joined) } else { return false };
+            let (slips, kind) = if (6..20).contains(&joined.len()) {
+                Kind::nearest(&joined)
+            } else {
+                return false;
+            };
             kind.syntax.places == Places::None && slips <= 1 + joined.len() / 10
         }
         None if figures == 0 => {
@@ -172,7 +191,7 @@ pub(in crate::sudoku) fn is_rule(text: &str) -> bool {
             (Kind::named(&second).is_some() || second == "killer") && is_list(&mut words)
         }
         // `Hint: r2c2` is prose.
-        None => (figures > 1 || !text.contains(':')) && (has_cell || figures > 1) && is_list(&mut words),
+        None => (figures > 1 || has_cell && !text.contains(':')) && is_list(&mut words),
     }
 }
 
@@ -187,18 +206,28 @@ impl Rule {
         let mut words = own_words(text.text()).peekable();
         let name = words.next().unwrap_or_default();
         let Some(kind) = Kind::named(name) else {
-            let name = words.next().filter(|it| !it.contains(|c: char| c.is_ascii_digit())).map_or(name.into(), |it| format!("{name} {it}"));
+            let name = words
+                .next()
+                .filter(|it| !it.contains(|c: char| c.is_ascii_digit()))
+                .map_or(name.into(), |it| format!("{name} {it}"));
             let nearest = Kind::nearest(if name.parse::<u32>().is_ok() { "cage" } else { &name }).1;
-            let cure = format!("the nearest is `{}`, and a comment starts with `//`", nearest.usage());
+            let cure =
+                format!("the nearest is `{}`, and a comment starts with `//`", nearest.usage());
             return Err(text.blame(format_args!("`{name}` is not a rule")).with_cure(cure));
         };
         let (Syntax { lead, places }, cure) = (kind.syntax, || format!("write `{}`", kind.usage()));
         let refuse = |word: Option<&str>, what: &str| match word {
-            Some(word) => text.error(word, format_args!("`{word}` is not {what}")).with_cure(cure()),
+            Some(word) => {
+                text.error(word, format_args!("`{word}` is not {what}")).with_cure(cure())
+            }
             None => text.blame(format_args!("this rule lacks {what}")).with_cure(cure()),
         };
-        let number = |word: Option<&str>| word.and_then(|it| it.parse().ok()).ok_or_else(|| refuse(word, "a number"));
-        let one_cell = |word: Option<&str>| word.and_then(cell).ok_or_else(|| refuse(word, "a cell such as r1c2"));
+        let number = |word: Option<&str>| {
+            word.and_then(|it| it.parse().ok()).ok_or_else(|| refuse(word, "a number"))
+        };
+        let one_cell = |word: Option<&str>| {
+            word.and_then(cell).ok_or_else(|| refuse(word, "a cell such as r1c2"))
+        };
         let mut numbers = Vec::new();
         let has_number = words.peek().is_some_and(|it| !it.starts_with(char::is_alphabetic));
         if matches!(lead, Lead::Required(_)) || has_number && lead != Lead::None {
@@ -208,25 +237,37 @@ impl Rule {
             Places::None => Place::Cells(Vec::new()),
             Places::Line => {
                 let word = words.next();
-                word.and_then(line).ok_or_else(|| refuse(word, "a row or a column such as r3 or c3"))?
+                word.and_then(line)
+                    .ok_or_else(|| refuse(word, "a row or a column such as r3 or c3"))?
             }
             Places::Letters => {
                 let word = words.next();
-                Place::Letters(word.and_then(letters).ok_or_else(|| refuse(word, "one word with a letter for each cell"))?)
+                Place::Letters(
+                    word.and_then(letters)
+                        .ok_or_else(|| refuse(word, "one word with a letter for each cell"))?,
+                )
             }
             Places::Cell | Places::Square => {
                 let cell = one_cell(words.next())?;
                 numbers.push(number(words.next())?);
-                for word in words.by_ref().take(if places == Places::Square { 3 } else { BoxShape::MAX_SIDE }) {
+                for word in words.by_ref().take(if places == Places::Square {
+                    3
+                } else {
+                    BoxShape::MAX_SIDE
+                }) {
                     numbers.push(number(Some(word))?);
                 }
                 numbers.sort_unstable();
                 Place::Cells(vec![cell])
             }
-            _ => Place::Cells(words.by_ref().map(|it| one_cell(Some(it))).collect::<Result<_, _>>()?),
+            _ => {
+                Place::Cells(words.by_ref().map(|it| one_cell(Some(it))).collect::<Result<_, _>>()?)
+            }
         };
         match words.next() {
-            Some(word) => Err(text.error(word, format_args!("`{word}` is a word too many")).with_cure(cure())),
+            Some(word) => {
+                Err(text.error(word, format_args!("`{word}` is a word too many")).with_cure(cure()))
+            }
             None => Ok(Self { kind, numbers, place, is_line: true }),
         }
     }
@@ -235,7 +276,9 @@ impl Rule {
     pub(in crate::sudoku) fn subject(&self) -> String {
         match self.place {
             Place::Letters(_) => format!("the rule `{}`", self.kind.name),
-            _ if self.cells().len() > 12 => format!("the `{}` from {}", self.kind.name, self.cells()[0]),
+            _ if self.cells().len() > 12 => {
+                format!("the `{}` from {}", self.kind.name, self.cells()[0])
+            }
             _ => format!("`{self}`"),
         }
     }
@@ -246,12 +289,17 @@ pub(in crate::sudoku) fn letters(word: &str) -> Option<Table<char>> {
     let letters = Vec::from_iter(word.chars());
     let side = letters.len().isqrt();
     let is_square = side * side == letters.len() && (1..=BoxShape::MAX_SIDE).contains(&side);
-    (is_square && letters.iter().all(|it| it.is_alphanumeric())).then(|| Table::from_values(side, letters))
+    (is_square && letters.iter().all(|it| it.is_alphanumeric()))
+        .then(|| Table::from_values(side, letters))
 }
 
 impl fmt::Display for Rule {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let (before, after) = self.numbers.split_at(if self.kind.syntax.lead == Lead::None { 0 } else { self.numbers.len() });
+        let (before, after) = self.numbers.split_at(if self.kind.syntax.lead == Lead::None {
+            0
+        } else {
+            self.numbers.len()
+        });
         f.write_str(self.kind.name)?;
         before.iter().try_for_each(|number| write!(f, " {number}"))?;
         match &self.place {

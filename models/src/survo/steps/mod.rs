@@ -23,7 +23,12 @@ const MAX_TRIAL_SETS: u64 = 3000;
 pub struct ShowSteps;
 
 impl Question<Survo> for ShowSteps {
-    fn answer(&self, runner: &mut Runner<Survo>, puzzle: &Survo, sink: &mut AnswerSink<'_>) -> Result<(), Error> {
+    fn answer(
+        &self,
+        runner: &mut Runner<Survo>,
+        puzzle: &Survo,
+        sink: &mut AnswerSink<'_>,
+    ) -> Result<(), Error> {
         let budget = Budget::new(&runner.settings);
         let ending = match puzzle.contradiction() {
             Some(cause) => Ok(Err(cause)),
@@ -33,7 +38,9 @@ impl Question<Survo> for ShowSteps {
         match ending? {
             Err(cause) => sink.send_all([Answer::no_solution_for(cause), Answer::NoSolution]),
             Ok(reached) if reached.free_cells().next().is_some() => {
-                let note = Answer::Note("the puzzle has several solutions, which differ in the empty cells".into());
+                let note = Answer::Note(
+                    "the puzzle has several solutions, which differ in the empty cells".into(),
+                );
                 sink.send_all([Answer::report(EndOfPath("stuck", reached.drawing())), note]);
             }
             Ok(Survo { givens: table, .. }) => {
@@ -50,21 +57,28 @@ impl Question<Survo> for ShowSteps {
 }
 
 /// Sends the steps, and gives the puzzle with all that they have placed; or else a contradiction, in words.
-fn follow(puzzle: &Survo, budget: &Budget, sink: &mut AnswerSink<'_>) -> Result<Result<Survo, String>, Error> {
+fn follow(
+    puzzle: &Survo,
+    budget: &Budget,
+    sink: &mut AnswerSink<'_>,
+) -> Result<Result<Survo, String>, Error> {
     let (mut position, mut number) = (Position::new(puzzle)?, 0);
     loop {
         budget.spend(1)?;
         let reached = Survo { givens: position.table.clone(), ..puzzle.clone() };
         let step = match position.plain_step() {
             Err(cause) => return Ok(Err(cause)),
-            Ok(None) => trial(&position, budget)?.map_or_else(|| search(&position, &reached, budget), |it| Ok(Some(it)))?,
+            Ok(None) => trial(&position, budget)?
+                .map_or_else(|| search(&position, &reached, budget), |it| Ok(Some(it)))?,
             Ok(step) => step,
         };
         let Some(step) = step else { return Ok(Ok(reached)) };
         position.apply(&step);
         number += 1;
-        let (Step { level, text, made, struck }, name) = (step, |(cell, number)| format!("{cell}={number}"));
-        let (level, made, struck) = (level.into(), made.map(name), struck.into_iter().map(name).collect());
+        let (Step { level, text, made, struck }, name) =
+            (step, |(cell, number)| format!("{cell}={number}"));
+        let (level, made, struck) =
+            (level.into(), made.map(name), struck.into_iter().map(name).collect());
         let step = NumberedStep { number, level, depth: 0, text, made, struck };
         sink.send(Answer::report(step)).continue_value().ok_or(Stop::Cancelled)?;
     }
@@ -80,7 +94,8 @@ fn open_cells(position: &Position) -> Vec<Cell> {
 /// The shortest trial of a candidate that plain steps refute.
 fn trial(position: &Position, budget: &Budget) -> Result<Option<Step>, Stop> {
     let cells = open_cells(position).into_iter().filter(|_| position.size() <= MAX_TRIAL_SETS);
-    let candidates = cells.flat_map(|cell| position.candidates[cell].iter().map(move |&it| (cell, it)));
+    let candidates =
+        cells.flat_map(|cell| position.candidates[cell].iter().map(move |&it| (cell, it)));
     let mut best: Option<(usize, Step)> = None;
     for (cell, number) in candidates.take(TRIALS) {
         let (mut tried, mut placed) = (position.clone(), Vec::new());
@@ -90,13 +105,23 @@ fn trial(position: &Position, budget: &Budget) -> Result<Option<Step>, Stop> {
             match tried.plain_step() {
                 Ok(None) => break,
                 Ok(Some(step)) => {
-                    placed.extend(step.made.map(|(cell, number)| format!("{} = {number}", name(cell))));
+                    placed.extend(
+                        step.made.map(|(cell, number)| format!("{} = {number}", name(cell))),
+                    );
                     tried.apply(&step);
                 }
                 Err(cause) => {
-                    let first = if placed.is_empty() { String::new() } else { format!("we would get {}, and then ", phrases::list(placed, "and")) };
-                    let text = format!("{} is not {number}: if it were, {first}{cause}", name(cell));
-                    best = Some((length, Step { level: "trials", text, made: None, struck: vec![(cell, number)] }));
+                    let first = if placed.is_empty() {
+                        String::new()
+                    } else {
+                        format!("we would get {}, and then ", phrases::list(placed, "and"))
+                    };
+                    let text =
+                        format!("{} is not {number}: if it were, {first}{cause}", name(cell));
+                    best = Some((
+                        length,
+                        Step { level: "trials", text, made: None, struck: vec![(cell, number)] },
+                    ));
                     break;
                 }
             }
@@ -110,7 +135,8 @@ fn search(position: &Position, reached: &Survo, budget: &Budget) -> Result<Optio
     for cell in open_cells(position) {
         let mut struck = Vec::new();
         for &number in &position.candidates[cell] {
-            let (mut tried, mut runner) = (reached.clone(), Runner::new(budget.settings_left().solution_limit(1)));
+            let (mut tried, mut runner) =
+                (reached.clone(), Runner::new(budget.settings_left().solution_limit(1)));
             tried.givens[cell] = number;
             let count = runner.count(&tried)?;
             budget.spend(runner.stats().nodes)?;
@@ -118,7 +144,8 @@ fn search(position: &Position, reached: &Survo, budget: &Budget) -> Result<Optio
         }
         if !struck.is_empty() {
             let numbers = phrases::list(struck.iter().map(|it| it.1.to_string()), "or");
-            let text = format!("{} is not {numbers}: trials within trials fail in every case", name(cell));
+            let text =
+                format!("{} is not {numbers}: trials within trials fail in every case", name(cell));
             return Ok(Some(Step { level: "search", text, made: None, struck }));
         }
     }

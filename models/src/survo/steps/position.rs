@@ -40,7 +40,11 @@ pub(super) struct Step {
 
 /// A cell as Survo puzzles name it, such as `B3`.
 pub(super) fn name(cell: Cell) -> String {
-    format!("{}{}", RowOrColumn::Column(cell.column).to_string().trim_start_matches("column "), cell.row + 1)
+    format!(
+        "{}{}",
+        RowOrColumn::Column(cell.column).to_string().trim_start_matches("column "),
+        cell.row + 1
+    )
 }
 
 impl Position {
@@ -48,7 +52,9 @@ impl Position {
     pub(super) fn new(puzzle: &Survo) -> Result<Self, Error> {
         let (all, mut lines) = (Sets::all(puzzle).within_limits()?, Vec::new());
         for (gap, partitions) in all.lines() {
-            let is_on = |cell: &Cell| [RowOrColumn::Row(cell.row), RowOrColumn::Column(cell.column)].contains(&gap.line);
+            let is_on = |cell: &Cell| {
+                [RowOrColumn::Row(cell.row), RowOrColumn::Column(cell.column)].contains(&gap.line)
+            };
             let (cells, mut sets) = (puzzle.free_cells().filter(is_on).collect(), Vec::new());
             gap.try_for_each(partitions, &mut |chosen| {
                 let mut set = widened(chosen);
@@ -57,10 +63,17 @@ impl Position {
                 Ok::<_, Error>(())
             })?;
             sets.sort_unstable();
-            lines.push(Line { name: gap.line, cells, lack: gap.rest.unwrap_or(0) as i64, sets, is_checked: false });
+            lines.push(Line {
+                name: gap.line,
+                cells,
+                lack: gap.rest.unwrap_or(0) as i64,
+                sets,
+                is_checked: false,
+            });
         }
         let free = BTreeSet::from_iter(widened(&puzzle.free_numbers()));
-        let candidates = puzzle.givens.map(|_, &given| if given == 0 { free.clone() } else { BTreeSet::new() });
+        let candidates =
+            puzzle.givens.map(|_, &given| if given == 0 { free.clone() } else { BTreeSet::new() });
         Ok(Self { table: puzzle.givens.clone(), candidates, lines })
     }
 
@@ -71,17 +84,29 @@ impl Position {
             line.sets.retain(|set| can_be_matched(set, &cells));
             line.is_checked = true;
             if line.sets.is_empty() {
-                return Err(format!("{} lacks {}, and no set is left for that", line.name, line.lack));
+                return Err(format!(
+                    "{} lacks {}, and no set is left for that",
+                    line.name, line.lack
+                ));
             }
         }
         let mut lines = Vec::from_iter(self.lines.iter().filter(|it| !it.cells.is_empty()));
         lines.sort_by_key(|it| (it.cells.len() > 1, it.sets.len(), it.cells.len()));
         let placing = |cell, number, reason: String| {
             let text = format!("{} = {number}: {reason}", name(cell));
-            Ok(Some(Step { level: "singles", text, made: Some((cell, number)), struck: Vec::new() }))
+            Ok(Some(Step {
+                level: "singles",
+                text,
+                made: Some((cell, number)),
+                struck: Vec::new(),
+            }))
         };
         if let Some(line) = lines.first().filter(|it| it.cells.len() == 1) {
-            return placing(line.cells[0], line.sets[0][0], format!("that is what {} lacks", line.name));
+            return placing(
+                line.cells[0],
+                line.sets[0][0],
+                format!("that is what {} lacks", line.name),
+            );
         }
         let mut places = vec![Vec::new(); self.table.values().len() + 1];
         for (cell, own) in self.candidates.iter() {
@@ -90,10 +115,14 @@ impl Position {
                 return placing(cell, number, "no other number is left for that cell".into());
             }
         }
-        for (number, cells) in (1..).zip(&places[1..]).filter(|it| !self.table.values().contains(&it.0)) {
+        for (number, cells) in
+            (1..).zip(&places[1..]).filter(|it| !self.table.values().contains(&it.0))
+        {
             match cells[..] {
                 [] => return Err(format!("no cell is left for {number}")),
-                [cell] => return placing(cell, number, format!("no other cell is left for {number}")),
+                [cell] => {
+                    return placing(cell, number, format!("no other cell is left for {number}"));
+                }
                 _ => {}
             }
         }
@@ -104,22 +133,31 @@ impl Position {
     fn line_step(&self, Line { name, cells, lack, sets, .. }: &Line) -> Option<Step> {
         let mut times = vec![0; self.table.values().len() + 1];
         sets.iter().flat_map(|set| set.iter()).for_each(|&number| times[number as usize] += 1);
-        let all = self.candidates.iter().flat_map(|(cell, own)| own.iter().map(move |&it| (cell, it)));
-        let is_wrong = |&(cell, number): &(Cell, u32)| times[number as usize] == if cells.contains(&cell) { 0 } else { sets.len() };
+        let all =
+            self.candidates.iter().flat_map(|(cell, own)| own.iter().map(move |&it| (cell, it)));
+        let is_wrong = |&(cell, number): &(Cell, u32)| {
+            times[number as usize] == if cells.contains(&cell) { 0 } else { sets.len() }
+        };
         let struck = Some(Vec::from_iter(all.filter(is_wrong))).filter(|it| !it.is_empty())?;
         let numbers = |is_own: bool, last| {
-            let numbers = BTreeSet::from_iter(struck.iter().filter(|it| cells.contains(&it.0) == is_own).map(|it| it.1));
+            let numbers = BTreeSet::from_iter(
+                struck.iter().filter(|it| cells.contains(&it.0) == is_own).map(|it| it.1),
+            );
             (!numbers.is_empty()).then(|| phrases::list(numbers.iter().map(u32::to_string), last))
         };
         let sum = |set: &Arc<[u32]>| Vec::from_iter(set.iter().map(u32::to_string)).join(" + ");
         let mut text = match &sets[..] {
             [only] => format!("{name} lacks {lack}, and only {} is left", sum(only)),
-            few if few.len() <= SHOWN_SETS => format!("{name} lacks {lack}, as {}", phrases::list(few.iter().map(sum), "or")),
+            few if few.len() <= SHOWN_SETS => {
+                format!("{name} lacks {lack}, as {}", phrases::list(few.iter().map(sum), "or"))
+            }
             many => format!("{name} lacks {lack}, and {} sets are left for that", many.len()),
         };
         if sets.len() > 1 {
             text.extend(numbers(true, "or").map(|it| format!("; none has {it}")));
-            text.extend(numbers(false, "and").map(|it| format!("; each has {it}, so no other cell does")));
+            text.extend(
+                numbers(false, "and").map(|it| format!("; each has {it}, so no other cell does")),
+            );
         }
         Some(Step { level: "sets", text, made: None, struck })
     }
@@ -131,19 +169,23 @@ impl Position {
 
     fn strike(&mut self, cell: Cell, number: u32) {
         if self.candidates[cell].remove(&number) {
-            [cell.row, self.table.rows() + cell.column].into_iter().for_each(|it| self.lines[it].is_checked = false);
+            [cell.row, self.table.rows() + cell.column]
+                .into_iter()
+                .for_each(|it| self.lines[it].is_checked = false);
         }
     }
 
     pub(super) fn place(&mut self, cell: Cell, number: u32) {
-        Cell::all(self.table.rows(), self.table.columns()).for_each(|other| self.strike(other, number));
+        Cell::all(self.table.rows(), self.table.columns())
+            .for_each(|other| self.strike(other, number));
         (self.table[cell], self.candidates[cell]) = (number, BTreeSet::new());
         for line in [cell.row, self.table.rows() + cell.column] {
             let Line { cells, lack, sets, .. } = &mut self.lines[line];
             cells.retain(|&it| it != cell);
             *lack -= i64::from(number);
             let with = sets.iter().filter(|set| set.contains(&number));
-            *sets = with.map(|set| set.iter().copied().filter(|&it| it != number).collect()).collect();
+            *sets =
+                with.map(|set| set.iter().copied().filter(|&it| it != number).collect()).collect();
         }
     }
 

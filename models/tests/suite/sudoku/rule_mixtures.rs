@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::ops::ControlFlow;
 
-use quadrille_models::engine::{Backend, Settings, Verdict};
+use quadrille_models::engine::{Backend, Settings, Verdict, Verification};
 use quadrille_models::sudoku::Sudoku;
 use quadrille_models::{Candidates, Model, Runner, Table};
 use rand::rngs::ChaCha8Rng;
@@ -117,7 +117,7 @@ fn candidates_samples_and_certificates_keep_the_rules() {
         let count = runner.certified_count(&puzzle, &folder).unwrap();
         assert_eq!(count.to_string(), grids.len().to_string());
         assert!(
-            matches!(runner.verify(&puzzle, &folder).unwrap(), quadrille_models::engine::Verification::Verified(it) if it == count)
+            matches!(runner.verify(&puzzle, &folder).unwrap(), Verification::Exactly(it) if it == grids.len() as u64)
         );
     }
 }

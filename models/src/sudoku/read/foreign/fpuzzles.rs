@@ -20,7 +20,16 @@ const MARKS: [&str; 3] = ["load=", "fpuzzles", "fpuz"];
 
 /// The keys that say nothing about the rules, and those of drawings.
 const HARMLESS: [&str; 10] = [
-    "size", "grid", "title", "author", "ruleset", "solution", "highlightConflicts", "disabledlogic", "truecandidatesoptions", "successMessage",
+    "size",
+    "grid",
+    "title",
+    "author",
+    "ruleset",
+    "solution",
+    "highlightConflicts",
+    "disabledlogic",
+    "truecandidatesoptions",
+    "successMessage",
 ];
 const DRAWINGS: [&str; 5] = ["line", "text", "circle", "rectangle", "cage"];
 /// The keys that are true or false, and then those that have lines, each with our name.
@@ -70,20 +79,27 @@ pub(super) fn data_of_link(text: &str) -> Option<&str> {
 
 pub(super) fn translate_link(text: &str) -> Result<Translation, String> {
     let path = percent_decode_str(data_of_link(text).unwrap_or_default()).decode_utf8_lossy();
-    let found = MARKS.iter().filter_map(|mark| Some((path.find(mark)?, mark.len()))).min_by_key(|it| it.0);
+    let found =
+        MARKS.iter().filter_map(|mark| Some((path.find(mark)?, mark.len()))).min_by_key(|it| it.0);
     let Some(data) = found.map(|(at, length)| &path[at + length..]) else {
         return Err("this link does not hold its puzzle in the format of f-puzzles; give the long link, or start a comment with `//`".into());
     };
     // A server may have made one slash of two.
     let slashes = Vec::from_iter(data.match_indices('/').map(|it| it.0).take(MAX_REPAIRS));
-    let pairs = slashes.iter().flat_map(|&one| slashes.iter().filter(move |&&it| it <= one).map(move |&it| vec![one, it]));
+    let pairs = slashes.iter().flat_map(|&one| {
+        slashes.iter().filter(move |&&it| it <= one).map(move |&it| vec![one, it])
+    });
     let repairs = [Vec::new()].into_iter().chain(slashes.iter().map(|&it| vec![it])).chain(pairs);
     for repair in repairs.take(if data.len() < MAX_UNPACKED / 100 { MAX_REPAIRS } else { 1 }) {
         let mut mended = data.to_owned();
         repair.into_iter().for_each(|at| mended.insert(at, '/'));
         match lz_string::unpack(&mended, MAX_UNPACKED) {
-            Ok(json) if let Ok(Value::Object(object)) = serde_json::from_str(&json) => return translate_object(&object),
-            Err(Fault::TooLong) => return Err("this link unpacks to more than 4 MB, which is the limit".into()),
+            Ok(json) if let Ok(Value::Object(object)) = serde_json::from_str(&json) => {
+                return translate_object(&object);
+            }
+            Err(Fault::TooLong) => {
+                return Err("this link unpacks to more than 4 MB, which is the limit".into());
+            }
             _ => {}
         }
     }
@@ -92,7 +108,9 @@ pub(super) fn translate_link(text: &str) -> Result<Translation, String> {
 
 pub(super) fn translate(json: &str) -> Result<Translation, String> {
     let object = serde_json::from_str(json);
-    translate_object(&object.map_err(|error| format!("the JSON is not one puzzle: {error}; write several on a line each"))?)
+    translate_object(&object.map_err(|error| {
+        format!("the JSON is not one puzzle: {error}; write several on a line each")
+    })?)
 }
 
 fn translate_object(object: &Map<String, Value>) -> Result<Translation, String> {
@@ -102,8 +120,11 @@ fn translate_object(object: &Map<String, Value>) -> Result<Translation, String> 
         let entries = value.as_array().map_or(std::slice::from_ref(value), Vec::as_slice);
         let mut entries = entries.iter().filter(|it| is_set(it));
         if DRAWINGS.contains(&key.as_str()) {
-            let repeats_rule = |it: &Value| is_set(&it["fromConstraint"]) || is_set(&it["isNewConstraint"]);
-            unread.extend(entries.any(|it| !repeats_rule(it)).then(|| format!("the drawings under `{key}`")));
+            let repeats_rule =
+                |it: &Value| is_set(&it["fromConstraint"]) || is_set(&it["isNewConstraint"]);
+            unread.extend(
+                entries.any(|it| !repeats_rule(it)).then(|| format!("the drawings under `{key}`")),
+            );
             continue;
         }
         match entries.try_for_each(|entry| puzzle.add_constraint(key, entry)) {
@@ -117,12 +138,17 @@ fn translate_object(object: &Map<String, Value>) -> Result<Translation, String> 
     }
     let mut cells = list(&object["grid"]).iter().flat_map(list);
     unread.extend(cells.any(|it| is_set(&it["c"])).then(|| "the colours of cells".into()));
-    unread.extend(object.get("ruleset").filter(|it| is_set(it)).map(|_| "the prose of `ruleset`".into()));
+    unread.extend(
+        object.get("ruleset").filter(|it| is_set(it)).map(|_| "the prose of `ruleset`".into()),
+    );
     let names = BTreeSet::from_iter(puzzle.rules.iter().filter_map(|it| it.split(' ').next()));
-    let read = phrases::list(["the classic ones"].into_iter().chain(names).map(String::from), "and");
+    let read =
+        phrases::list(["the classic ones"].into_iter().chain(names).map(String::from), "and");
     puzzle.remark = Some(match phrases::list(unread, "and") {
         unread if unread.is_empty() => format!("the rules that were read are {read}"),
-        unread => format!("the rules that were read are {read}. Not read, and perhaps standing for more: {unread}"),
+        unread => format!(
+            "the rules that were read are {read}. Not read, and perhaps standing for more: {unread}"
+        ),
     });
     Ok(puzzle)
 }
@@ -130,9 +156,14 @@ fn translate_object(object: &Map<String, Value>) -> Result<Translation, String> 
 /// The givens, the pencil marks that are clues, and the regions.
 fn read_grid(object: &Map<String, Value>) -> Result<Translation, String> {
     let rows = object.get("grid").map_or(&[][..], list).iter().map(|row| Vec::from_iter(list(row)));
-    let size = object.get("size").map(number).transpose().map_err(|it| format!("`size` {it}"))?.flatten();
-    let is_square = |grid: &Table<&Value>| grid.rows() == grid.columns() && size.is_none_or(|it| it as usize == grid.rows());
-    let grid = Table::from_rows(rows.collect()).filter(is_square).ok_or("the `grid` is not a square of the given `size`")?;
+    let size =
+        object.get("size").map(number).transpose().map_err(|it| format!("`size` {it}"))?.flatten();
+    let is_square = |grid: &Table<&Value>| {
+        grid.rows() == grid.columns() && size.is_none_or(|it| it as usize == grid.rows())
+    };
+    let grid = Table::from_rows(rows.collect())
+        .filter(is_square)
+        .ok_or("the `grid` is not a square of the given `size`")?;
     let mut puzzle = Translation::new(grid.rows())?;
     let (rows, columns) = BoxShape::squarest(grid.rows());
     puzzle.shape = BoxShape::new(rows, columns).map_err(|it| it.to_string())?;
@@ -143,7 +174,8 @@ fn read_grid(object: &Map<String, Value>) -> Result<Translation, String> {
         if let Some(digit) = number(&own["value"]).transpose().filter(|_| is_set(&own["given"])) {
             puzzle.give(cell, digit?)?;
         }
-        let marks = list(&own["givenPencilMarks"]).iter().map(number).collect::<Result<Vec<_>, _>>()?;
+        let marks =
+            list(&own["givenPencilMarks"]).iter().map(number).collect::<Result<Vec<_>, _>>()?;
         if !marks.is_empty() {
             puzzle.add_digits("cell", cell, marks.into_iter().flatten());
         }
@@ -160,13 +192,15 @@ fn read_grid(object: &Map<String, Value>) -> Result<Translation, String> {
 
 impl Translation {
     fn add_constraint(&mut self, key: &str, entry: &Value) -> Result<(), Refusal> {
-        let ours = |table: &[(&str, &'static str)]| table.iter().find(|it| it.0 == key).map(|it| it.1);
+        let ours =
+            |table: &[(&str, &'static str)]| table.iter().find(|it| it.0 == key).map(|it| it.1);
         let (side, lacks) = (self.side() as u32, |what: String| Err(Refusal::Lacking(what)));
         let (own, value) = (|| cells(&entry["cells"]), || number(&entry["value"]));
         let lines = || {
             let all = entry["lines"].as_array().ok_or("lacks its `lines`")?.iter().map(cells);
             // A click with a tool leaves a line of one cell, which says nothing.
-            all.filter(|it| !it.as_ref().is_ok_and(|it| it.len() < 2)).collect::<Result<Vec<_>, String>>()
+            all.filter(|it| !it.as_ref().is_ok_and(|it| it.len() < 2))
+                .collect::<Result<Vec<_>, String>>()
         };
         match key {
             _ if let Some(rule) = ours(&SWITCHES) => self.add(rule, &[]),
@@ -184,18 +218,24 @@ impl Translation {
                 Some("ratio") => self.add("strict-black", &[]),
                 _ => return lacks(format!("a `negative` of {entry}")),
             },
-            "killercage" | "extraregion" => self.add(value()?.map_or("cage".into(), |sum| format!("cage {sum}")), &own()?),
+            "killercage" | "extraregion" => {
+                self.add(value()?.map_or("cage".into(), |sum| format!("cage {sum}")), &own()?)
+            }
             "whispers" => {
                 let start = format!("whisper {}", value()?.unwrap_or(side.div_ceil(2)));
                 lines()?.iter().for_each(|line| self.add(&start, line))
             }
             "arrow" => {
-                let &[bulb] = &own()?[..] else { return lacks("an `arrow` whose bulb has several cells".into()) };
+                let &[bulb] = &own()?[..] else {
+                    return lacks("an `arrow` whose bulb has several cells".into());
+                };
                 lines()?.iter().for_each(|line| self.add("arrow", &[&[bulb], &line[1..]].concat()))
             }
             "difference" if value()?.is_none_or(|it| it == 1) => self.add("white", &own()?),
             "ratio" if value()?.is_none_or(|it| it == 2) => self.add("black", &own()?),
-            "difference" | "ratio" => return lacks(format!("a `{key}` of {}", value()?.unwrap_or_default())),
+            "difference" | "ratio" => {
+                return lacks(format!("a `{key}` of {}", value()?.unwrap_or_default()));
+            }
             "xv" => match entry["value"].as_str().unwrap_or_default() {
                 letter @ ("X" | "x" | "V" | "v") => self.add(letter.to_lowercase(), &own()?),
                 _ => return Err(String::from("is neither X nor V").into()),
@@ -204,14 +244,19 @@ impl Translation {
                 let (mut square, digits) = (own()?, list(&entry["values"]).iter().map(number));
                 square.sort_unstable();
                 let is_square = matches!(square[..], [a, b, c, d] if [b, c, d] == [(0, 1), (1, 0), (1, 1)].map(|it| Cell::new(a.row + it.0, a.column + it.1)));
-                let digits = Vec::from_iter(digits.collect::<Result<Vec<_>, _>>()?.into_iter().flatten());
+                let digits =
+                    Vec::from_iter(digits.collect::<Result<Vec<_>, _>>()?.into_iter().flatten());
                 match is_square {
                     false => return Err(String::from("is not a 2x2 square").into()),
                     true if digits.is_empty() => {}
                     true => self.add_digits("quad", square[0], digits),
                 }
             }
-            "odd" | "even" => self.add_digits("cell", cell(&entry["cell"])?, (1 + u32::from(key == "even")..=side).step_by(2)),
+            "odd" | "even" => self.add_digits(
+                "cell",
+                cell(&entry["cell"])?,
+                (1 + u32::from(key == "even")..=side).step_by(2),
+            ),
             "littlekillersum" | "sandwichsum" | "skyscraper" => {
                 // A clue that has been placed but not filled in says nothing.
                 let Some(value) = value()? else { return Ok(()) };
@@ -220,7 +265,9 @@ impl Translation {
                 match key {
                     "littlekillersum" => self.add(format!("sum {value}"), &line),
                     "skyscraper" => self.add(format!("skyscraper {value}"), &[first, last]),
-                    _ if first.row == last.row => self.add(format!("sandwich {value} r{}", first.row + 1), &[]),
+                    _ if first.row == last.row => {
+                        self.add(format!("sandwich {value} r{}", first.row + 1), &[])
+                    }
                     _ => self.add(format!("sandwich {value} c{}", first.column + 1), &[]),
                 }
             }
@@ -231,10 +278,14 @@ impl Translation {
 
     /// The cells that a clue outside the grid is about. Its row or column is 0, or one past the last.
     fn line_from_outside(&self, entry: &Value, is_diagonal: bool) -> Result<Vec<Cell>, String> {
-        let place = entry["cell"].as_str().and_then(|it| it.strip_prefix(['R', 'r'])?.split_once(['C', 'c']));
-        let place = place.and_then(|(row, column)| row.parse::<u8>().ok().zip(column.parse::<u8>().ok()));
+        let place = entry["cell"]
+            .as_str()
+            .and_then(|it| it.strip_prefix(['R', 'r'])?.split_once(['C', 'c']));
+        let place =
+            place.and_then(|(row, column)| row.parse::<u8>().ok().zip(column.parse::<u8>().ok()));
         let (row, column) = place.ok_or("has no `cell`")?;
-        let inwards = |line: u8| isize::from(line == 0) - isize::from(usize::from(line) == self.side() + 1);
+        let inwards =
+            |line: u8| isize::from(line == 0) - isize::from(usize::from(line) == self.side() + 1);
         let step = match entry["direction"].as_str().filter(|_| is_diagonal) {
             Some("UL") => (-1, -1),
             Some("UR") => (-1, 1),
@@ -242,10 +293,14 @@ impl Translation {
             Some("DR") => (1, 1),
             _ => (inwards(row), inwards(column)),
         };
-        let index = |line: u8, step| usize::from(line).checked_add_signed(step - 1).filter(|&it| it < self.side());
-        let is_apt = (step.0 * step.1 != 0) == is_diagonal && (inwards(row), inwards(column)) != (0, 0);
+        let index = |line: u8, step| {
+            usize::from(line).checked_add_signed(step - 1).filter(|&it| it < self.side())
+        };
+        let is_apt =
+            (step.0 * step.1 != 0) == is_diagonal && (inwards(row), inwards(column)) != (0, 0);
         let first = index(row, step.0).zip(index(column, step.1)).filter(|_| is_apt);
-        let (row, column) = first.ok_or_else(|| format!("at {} does not point into the grid", entry["cell"]))?;
+        let (row, column) =
+            first.ok_or_else(|| format!("at {} does not point into the grid", entry["cell"]))?;
         Ok(self.ray(Cell { row, column }, step))
     }
 }
@@ -261,8 +316,13 @@ fn list(value: &Value) -> &[Value] {
 
 /// A number, which may be written as a string or be missing.
 fn number(value: &Value) -> Result<Option<u32>, String> {
-    let own = value.as_str().map_or_else(|| value.as_u64()?.try_into().ok(), |it| it.trim().parse().ok());
-    if own.is_none() && is_set(value) { Err(format!("has {value} in place of a number")) } else { Ok(own) }
+    let own =
+        value.as_str().map_or_else(|| value.as_u64()?.try_into().ok(), |it| it.trim().parse().ok());
+    if own.is_none() && is_set(value) {
+        Err(format!("has {value} in place of a number"))
+    } else {
+        Ok(own)
+    }
 }
 
 fn cell(value: &Value) -> Result<Cell, String> {

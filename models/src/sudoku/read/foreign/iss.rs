@@ -30,45 +30,71 @@ const LISTS: [(&str, &str); 7] = [
     ("AllDifferent", "cage"),
 ];
 /// The entries that hold for each two of their cells that share a side.
-const PAIRS: [(&str, &str); 5] =
-    [("WhiteDot", "white"), ("BlackDot", "black"), ("X", "x"), ("V", "v"), ("GreaterThan", "greater")];
+const PAIRS: [(&str, &str); 5] = [
+    ("WhiteDot", "white"),
+    ("BlackDot", "black"),
+    ("X", "x"),
+    ("V", "v"),
+    ("GreaterThan", "greater"),
+];
 
 /// The part of a line that is such a string, perhaps in a link.
 pub(super) fn string_in(text: &str) -> Option<&str> {
-    if let Some((_, query)) = text.split_once("Interactive-Sudoku-Solver").and_then(|it| it.1.split_once("q=")) {
+    if let Some((_, query)) =
+        text.split_once("Interactive-Sudoku-Solver").and_then(|it| it.1.split_once("q="))
+    {
         return query.split(['&', '#', ' ', ')', '"']).next();
     }
     let is_entry = |first: &str| {
-        let is_name = |name: &str| name.bytes().all(|it| it.is_ascii_alphabetic()) && !name.starts_with(char::is_lowercase);
+        let is_name = |name: &str| {
+            name.bytes().all(|it| it.is_ascii_alphabetic()) && !name.starts_with(char::is_lowercase)
+        };
         // A row of a grid in letters has only one case.
-        let is_camel = || first.len() > 5 && first.bytes().filter(u8::is_ascii_uppercase).count() * 3 <= first.len();
+        let is_camel = || {
+            first.len() > 5
+                && first.bytes().filter(u8::is_ascii_uppercase).count() * 3 <= first.len()
+        };
         match first.split_once('~') {
-            Some((name, rest)) => is_name(name) && (!name.is_empty() || rest.starts_with(['R', 'r'])),
-            None => is_name(first) && (is_camel() && first.starts_with(char::is_uppercase) || first == "StrictXV"),
+            Some((name, rest)) => {
+                is_name(name) && (!name.is_empty() || rest.starts_with(['R', 'r']))
+            }
+            None => {
+                is_name(first)
+                    && (is_camel() && first.starts_with(char::is_uppercase) || first == "StrictXV")
+            }
         }
     };
-    let is_start = |word: &str| word.strip_prefix('.').is_some_and(|it| it.split('.').take(3).any(is_entry));
+    let is_start =
+        |word: &str| word.strip_prefix('.').is_some_and(|it| it.split('.').take(3).any(is_entry));
     let first = text.split([' ', '\t', ',', ';', '"', '\'', '`']).find(|it| is_start(it))?;
     text[quadrille_engine::text::offset(text, first)..].split([',', ';', '"', '\'', '`']).next()
 }
 
 /// Whether one line goes on with the string of another: it is indented, or either is a single rule.
 pub(super) fn goes_on(last: &str, next: &str) -> bool {
-    let is_single = |text| string_in(text).is_some_and(|it| it.matches('.').count() == 1 && !it.starts_with(".~"));
-    next.starts_with(char::is_whitespace) || is_single(last) || is_single(next) || last.trim_end().ends_with('.')
+    let is_single = |text| {
+        string_in(text).is_some_and(|it| it.matches('.').count() == 1 && !it.starts_with(".~"))
+    };
+    next.starts_with(char::is_whitespace)
+        || is_single(last)
+        || is_single(next)
+        || last.trim_end().ends_with('.')
 }
 
 pub(super) fn translate(parts: &[Line]) -> Result<Translation, ReadError> {
     let decoded = |line: &Line| {
-        let text = percent_decode_str(string_in(line.text()).unwrap_or_default()).decode_utf8_lossy();
+        let text =
+            percent_decode_str(string_in(line.text()).unwrap_or_default()).decode_utf8_lossy();
         Line::new(line.number(), &text)
     };
     let lines = Vec::from_iter(parts.iter().map(decoded));
-    let entries = lines.iter().flat_map(|line| line.text().split('.').map(move |it| (line, it.trim())));
+    let entries =
+        lines.iter().flat_map(|line| line.text().split('.').map(move |it| (line, it.trim())));
     let entries = entries.filter(|it| !it.1.is_empty());
     let mut puzzle = Translation::new(9).map_err(ReadError::new)?;
     for (line, entry) in entries.clone().filter(|it| it.1.starts_with("Shape~")).take(1) {
-        puzzle = side(entry).and_then(Translation::new).map_err(|cause| line.error(entry, cause))?;
+        puzzle =
+            side(entry).and_then(Translation::new).map_err(|cause| line.error(entry, cause))?;
     }
     let has_boxes = entries.clone().all(|it| it.1 != "NoBoxes");
     for (line, entry) in entries {
@@ -80,7 +106,12 @@ pub(super) fn translate(parts: &[Line]) -> Result<Translation, ReadError> {
 fn side(entry: &str) -> Result<usize, String> {
     let size = entry.split('~').nth(1).and_then(|it| it.split_once('x'));
     let side = size.filter(|(rows, columns)| rows == columns).and_then(|it| it.0.parse().ok());
-    let has_usual_digits = |side: &usize| entry.split('~').skip(2).all(|it| it.is_empty() || it.trim_start_matches("1-") == side.to_string());
+    let has_usual_digits = |side: &usize| {
+        entry
+            .split('~')
+            .skip(2)
+            .all(|it| it.is_empty() || it.trim_start_matches("1-") == side.to_string())
+    };
     side.filter(has_usual_digits).ok_or_else(|| lacking(&[format!("`{entry}`")]))
 }
 
@@ -90,7 +121,9 @@ fn cell(word: &str) -> Result<Cell, String> {
         ['R' | 'r', row, 'C' | 'c', column] => index(row).zip(index(column)),
         _ => None,
     };
-    cell.map(|(row, column)| Cell { row, column }).or(syntax::cell(word)).ok_or_else(|| format!("`{word}` is not a cell of the grid"))
+    cell.map(|(row, column)| Cell { row, column })
+        .or(syntax::cell(word))
+        .ok_or_else(|| format!("`{word}` is not a cell of the grid"))
 }
 
 fn cells(words: &[&str]) -> Result<Vec<Cell>, String> {
@@ -105,7 +138,8 @@ impl Translation {
     fn add_entry(&mut self, entry: &str, has_boxes: bool) -> Result<(), String> {
         let words = Vec::from_iter(entry.split('~'));
         let (name, arguments, side) = (words[0], &words[1..], self.side());
-        let ours = |table: &[(&str, &'static str)]| table.iter().find(|it| it.0 == name).map(|it| it.1);
+        let ours =
+            |table: &[(&str, &'static str)]| table.iter().find(|it| it.0 == name).map(|it| it.1);
         match (name, arguments) {
             (_, []) if let Some(rule) = ours(&SWITCHES) => self.add(rule, &[]),
             _ if let Some(rule) = ours(&LISTS) => self.add(rule, &cells(arguments)?),
@@ -114,8 +148,12 @@ impl Translation {
             ("Shape", _) if self::side(entry)? == side => {}
             ("RegionSize", [size]) if number(size)? as usize == side => {}
             ("Cage", ["0", rest @ ..]) => self.add("cage", &cells(rest)?),
-            ("Sum", [sum, ..]) if sum.contains('_') => return Err(lacking(&["a `Sum` with coefficients".into()])),
-            ("Cage" | "Sum" | "Whisper", [first, rest @ ..]) if first.starts_with(char::is_numeric) => {
+            ("Sum", [sum, ..]) if sum.contains('_') => {
+                return Err(lacking(&["a `Sum` with coefficients".into()]));
+            }
+            ("Cage" | "Sum" | "Whisper", [first, rest @ ..])
+                if first.starts_with(char::is_numeric) =>
+            {
                 self.add(format!("{} {}", name.to_lowercase(), number(first)?), &cells(rest)?)
             }
             ("Whisper", _) => self.add("whisper 5", &cells(arguments)?),
@@ -124,22 +162,34 @@ impl Translation {
                 self.add_digits("quad", cell(corner)?, digits?)
             }
             ("Diagonal", [slope @ ("1" | "-1")]) => self.add_diagonal(*slope == "1"),
-            ("LittleKiller", [sum, first]) => self.add(format!("sum {}", number(sum)?), &self.little_killer(cell(first)?)?),
+            ("LittleKiller", [sum, first]) => {
+                self.add(format!("sum {}", number(sum)?), &self.little_killer(cell(first)?)?)
+            }
             ("Sandwich", [sum, line]) => {
                 let (first, (down, _)) = line_start(line)?;
-                let line = if down == 0 { format!("r{}", first.row + 1) } else { format!("c{}", first.column + 1) };
+                let line = if down == 0 {
+                    format!("r{}", first.row + 1)
+                } else {
+                    format!("c{}", first.column + 1)
+                };
                 self.add(format!("sandwich {} {line}", number(sum)?), &[])
             }
             ("Skyscraper", [line, counts @ ..]) if counts.len() <= 2 => {
                 let (first, (down, right)) = line_start(line)?;
-                let last = Cell::new(first.row + down * (side - 1), first.column + right * (side - 1));
-                for (count, ends) in counts.iter().zip([[first, last], [last, first]]).filter(|it| !it.0.is_empty()) {
+                let last =
+                    Cell::new(first.row + down * (side - 1), first.column + right * (side - 1));
+                for (count, ends) in
+                    counts.iter().zip([[first, last], [last, first]]).filter(|it| !it.0.is_empty())
+                {
                     self.add(format!("skyscraper {}", number(count)?), &ends);
                 }
             }
             ("Jigsaw", [layout]) => {
                 let letters = syntax::letters(layout).filter(|it| it.rows() == side);
-                let letters = letters.ok_or(format!("a `Jigsaw` needs a letter for each of {} cells", side * side))?;
+                let letters = letters.ok_or(format!(
+                    "a `Jigsaw` needs a letter for each of {} cells",
+                    side * side
+                ))?;
                 check_regions(&letters)?;
                 self.add_regions(&letters.map(|_, &it| Some(it as usize)), has_boxes);
             }
@@ -182,7 +232,11 @@ impl Translation {
             (0, _) => (1, -1),
             (_, column) if column == last => (-1, -1),
             (row, _) if row == last => (-1, 1),
-            _ => return Err(format!("a `LittleKiller` starts on the edge, and {first} is not there")),
+            _ => {
+                return Err(format!(
+                    "a `LittleKiller` starts on the edge, and {first} is not there"
+                ));
+            }
         };
         Ok(self.ray(first, step))
     }
@@ -192,7 +246,9 @@ impl Translation {
 fn line_start(word: &str) -> Result<(Cell, (usize, usize)), String> {
     match word.split_at_checked(1) {
         Some(("R" | "r", row)) if let Ok(first) = cell(&format!("R{row}C1")) => Ok((first, (0, 1))),
-        Some(("C" | "c", column)) if let Ok(first) = cell(&format!("R1C{column}")) => Ok((first, (1, 0))),
+        Some(("C" | "c", column)) if let Ok(first) = cell(&format!("R1C{column}")) => {
+            Ok((first, (1, 0)))
+        }
         _ => Err(format!("`{word}` is not a row or a column")),
     }
 }

@@ -12,7 +12,9 @@ use crate::BoxShape;
 pub(super) fn string_in(text: &str) -> Option<&str> {
     let is_string = |word: &&str| {
         let mut fields = word.split(':');
-        let is_shape = |it: &str| it.split_once('x').is_some_and(|(a, b)| a.parse::<u8>().and(b.parse::<u8>()).is_ok());
+        let is_shape = |it: &str| {
+            it.split_once('x').is_some_and(|(a, b)| a.parse::<u8>().and(b.parse::<u8>()).is_ok())
+        };
         fields.next().is_some_and(is_shape) && fields.nth(1) == Some("k")
     };
     text.contains(":k:").then(|| text.split([' ', '\t', ',', ';', '"', '`']).find(is_string))?
@@ -20,10 +22,15 @@ pub(super) fn string_in(text: &str) -> Option<&str> {
 
 pub(super) fn translate(text: &str) -> Result<Translation, String> {
     let fields = Vec::from_iter(string_in(text).unwrap_or_default().split_terminator(':'));
-    let [size, flags, _, cells @ ..] = &fields[..] else { return Err("this killer string is cut short".into()) };
-    let [rows, columns] = [0, 1].map(|it| size.split('x').nth(it).and_then(|it| it.parse().ok()).unwrap_or(0));
+    let [size, flags, _, cells @ ..] = &fields[..] else {
+        return Err("this killer string is cut short".into());
+    };
+    let [rows, columns] =
+        [0, 1].map(|it| size.split('x').nth(it).and_then(|it| it.parse().ok()).unwrap_or(0));
     if rows != columns {
-        return Err(format!("boxes of {size} may lie either way in a killer string; write its cages as rule lines"));
+        return Err(format!(
+            "boxes of {size} may lie either way in a killer string; write its cages as rule lines"
+        ));
     }
     let shape = BoxShape::new(rows, columns).map_err(|it| it.to_string())?;
     let (mut puzzle, all) = (Translation::new(shape.side())?, shape.side().pow(2));
@@ -37,7 +44,8 @@ pub(super) fn translate(text: &str) -> Result<Translation, String> {
     }
     let mut cages = BTreeMap::<u32, Vec<_>>::new();
     for (cell, text) in shape.cells().zip(cells) {
-        let name = text.parse().map_err(|_| format!("{cell} has `{text}`, which is not a number"))?;
+        let name =
+            text.parse().map_err(|_| format!("{cell} has `{text}`, which is not a number"))?;
         cages.entry(name).or_default().push(cell);
     }
     let mut cages = Vec::from_iter(cages);

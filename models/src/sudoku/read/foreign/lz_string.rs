@@ -16,7 +16,8 @@ pub(super) fn unpack(data: &str, most: usize) -> Result<String, Fault> {
     let sextets = data.bytes().map_while(|byte| ALPHABET.iter().position(|&it| it == byte));
     let mut bits = sextets.flat_map(|sextet| (0..6).rev().map(move |place| sextet >> place & 1));
     let mut read = |width: u32| {
-        (0..width).try_fold(0, |value, place| Ok(value | bits.next().ok_or(Fault::Broken)? << place))
+        (0..width)
+            .try_fold(0, |value, place| Ok(value | bits.next().ok_or(Fault::Broken)? << place))
     };
     // Each phrase is a stretch of the text. The codes below 3 bring a new character, or the end.
     let (mut text, mut phrases, mut last_start) = (Vec::<u16>::new(), vec![0..0; 3], None);

@@ -51,11 +51,17 @@ impl Foreign {
 
     /// Whether a line goes on with the puzzle of the one before it.
     pub(super) fn goes_on(self, last: &Line, next: &Line) -> bool {
-        self == Self::Iss && Self::of(next.text()) == Some(self) && iss::goes_on(last.text(), next.text())
+        self == Self::Iss
+            && Self::of(next.text()) == Some(self)
+            && iss::goes_on(last.text(), next.text())
     }
 
     /// The puzzle of some lines, and any remark on how it has been read.
-    pub(super) fn read(self, parts: &[Line], reader: &Reader) -> Result<(Sudoku, Option<String>), ReadError> {
+    pub(super) fn read(
+        self,
+        parts: &[Line],
+        reader: &Reader,
+    ) -> Result<(Sudoku, Option<String>), ReadError> {
         let (line, text) = (&parts[0], parts[0].text());
         // The text is no help in a message, since it is long and may be packed.
         let refuse = |cause: String| ReadError::new(cause).on_line(line.number());
@@ -66,16 +72,23 @@ impl Foreign {
             Self::Killer => killer::translate(text).map_err(refuse),
             Self::Jigsaw => {
                 let (givens, letters) = jigsaw(text).unwrap_or_default();
-                let puzzle = reader.read(givens.as_bytes()).only().map_err(|it| line.error(givens, it.cause()))?;
+                let puzzle = reader
+                    .read(givens.as_bytes())
+                    .only()
+                    .map_err(|it| line.error(givens, it.cause()))?;
                 let regions = Line::new(line.number(), &format!("regions {letters}"));
                 return Ok((rules::with_lines(puzzle, &[regions])?, None));
             }
         };
         let Translation { givens, shape, rules, remark } = translation?;
         if let Some(own) = reader.shape.filter(|it| it.side() != shape.side()) {
-            return Err(refuse(format!("this grid is {0}x{0}, which boxes of {own} do not fit", shape.side())));
+            return Err(refuse(format!(
+                "this grid is {0}x{0}, which boxes of {own} do not fit",
+                shape.side()
+            )));
         }
-        let puzzle = reader.with_givens(Some(givens), Some(shape)).map_err(|it| refuse(it.to_string()))?;
+        let puzzle =
+            reader.with_givens(Some(givens), Some(shape)).map_err(|it| refuse(it.to_string()))?;
         let lines = Vec::from_iter(rules.iter().map(|rule| Line::new(line.number(), rule)));
         Ok((rules::with_lines(puzzle, &lines)?, remark))
     }
@@ -83,7 +96,9 @@ impl Foreign {
 
 impl Translation {
     fn new(side: usize) -> Result<Self, String> {
-        let shape = BoxShape::for_side(side).or_else(|_| BoxShape::new(1, side)).map_err(|it| it.to_string())?;
+        let shape = BoxShape::for_side(side)
+            .or_else(|_| BoxShape::new(1, side))
+            .map_err(|it| it.to_string())?;
         Ok(Self { givens: Table::filled(side, side, []), shape, rules: Vec::new(), remark: None })
     }
 
@@ -109,7 +124,9 @@ impl Translation {
         let side = self.side();
         match self.givens.get(cell) {
             None => return Err(format!("{cell} is outside a {side}x{side} grid")),
-            _ if !(1..=side).contains(&(digit as usize)) => return Err(format!("{cell} has {digit}, and the digits are 1 to {side}")),
+            _ if !(1..=side).contains(&(digit as usize)) => {
+                return Err(format!("{cell} has {digit}, and the digits are 1 to {side}"));
+            }
             Some(0) => self.givens[cell] = digit,
             Some(_) => self.add_digits("cell", cell, [digit]),
         }
@@ -124,11 +141,21 @@ impl Translation {
     /// Adds regions, which are the cells with one number, beside the boxes or in their place.
     fn add_regions(&mut self, numbers: &Table<Option<usize>>, has_boxes: bool) {
         let mut regions = BTreeMap::<usize, Vec<Cell>>::new();
-        numbers.iter().for_each(|(cell, own)| own.iter().for_each(|&it| regions.entry(it).or_default().push(cell)));
-        let is_whole = regions.len() == self.side() && regions.values().all(|it| it.len() == self.side());
+        numbers.iter().for_each(|(cell, own)| {
+            own.iter().for_each(|&it| regions.entry(it).or_default().push(cell))
+        });
+        let is_whole =
+            regions.len() == self.side() && regions.values().all(|it| it.len() == self.side());
         if is_whole && !has_boxes && !self.rules.iter().any(|it| it.starts_with("regions")) {
-            let letter = |own: &Option<usize>| char::from_digit(regions.range(..(*own)?).count() as u32, 36);
-            return self.add(format!("regions {}", String::from_iter(numbers.values().iter().filter_map(letter))), &[]);
+            let letter =
+                |own: &Option<usize>| char::from_digit(regions.range(..(*own)?).count() as u32, 36);
+            return self.add(
+                format!(
+                    "regions {}",
+                    String::from_iter(numbers.values().iter().filter_map(letter))
+                ),
+                &[],
+            );
         }
         regions.values().for_each(|cells| self.add("cage", cells));
     }
@@ -144,7 +171,8 @@ fn jigsaw(text: &str) -> Option<(&str, &str)> {
     let mut words = syntax::words(text).filter(|word| word.len() >= 16);
     let (givens, regions) = (words.next()?, words.next()?);
     let repeats = regions.as_bytes().windows(2).filter(|it| it[0] == it[1]).count();
-    let is_likely = givens.len() == regions.len() && 4 * repeats > regions.len() && words.next().is_none();
+    let is_likely =
+        givens.len() == regions.len() && 4 * repeats > regions.len() && words.next().is_none();
     check_regions(&is_likely.then(|| syntax::letters(regions))??).ok().map(|()| (givens, regions))
 }
 

@@ -23,11 +23,16 @@ pub(super) const KINDS: &[Kind] = &[
             },
             check: |scope, digits| {
                 let times = |among: &[u32], digit| among.iter().filter(|&it| it == digit).count();
-                scope.rule.numbers.iter().all(|it| times(digits, it) >= times(&scope.rule.numbers, it))
+                scope
+                    .rule
+                    .numbers
+                    .iter()
+                    .all(|it| times(digits, it) >= times(&scope.rule.numbers, it))
             },
         },
         draw: |rule, _| {
-            let (centre, pen) = (Point::amid(&square(rule)), Some(Pen { colour: "black", width: 1 }));
+            let (centre, pen) =
+                (Point::amid(&square(rule)), Some(Pen { colour: "black", width: 1 }));
             let lines = rule.numbers.chunks(2).map(spaced).collect();
             vec![Mark::Badge { centre, radius: 11, fill: "white", pen, lines }]
         },
@@ -38,14 +43,19 @@ pub(super) const KINDS: &[Kind] = &[
         syntax: Syntax::of(Places::Cell),
         legend: "A grey disc is odd, a grey square is even, and small digits are those that a cell may have.",
         meaning: Meaning::Constraint {
-            state: |scope, digits| vec![digits[0].is_in(scope.rule.numbers.iter().map(|&it| it.into()))],
+            state: |scope, digits| {
+                vec![digits[0].is_in(scope.rule.numbers.iter().map(|&it| it.into()))]
+            },
             check: |scope, digits| scope.rule.numbers.contains(&digits[0]),
         },
         draw: |rule, layout| {
-            let are_all = |first| rule.numbers.iter().copied().eq((first..=layout.side() as u32).step_by(2));
+            let are_all =
+                |first| rule.numbers.iter().copied().eq((first..=layout.side() as u32).step_by(2));
             let (cell, fill) = (rule.cells()[0], "#d9d9d9");
             vec![match (are_all(1), are_all(2)) {
-                (true, _) => Mark::Disc { centre: Point::centre(cell), radius: 15, fill, pen: None },
+                (true, _) => {
+                    Mark::Disc { centre: Point::centre(cell), radius: 15, fill, pen: None }
+                }
                 (_, true) => Mark::Tile(cell, fill),
                 _ => Mark::Footnote(cell, spaced(&rule.numbers)),
             }]

@@ -95,7 +95,9 @@ pub(super) const KINDS: &[Kind] = &[
         legend: "All possible dots are given.",
         exceptions: DOTS,
         meaning: Meaning::Constraint {
-            state: |_, digits| vec![!consecutive(digits), predicate(digits.iter().copied(), |it| !is_double(it))],
+            state: |_, digits| {
+                vec![!consecutive(digits), predicate(digits.iter().copied(), |it| !is_double(it))]
+            },
             check: |_, digits| digits[0].abs_diff(digits[1]) != 1 && !has_ratio_two(digits),
         },
         ..NEGATIVE

@@ -42,7 +42,9 @@ pub(super) const KINDS: &[Kind] = &[
         legend: "Cells at the same place in their boxes differ.",
         scopes: |_, layout| {
             let (rows, columns) = (layout.shape.rows(), layout.shape.columns());
-            let alike = |place| layout.cells_where(|it| Cell::new(it.row % rows, it.column % columns) == place);
+            let alike = |place| {
+                layout.cells_where(|it| Cell::new(it.row % rows, it.column % columns) == place)
+            };
             Cell::all(rows, columns).map(alike).collect()
         },
         meaning: Meaning::House(HouseKind::Position),
@@ -73,7 +75,10 @@ pub(super) fn diagonals(layout: &Layout<'_>) -> [Vec<Cell>; 2] {
 /// The line of one of those.
 pub(super) fn diagonal_mark(place: usize, layout: &Layout<'_>) -> Mark {
     let (far, left) = (layout.side(), place * layout.side());
-    Mark::Line(vec![Point::corner(Cell::new(0, left)), Point::corner(Cell::new(far, far - left))], DIAGONAL_PEN)
+    Mark::Line(
+        vec![Point::corner(Cell::new(0, left)), Point::corner(Cell::new(far, far - left))],
+        DIAGONAL_PEN,
+    )
 }
 
 fn windows(_: &Rule, layout: &Layout<'_>) -> Vec<Vec<Cell>> {

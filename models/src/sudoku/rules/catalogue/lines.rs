@@ -42,7 +42,10 @@ pub(super) const KINDS: &[Kind] = &[
             check: |scope, digits| digits[0].abs_diff(digits[1]) >= scope.number(),
         },
         draw: |rule, _| {
-            vec![line(rule, "#9be29b", 9), Mark::Footnote(rule.cells()[0], rule.numbers[0].to_string())]
+            vec![
+                line(rule, "#9be29b", 9),
+                Mark::Footnote(rule.cells()[0], rule.numbers[0].to_string()),
+            ]
         },
         ..Kind::USUAL
     },
@@ -53,10 +56,13 @@ pub(super) const KINDS: &[Kind] = &[
         meaning: Meaning::Distinct {
             sets: |scope| {
                 let (length, side) = (scope.cells.len(), scope.layout.side());
-                Sets::Listed((length..=side).map(|top| (1 << top) - (1 << (top - length))).collect())
+                Sets::Listed(
+                    (length..=side).map(|top| (1 << top) - (1 << (top - length))).collect(),
+                )
             },
             check: |_, digits| {
-                let are_near = |&one: &u32| digits.iter().all(|it| it.abs_diff(one) < digits.len() as u32);
+                let are_near =
+                    |&one: &u32| digits.iter().all(|it| it.abs_diff(one) < digits.len() as u32);
                 are_distinct(digits) && digits.iter().all(are_near)
             },
         },
@@ -69,7 +75,11 @@ pub(super) const KINDS: &[Kind] = &[
         legend: "A grey line without a bulb reads the same both ways.",
         scopes: |rule, _| {
             let opposite = rule.cells().iter().zip(rule.cells().iter().rev());
-            opposite.take(rule.cells().len() / 2).filter(|it| it.0 != it.1).map(|it| vec![*it.0, *it.1]).collect()
+            opposite
+                .take(rule.cells().len() / 2)
+                .filter(|it| it.0 != it.1)
+                .map(|it| vec![*it.0, *it.1])
+                .collect()
         },
         allows_relabelling: true,
         meaning: Meaning::Constraint {
@@ -84,17 +94,24 @@ pub(super) const KINDS: &[Kind] = &[
         syntax: Syntax::of(Places::List(3)),
         legend: "The digits on a line between two circles lie strictly between those in the circles.",
         scopes: |rule, _| match *rule.cells() {
-            [first, ref inner @ .., last] => inner.iter().map(|&it| vec![first, it, last]).collect(),
+            [first, ref inner @ .., last] => {
+                inner.iter().map(|&it| vec![first, it, last]).collect()
+            }
             _ => Vec::new(),
         },
         order: Order::Reversible,
         meaning: Meaning::Constraint {
-            state: |_, digits| vec![predicate(digits.iter().copied(), |it| (it[1] - it[0]) * (it[2] - it[1]) > 0)],
-            check: |_, digits| digits[0].min(digits[2]) < digits[1] && digits[1] < digits[0].max(digits[2]),
+            state: |_, digits| {
+                vec![predicate(digits.iter().copied(), |it| (it[1] - it[0]) * (it[2] - it[1]) > 0)]
+            },
+            check: |_, digits| {
+                digits[0].min(digits[2]) < digits[1] && digits[1] < digits[0].max(digits[2])
+            },
         },
         draw: |rule, _| {
             let (points, pen) = (Point::centres(rule.cells()), Pen { colour: "#a6a6a6", width: 2 });
-            let circle = |centre| Mark::Disc { centre, radius: 16, fill: "#f2f2f2", pen: Some(pen) };
+            let circle =
+                |centre| Mark::Disc { centre, radius: 16, fill: "#f2f2f2", pen: Some(pen) };
             vec![line(rule, pen.colour, 3), circle(points[0]), circle(points[points.len() - 1])]
         },
         ..Kind::USUAL
@@ -107,9 +124,13 @@ pub(super) const KINDS: &[Kind] = &[
         order: Order::Reversible,
         meaning: Meaning::Constraint {
             state: |scope, digits| {
-                let sums = Vec::from_iter(stretches(scope, digits).map(|it| sum(it.iter().copied())));
+                let sums =
+                    Vec::from_iter(stretches(scope, digits).map(|it| sum(it.iter().copied())));
                 let later = |place: usize| sums.iter().skip(place + 1).take(COMPARED);
-                sums.iter().enumerate().flat_map(|(place, own)| later(place).map(|it| own.clone().eq(it))).collect()
+                sums.iter()
+                    .enumerate()
+                    .flat_map(|(place, own)| later(place).map(|it| own.clone().eq(it)))
+                    .collect()
             },
             check: |scope, digits| {
                 let mut sums = stretches(scope, digits).map(|it| it.iter().sum::<u32>());

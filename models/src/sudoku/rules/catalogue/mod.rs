@@ -27,7 +27,8 @@ fn scan<S: Clone + Eq + Hash>(
     step: impl Fn(&S, u32) -> Option<S>,
     is_accepted: impl Fn(&S) -> bool,
 ) -> Vec<BoolExpr> {
-    let (mut states, mut transitions) = (IndexSet::<S, RandomState>::from_iter([start]), Vec::new());
+    let (mut states, mut transitions) =
+        (IndexSet::<S, RandomState>::from_iter([start]), Vec::new());
     let mut from = 0;
     while let Some(state) = states.get_index(from).cloned() {
         for (digit, next) in (1..=scope.side()).filter_map(|it| Some((it, step(&state, it)?))) {

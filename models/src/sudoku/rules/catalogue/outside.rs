@@ -37,8 +37,12 @@ pub(super) const KINDS: &[Kind] = &[
                     (Sandwich::Before, true) => Some(Sandwich::Inside(0, 0)),
                     (Sandwich::Inside(sum, _), true) => (sum == wanted).then_some(Sandwich::After),
                     (Sandwich::Inside(sum, used), false) => {
-                        let fits = sum + digit <= wanted.min(side * side / 2) && used >> digit & 1 == 0;
-                        fits.then_some(Sandwich::Inside(sum + digit, used | u64::from(side <= 9) << digit))
+                        let fits =
+                            sum + digit <= wanted.min(side * side / 2) && used >> digit & 1 == 0;
+                        fits.then_some(Sandwich::Inside(
+                            sum + digit,
+                            used | u64::from(side <= 9) << digit,
+                        ))
                     }
                     (_, is_crust) => (!is_crust).then_some(state),
                 };

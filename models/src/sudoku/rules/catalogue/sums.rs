@@ -19,14 +19,19 @@ pub(super) const KINDS: &[Kind] = &[
         meaning: Meaning::Distinct {
             sets: |scope| scope.rule.numbers.first().map_or(Sets::Any, |&sum| Sets::WithSum(sum)),
             check: |scope, digits| {
-                are_distinct(digits) && scope.rule.numbers.iter().all(|&sum| sum == digits.iter().sum::<u32>())
+                are_distinct(digits)
+                    && scope.rule.numbers.iter().all(|&sum| sum == digits.iter().sum::<u32>())
             },
         },
         draw: |rule, layout| {
-            let is_it = |line: &Vec<Cell>| line.len() == rule.cells().len() && line.iter().all(|it| rule.cells().contains(it));
+            let is_it = |line: &Vec<Cell>| {
+                line.len() == rule.cells().len() && line.iter().all(|it| rule.cells().contains(it))
+            };
             vec![match (rule.numbers.first(), diagonals(layout).iter().position(is_it)) {
                 (None, Some(diagonal)) => diagonal_mark(diagonal, layout),
-                (sum, _) => Mark::Cage(rule.cells().into(), sum.map(u32::to_string).unwrap_or_default()),
+                (sum, _) => {
+                    Mark::Cage(rule.cells().into(), sum.map(u32::to_string).unwrap_or_default())
+                }
             }]
         },
         ..Kind::USUAL
@@ -34,7 +39,7 @@ pub(super) const KINDS: &[Kind] = &[
     Kind {
         name: "sum",
         syntax: Syntax { lead: Lead::Required("SUM"), places: Places::List(1) },
-        legend: "A number with an arrow is the sum of its diagonal, and one after Σ that of its outline. Digits may repeat there.",
+        legend: "A number with a slanting arrow is the sum of its diagonal, and one after Σ that of its outline. Digits may repeat there.",
         meaning: Meaning::Constraint {
             state: |scope, digits| vec![sum(digits.iter().copied()).eq(i64::from(scope.number()))],
             check: |scope, digits| scope.number() == digits.iter().sum::<u32>(),
@@ -42,7 +47,9 @@ pub(super) const KINDS: &[Kind] = &[
         draw: |rule, layout| {
             let (cells, sum) = (rule.cells(), rule.numbers[0]);
             vec![match little_killer(rule, layout) {
-                Some(step) => Mark::Outside { first: cells[0], step, text: sum.to_string(), has_arrow: true },
+                Some(step) => {
+                    Mark::Outside { first: cells[0], step, text: sum.to_string(), has_arrow: true }
+                }
                 None => Mark::Cage(cells.into(), format!("Σ{sum}")),
             }]
         },
@@ -59,7 +66,8 @@ pub(super) const KINDS: &[Kind] = &[
         },
         draw: |rule, _| {
             let points = Point::centres(rule.cells());
-            let circle = Mark::Disc { centre: points[0], radius: 16, fill: "white", pen: Some(ARROW_PEN) };
+            let circle =
+                Mark::Disc { centre: points[0], radius: 16, fill: "white", pen: Some(ARROW_PEN) };
             vec![Mark::Arrow(points, ARROW_PEN), circle]
         },
         ..Kind::USUAL
@@ -70,7 +78,8 @@ pub(super) const KINDS: &[Kind] = &[
 fn little_killer(rule: &Rule, layout: &Layout<'_>) -> Option<(isize, isize)> {
     let first = rule.cells()[0];
     let is_whole = |&(down, right): &(isize, isize)| {
-        layout.moved(first, (-down, -right)).is_none() && layout.ray(first, (down, right)) == rule.cells()
+        layout.moved(first, (-down, -right)).is_none()
+            && layout.ray(first, (down, right)) == rule.cells()
     };
     [(1, 1), (1, -1), (-1, 1), (-1, -1)].into_iter().find(is_whole)
 }
