@@ -15,7 +15,7 @@ use crate::status::Failure;
 #[command(defer = true)]
 pub enum MiniZincVerb {
     #[command(flatten)]
-    Common(Verb<MiniZincArgs>),
+    Common(Box<Verb<MiniZincArgs>>),
     #[command(flatten)]
     Own(OwnVerb),
 }

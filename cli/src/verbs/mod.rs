@@ -41,7 +41,7 @@ pub fn run(command: Command) -> Result<Status, Failure> {
         Command::Latin(LatinVerb::Common(verb)) => every_model::run(verb),
         Command::Latin(LatinVerb::Own(verb)) => latin::run(verb),
         Command::ProductSum(verb) => every_model::run(verb),
-        Command::Minizinc(MiniZincVerb::Common(verb)) => every_model::run(verb),
+        Command::Minizinc(MiniZincVerb::Common(verb)) => every_model::run(*verb),
         Command::Minizinc(MiniZincVerb::Own(verb)) => minizinc::run(verb),
     }
 }

@@ -37,7 +37,10 @@ fn each_console_block_shows_what_its_commands_print() {
     let pages = pages.filter(|path| path.extension() == Some("md".as_ref()));
     let pages = pages.filter(|path| !path.ends_with("minizinc.md"));
     let pages = pages.chain([format!("{ROOT}/README.md").into()]);
-    let examples: usize = pages.map(|page| follow(&page, |it| it.starts_with("quadrille "))).sum();
+    let is_ours = |command: &str| {
+        ["quadrille ", "printf ", "cat ", "(cat "].iter().any(|it| command.starts_with(it))
+    };
+    let examples: usize = pages.map(|page| follow(&page, is_ours)).sum();
     assert!(examples >= 50, "only {examples} examples were found");
 }
 

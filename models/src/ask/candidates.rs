@@ -68,6 +68,10 @@ impl CellCandidates {
         let board = board.unwrap_or_else(|| Drawing::numbers(givens, givens));
         board.with_squares(|cell, own| match self.forced[cell] {
             _ if givens[cell] > 0 || self.numbers[cell].is_empty() => own.clone(),
+            // A cell of kings may also stay empty.
+            0 if let [only] = self.numbers[cell][..] => {
+                Square::name(format!("{}?", self.name(only)))
+            }
             0 => Square::marks(&self.numbers[cell], self.greatest, &symbols),
             number => Square::in_symbols(number, &symbols).marked(),
         })

@@ -96,17 +96,19 @@ fn lines_of_text(lines: &[String]) -> SvgFigure {
 
 fn grid(grids: &GridLayers, layer: &Table<Square>) -> SvgFigure {
     let (mut group, mut labels) = (Group::new().set("text-anchor", "middle"), Vec::new());
+    let mut white = String::new();
     for (cell, square) in layer.iter().filter(|(_, square)| square.content != Content::Hole) {
-        let fill = match square.paint() {
-            Some((paint, _)) => &format!("#{paint:06x}"),
-            None if square.marked => "#ffe9a8",
-            None if square.shaded => "#d0d0d0",
-            None => "white",
-        };
-        let place = Rectangle::new().set("x", cell.column * SIDE).set("y", cell.row * SIDE);
-        group.append(
-            place.set("width", SIDE).set("height", SIDE).set("fill", fill).set("stroke", "#999"),
-        );
+        let (x, y) = (cell.column * SIDE, cell.row * SIDE);
+        let plain = square.marked.then_some(0xffe9a8).or(square.shaded.then_some(0xd0d0d0));
+        match square.paint().map(|it| it.0).or(plain) {
+            Some(paint) => {
+                let place =
+                    Rectangle::new().set("x", x).set("y", y).set("width", SIDE).set("height", SIDE);
+                group.append(place.set("fill", format!("#{paint:06x}")).set("stroke", "#999"));
+            }
+            // One path for all plain squares is several times quicker to write.
+            None => white += &format!("M{x},{y}h{SIDE}v{SIDE}h-{SIDE}z"),
+        }
         if let Content::Marks(marks, places) = &square.content {
             labels.extend(pencil_marks(cell, marks, *places));
         } else if square.content != Content::Empty {
@@ -118,6 +120,9 @@ fn grid(grids: &GridLayers, layer: &Table<Square>) -> SvgFigure {
                 text.set("fill", "#333")
             });
         }
+    }
+    if !white.is_empty() {
+        group.append(Path::new().set("d", white).set("fill", "white").set("stroke", "#999"));
     }
     let marks = grids.decor.as_ref().map(|decor| MarkLayers::of(&decor.marks));
     let (below, above, rings) =

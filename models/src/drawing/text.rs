@@ -76,7 +76,12 @@ impl<'a> TextLayout<'a> {
             grids.layers.iter().flat_map(Table::values).map(|square| label(square).width());
         let sums =
             grids.sums.iter().flat_map(|(_, columns)| columns).map(|sum| sum.to_string().len());
-        Self { grids, width: squares.chain(sums).fold(1, usize::max), colour }
+        // A star would otherwise run into the pencil marks after it.
+        let all = || grids.layers.iter().flat_map(Table::values);
+        let gap = usize::from(
+            all().any(|it| it.marked) && all().any(|it| matches!(it.content, Content::Marks(..))),
+        );
+        Self { grids, width: gap + squares.chain(sums).fold(1, usize::max), colour }
     }
 
     fn lines(&self, layer: &Table<Square>) -> Vec<String> {

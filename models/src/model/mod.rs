@@ -7,7 +7,7 @@ mod variables;
 
 use std::hash::Hash;
 
-use quadrille_engine::{Budget, Goal, Job, Problem, Subproblem};
+use quadrille_engine::{Budget, Count, Goal, Job, Problem, Subproblem};
 
 use crate::drawing::Drawing;
 use crate::error::refuse;
@@ -175,6 +175,12 @@ pub trait Model: Clone + Send + Sync {
     /// The model's own way to count all solutions, if it has one for this puzzle.
     #[doc(hidden)]
     fn kernel_count(&self) -> Option<Box<dyn Job>> {
+        None
+    }
+
+    /// The count from a search of the model's own that visits each solution, unless they are too many.
+    #[doc(hidden)]
+    fn kernel_listed_count(&self, _budget: &Budget) -> Option<Count> {
         None
     }
 

@@ -89,7 +89,7 @@ impl Rows {
             let kind = if self.is_claimed(text) { Kind::Claimed } else { kind(text) };
             return self.push(line, kind);
         }
-        let is_object = text.starts_with('{') && self.is_claimed(text);
+        let is_object = text.starts_with(['{', '[']) && self.is_claimed(text);
         let line = before_comment(line.text())
             .filter(|_| !is_object)
             .map(|text| line.part(text))

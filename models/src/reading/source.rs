@@ -205,7 +205,7 @@ impl<'a> Source<'a> {
         let mut values = serde_json::Deserializer::from_slice(&head).into_iter::<IgnoredAny>();
         is_json &= values.all(|value| value.err().is_none_or(|error| error.is_eof()));
         let start = String::from_utf8_lossy(&head);
-        if is_json && first.is_err() && self.rows.is_claimed(&start) {
+        if is_json && first.is_err() && start.contains('{') && self.rows.is_claimed(&start) {
             // It is one puzzle in a format of the model's own.
             let line = 1 + start.lines().take_while(|it| it.trim().is_empty()).count();
             text.into_inner().take(MAX_LINE_BYTES as u64).read_to_end(&mut head)?;

@@ -14,7 +14,7 @@ use crate::model::{KernelSolutions, Variables};
 use crate::{Binding, CellClues, Error, Model, Runner, Table};
 
 /// The solutions that a model's own search is asked for first. If there are fewer, those settle everything.
-const FEW: u64 = 50;
+const FEW: u64 = 1000;
 
 /// What occurs in at least one of a puzzle's solutions, in the puzzle's own terms.
 #[derive(Clone, Debug)]

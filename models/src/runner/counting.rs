@@ -27,9 +27,16 @@ impl<M: Model> Runner<M> {
                 {
                     return Ok(total?.count);
                 }
-                runner.search(puzzle, NONE, |solver, problem| {
-                    Ok(solver.count_with(|| symmetries(puzzle, problem).ok()))
-                })
+                let by_engine = |runner: &mut Self| {
+                    runner.search(puzzle, NONE, |solver, problem| {
+                        Ok(solver.count_with(|| symmetries(puzzle, problem).ok()))
+                    })
+                };
+                match runner.count_by_listing(puzzle) {
+                    Ok(count) => Ok(count),
+                    Err(0) => by_engine(runner),
+                    Err(_) => runner.afterwards(by_engine),
+                }
             }
         })
     }

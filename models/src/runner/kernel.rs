@@ -129,6 +129,14 @@ impl<M: Model> Runner<M> {
         }))
     }
 
+    /// Counts by the model's own listing. If it has none or gives up, `Err` has the nodes that it took.
+    pub(super) fn count_by_listing(&mut self, puzzle: &M) -> Result<Count, u64> {
+        let budget = Budget::new(&self.settings);
+        let count = self.may_bypass_engine().then(|| puzzle.kernel_listed_count(&budget)).flatten();
+        self.stats = budget.stats();
+        count.ok_or(self.stats.nodes)
+    }
+
     /// The count, if a model's own methods find it in a moment.
     pub(super) fn try_kernels(&mut self, puzzle: &M) -> Result<Option<BigUint>, Error> {
         if !self.may_bypass_engine() {

@@ -31,17 +31,23 @@ impl Sudoku {
         (!own.contains(given)).then(|| own.iter().filter(|_| given == 0).collect())
     }
 
-    /// The givens or the pencil marks on one line, and then the rule lines.
+    /// The givens on one line, and then the rule lines. Any pencil marks become such lines too.
     pub(super) fn puzzle_line(&self) -> String {
-        let cell = |(cell, &given): (Cell, &u32)| match self.marks(cell).unwrap_or(vec![given]) {
-            marks if marks.is_empty() => "none".into(),
-            marks => Square::marks(&marks, 0, &self.symbols).to_string().replace(',', "|"),
-        };
-        let grid = match self.candidates {
-            Some(_) => Vec::from_iter(self.givens.iter().map(cell)).join(" "),
-            None => self.line(&self.givens),
-        };
-        self.rule_lines().fold(grid, |text, rule| text + "\n" + &rule)
+        let mut text = self.line(&self.givens);
+        for cell in self
+            .candidates
+            .iter()
+            .flat_map(|it| it.iter())
+            .filter(|it| *it.1 != self.all_numbers())
+            .map(|it| it.0)
+        {
+            text +=
+                &match String::from_iter(self.candidates(cell).iter().map(|it| format!(" {it}"))) {
+                    digits if digits.is_empty() => format!("\ncell {cell} 1\ncell {cell} 2"),
+                    digits => format!("\ncell {cell}{digits}"),
+                };
+        }
+        self.rule_lines().fold(text, |text, rule| text + "\n" + &rule)
     }
 
     fn rule_lines(&self) -> impl Iterator<Item = String> {

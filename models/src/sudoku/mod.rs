@@ -24,7 +24,7 @@ mod words;
 
 use std::sync::Arc;
 
-use quadrille_engine::{Budget, Job, OptionId, Problem, Subproblem};
+use quadrille_engine::{Budget, Count, Job, OptionId, Problem, Subproblem};
 
 use crate::drawing::Drawing;
 use crate::error::{graded, refuse};
@@ -217,6 +217,10 @@ impl Model for Sudoku {
             }
             Some(variant) => Some(variant.network()?.few(self, wanted, budget)),
         }
+    }
+
+    fn kernel_listed_count(&self, budget: &Budget) -> Option<Count> {
+        self.variant.as_ref()?.network()?.count(self, budget)
     }
 
     fn kernel_count(&self) -> Option<Box<dyn Job>> {

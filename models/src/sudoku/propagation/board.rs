@@ -23,10 +23,13 @@ pub(super) struct Board {
 }
 
 impl Board {
+    /// It has no cells.
+    pub(super) const EMPTY: Self =
+        Self { digits: [0; MAX_CELLS], places: [0; MAX_SIDE], changed: 0, open: Places::MAX };
+
     /// All its cells count as changed. None if one has no candidate.
     pub(super) fn new(candidates: impl Iterator<Item = Digits>) -> Option<Self> {
-        let mut board =
-            Self { digits: [0; MAX_CELLS], places: [0; MAX_SIDE], changed: 0, open: Places::MAX };
+        let mut board = Self::EMPTY;
         for (cell, own) in candidates.enumerate() {
             board.digits[cell] = Some(own).filter(|&it| it != 0)?;
             board.changed |= 1 << cell;

@@ -101,13 +101,21 @@ impl Propagator {
 }
 
 impl Propagation {
-    fn new(network: &Arc<Network>, board: Board) -> Self {
+    fn new(network: &Arc<Network>) -> Self {
         let (pending, credits) = (
             vec![0; network.words],
             vec![[FIRST_CREDIT; MANY_OPEN + 1]; network.propagators.len()],
         );
         let (nodes, cliques, walk) = Default::default();
-        Self { network: Arc::clone(network), board, pending, credits, nodes, cliques, walk }
+        Self {
+            network: Arc::clone(network),
+            board: Board::EMPTY,
+            pending,
+            credits,
+            nodes,
+            cliques,
+            walk,
+        }
     }
 
     /// Strikes candidates until no rule can strike more. The network is its own.

@@ -33,7 +33,8 @@ pub(super) struct Puzzles<F> {
 
 /// Whether a line is for this module, and not for the reader of grids.
 pub(super) fn is_claimed(text: &str) -> bool {
-    Foreign::of(text).is_some() || syntax::is_rule(text)
+    Foreign::of(text).is_some()
+        || !text.trim_start().starts_with(['{', '[']) && syntax::is_rule(text)
 }
 
 impl<F: FnMut(&Grid<'_>) -> Result<Sudoku, ReadError>> Puzzles<F> {

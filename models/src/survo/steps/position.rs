@@ -11,6 +11,8 @@ use crate::{Cell, Error, Table, phrases};
 
 /// The most sets that a step writes out.
 const SHOWN_SETS: usize = 4;
+/// The most sets of a line that are checked for each number of each of its cells.
+const CHECKED_SETS: usize = 50;
 
 #[derive(Clone)]
 pub(super) struct Position {
@@ -22,7 +24,7 @@ pub(super) struct Position {
 
 #[derive(Clone)]
 struct Line {
-    name: RowOrColumn,
+    name: Arc<str>,
     /// Its empty cells, and what they must add up to.
     cells: Vec<Cell>,
     lack: i64,
@@ -40,11 +42,13 @@ pub(super) struct Step {
 
 /// A cell as Survo puzzles name it, such as `B3`.
 pub(super) fn name(cell: Cell) -> String {
-    format!(
-        "{}{}",
-        RowOrColumn::Column(cell.column).to_string().trim_start_matches("column "),
-        cell.row + 1
-    )
+    format!("{}{}", letters(cell.column), cell.row + 1)
+}
+
+/// A column's letters, as in a spreadsheet.
+fn letters(column: usize) -> String {
+    let first = (column / 26).checked_sub(1);
+    first.into_iter().chain([column % 26]).map(|it| char::from(b'A' + it as u8)).collect()
 }
 
 impl Position {
@@ -63,8 +67,12 @@ impl Position {
                 Ok::<_, Error>(())
             })?;
             sets.sort_unstable();
+            let name = match gap.line {
+                RowOrColumn::Column(column) => format!("column {}", letters(column)),
+                row => row.to_string(),
+            };
             lines.push(Line {
-                name: gap.line,
+                name: name.into(),
                 cells,
                 lack: gap.rest.unwrap_or(0) as i64,
                 sets,
@@ -126,7 +134,8 @@ impl Position {
                 _ => {}
             }
         }
-        Ok(lines.into_iter().find_map(|line| self.line_step(line)))
+        let by_cell = || lines.iter().find_map(|line| self.cell_step(line));
+        Ok(lines.iter().find_map(|line| self.line_step(line)).or_else(by_cell))
     }
 
     /// A line's cells lose the numbers that none of its sets has. All other cells lose those that each has.
@@ -160,6 +169,35 @@ impl Position {
             );
         }
         Some(Step { level: "sets", text, made: None, struck })
+    }
+
+    /// A cell loses the numbers with which its line's other cells cannot complete any set.
+    fn cell_step(&self, line: &Line) -> Option<Step> {
+        line.cells.iter().filter(|_| line.sets.len() <= CHECKED_SETS).find_map(|&cell| {
+            let others = Vec::from_iter(
+                line.cells.iter().filter(|&&it| it != cell).map(|&it| &self.candidates[it]),
+            );
+            let completes = |set: &[u32], number| {
+                set.contains(&number)
+                    && can_be_matched(
+                        &Vec::from_iter(set.iter().copied().filter(|&it| it != number)),
+                        &others,
+                    )
+            };
+            let wrong = self.candidates[cell]
+                .iter()
+                .filter(|&&it| !line.sets.iter().any(|set| completes(set, it)));
+            let struck =
+                Some(Vec::from_iter(wrong.map(|&it| (cell, it)))).filter(|it| !it.is_empty())?;
+            let numbers = phrases::list(struck.iter().map(|it| it.1.to_string()), "or");
+            let text = format!(
+                "{} is not {numbers}: the other cells of {} could not make up the rest of {}",
+                name(cell),
+                line.name,
+                line.lack
+            );
+            Some(Step { level: "sets", text, made: None, struck })
+        })
     }
 
     pub(super) fn apply(&mut self, step: &Step) {

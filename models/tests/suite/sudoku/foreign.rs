@@ -148,6 +148,7 @@ fn what_we_lack_is_refused_by_name() {
         ),
         (fpuzzle(json!({"thermometer": [{}]})).to_string(), "lacks its `lines`"),
         (fpuzzle(json!({"size": 9})).to_string(), "not a square of the given `size`"),
+        (format!("{:#}", json!([fpuzzle(json!({}))])), "not one puzzle"),
         ("https://f-puzzles.com/?id=abcdef".into(), "does not hold its puzzle"),
         ("https://f-puzzles.com/?load=N4IgzglgXgpiBcBOANCA".into(), "cut short"),
         (format!("https://f-puzzles.com/?load={bomb}"), "limit"),

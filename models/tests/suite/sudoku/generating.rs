@@ -13,7 +13,7 @@ use crate::ask::{count, solutions};
 
 fn made(recipe: Generator, wanted: u64) -> Result<Vec<Sudoku>, Error> {
     let mut puzzles = Vec::new();
-    recipe.generate(wanted, 1, &Settings::new(), |puzzle| {
+    let _ = recipe.generate(wanted, 1, &Settings::new(), |puzzle| {
         puzzles.push(puzzle);
         ControlFlow::Continue(())
     })?;

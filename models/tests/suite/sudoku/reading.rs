@@ -91,8 +91,8 @@ fn what_cannot_be_read_is_not_passed_over() {
         format!("1 2 3 4 5 6 7 8 9\n{}", rows(PUZZLE, ".", "@ @ @ @ @ @ @ @ @")[1..].join("\n")),
         rows(&PUZZLE.replace('9', "."), "", "@,@,@,@,@,@,@,@,")[..8].join("\n"),
         format!(
-            "{PUZZLE} {}",
-            "AAABBBCCC".repeat(3) + &"DDDEEEFFF".repeat(3) + &"GGGHHHIII".repeat(3)
+            "{PUZZLE} A{}",
+            &("AAABBBCCC".repeat(3) + &"DDDEEEFFF".repeat(3) + &"GGGHHHIII".repeat(3))[..80]
         ),
         format!(
             "000000007\n{}",

@@ -24,7 +24,7 @@ fn listed(puzzle: &Sudoku, settings: Settings) -> Vec<Vec<u32>> {
         found.push(grid.values().to_vec());
         ControlFlow::Continue(())
     };
-    Runner::new(settings.threads(1)).for_each(puzzle, keep).unwrap();
+    assert!(Runner::new(settings.threads(1)).for_each(puzzle, keep).unwrap().exact().is_some());
     found.sort();
     found
 }
@@ -34,6 +34,7 @@ fn assert_agreement(case: &Case) -> usize {
     let (puzzle, expected, text) = (read(&case.text()), case.solutions(), case.text());
     assert_eq!(listed(&puzzle, Settings::new()), expected, "{text}");
     assert_eq!(listed(&puzzle, Settings::new().backend(Backend::Links)), expected, "{text}");
+    assert_eq!(Runner::default().count(&puzzle).unwrap().to_string(), expected.len().to_string());
     for grid in case.fillings().iter().take(300) {
         assert_eq!(
             puzzle.check(&table(case.side(), grid)).is_ok(),
@@ -113,7 +114,7 @@ fn candidates_samples_and_certificates_keep_the_rules() {
             assert!(grids.iter().any(|it| it == grid.values()));
             ControlFlow::Continue(())
         };
-        runner.sample(&puzzle, 3, 1, is_solution).unwrap();
+        assert!(runner.sample(&puzzle, 3, 1, is_solution).unwrap().exact().is_some());
         let count = runner.certified_count(&puzzle, &folder).unwrap();
         assert_eq!(count.to_string(), grids.len().to_string());
         assert!(
@@ -222,4 +223,22 @@ fn classes_use_only_symmetries_that_keep_the_rules() {
     ] {
         assert_eq!(classes(&format!("................\n{rule}")), expected, "{rule}");
     }
+}
+
+#[test]
+fn a_long_count_is_exact_whoever_finishes_it_and_a_stopped_one_says_so() {
+    let count = |text: &str, settings| Runner::new(settings).count(&read(text)).unwrap();
+    // Swapping rows 3 and 4 turns each grid that keeps the rule into one that breaks it.
+    let (open, narrow) = (".".repeat(36), format!("......123456{}", ".".repeat(24)));
+    let rule = "\ngreater r3c1 r4c1";
+    assert_eq!(count(&(open + rule), Settings::new()).to_string(), (28_200_960 / 2).to_string());
+    assert_eq!(
+        count(&(narrow.clone() + rule), Settings::new()).to_string(),
+        (39_168 / 2).to_string()
+    );
+    assert_eq!(
+        count(&(narrow.clone() + rule), Settings::new().solution_limit(5000)).to_string(),
+        ">=5000"
+    );
+    assert!(count(&(narrow + rule), Settings::new().node_limit(50_000)).exact().is_none());
 }

@@ -41,7 +41,9 @@ impl Foreign {
         // Each line of a large batch comes here, and those of digits can be nothing else.
         let has_marks = text.len() < 40 || text.bytes().any(|it| it > b'9' && it != b';');
         match () {
-            () if text.starts_with('{') => fpuzzles::is_json(text).then_some(Self::FpuzzlesJson),
+            () if text.strip_prefix('[').unwrap_or(text).trim_start().starts_with('{') => {
+                fpuzzles::is_json(text).then_some(Self::FpuzzlesJson)
+            }
             () if has_marks && fpuzzles::data_of_link(text).is_some() => Some(Self::FpuzzlesLink),
             () if has_marks && iss::string_in(text).is_some() => Some(Self::Iss),
             () if has_marks && killer::string_in(text).is_some() => Some(Self::Killer),
