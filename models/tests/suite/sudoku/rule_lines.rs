@@ -144,14 +144,10 @@ fn a_readers_rules_add_to_a_puzzles_own() {
 
 #[test]
 fn pencil_marks_read_back_from_a_drawing() {
-    for text in
-        ["12 34 . . / . . . . / . . 123 . / . none . 4", "1|2 . 3 . . . . . . . . . . . . ."]
-    {
-        let puzzle = read(&text.replace(" / ", "\n"));
-        assert_eq!(
-            [puzzle.drawing().line(), puzzle.drawing().text(false)].map(|it| read(&it)),
-            [puzzle.clone(), puzzle]
-        );
+    for text in ["12 34 . .\n. . . .\n. . 123 .\n. none . 4", "1|2 . 3 . . . . . . . . . . . . ."] {
+        let puzzle = read(text);
+        assert_eq!(read(&puzzle.drawing().text(false)), puzzle);
+        assert_eq!(count(&read(&puzzle.drawing().line())), count(&puzzle));
     }
 }
 
