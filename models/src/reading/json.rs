@@ -30,6 +30,11 @@ impl<'a> Json<'a> {
         Self { text, bytes: Vec::new(), parsed: 0, parser: LowLevelJsonParser::new(), tree }
     }
 
+    /// Whether the object with a record may still get fields that are about its grid.
+    pub(super) fn is_within(&self, record: usize) -> bool {
+        self.tree.open.iter().flatten().any(|it| it.record == record && !it.has_puzzles)
+    }
+
     /// Reads a little further. False at the end.
     pub(super) fn read(&mut self, rows: &mut Rows) -> Result<bool, ReadError> {
         let step = self.parser.parse_next(&self.bytes[self.parsed..], false);
@@ -68,10 +73,20 @@ pub(super) fn add_line(line: &Line, rows: &mut Rows) {
 }
 
 #[derive(Debug, Default)]
+struct Object {
+    record: usize,
+    /// The latest key, and the lines that the model has made of the fields so far.
+    key: String,
+    fields: Vec<Line>,
+    /// Whether it has an array of whole puzzles. Its fields are then about no single one.
+    has_puzzles: bool,
+}
+
+#[derive(Debug, Default)]
 struct Tree {
     line: usize,
-    /// For each open object its record and its latest key, and for each open array none.
-    open: Vec<Option<(usize, String)>>,
+    /// The open objects, with `None` for each open array.
+    open: Vec<Option<Object>>,
     /// The scalars of the innermost array, unless it has had anything else.
     cells: Option<Vec<String>>,
     /// Whether the innermost object has had a `line`, which in Quadrille's output its arrays restate.
@@ -90,10 +105,19 @@ impl Tree {
             JsonEvent::Null => Some("null"),
             _ => None,
         };
+        let is_nested = event == JsonEvent::StartObject
+            || event == JsonEvent::StartArray && matches!(self.open.last(), Some(None));
+        if is_nested {
+            self.add_field(None, rows);
+        } else if scalar.is_some() && self.add_field(scalar, rows) {
+            return self.cells = None;
+        }
         let is_cell = |text: &&str| {
-            text.len() <= LONGEST_CELL && !text.contains(['\n', '/']) && !rows.is_claimed(text)
+            text.len() <= LONGEST_CELL
+                && !text.contains(['\n', '/'])
+                && (text.len() < 5 || !rows.is_claimed(text))
         };
-        match (scalar.filter(is_cell), self.cells.take()) {
+        match (scalar.filter(|it| self.cells.is_some() && is_cell(it)), self.cells.take()) {
             (Some(cell), Some(mut cells)) if cells.len() < MAX_CELLS => {
                 cells.push(cell.into());
                 return self.cells = Some(cells);
@@ -105,27 +129,48 @@ impl Tree {
             (_, cells) => cells.iter().flatten().for_each(|cell| self.emit(cell, false, rows)),
         }
         match (&event, self.open.last_mut()) {
-            (JsonEvent::StartObject, _) => self.open.push(Some((rows.start_record(), "".into()))),
+            (JsonEvent::StartObject, _) => {
+                self.open.push(Some(Object { record: rows.start_record(), ..Object::default() }))
+            }
             (JsonEvent::StartArray, _) => {
                 self.open.push(None);
                 self.cells = Some(Vec::new());
             }
-            (JsonEvent::ObjectKey(new), Some(Some((record, key)))) => {
+            (JsonEvent::ObjectKey(new), Some(Some(Object { record, key, .. }))) => {
                 self.has_line =
                     *new == "line" || self.has_line && (new == "rows" || new.ends_with("_sums"));
                 (rows.record, *key) = (*record, new.to_string());
             }
             (JsonEvent::EndArray | JsonEvent::EndObject, _) => {
-                self.open.pop();
+                if let Some(object) = self.open.pop().flatten().filter(|it| !it.fields.is_empty()) {
+                    rows.record =
+                        if object.has_puzzles { rows.start_record() } else { object.record };
+                    object.fields.into_iter().for_each(|line| rows.push(line, Kind::Field));
+                }
                 rows.push(Line::new(self.line, ""), Kind::Break);
             }
             _ => self.emit(scalar.unwrap_or_default(), false, rows),
         }
     }
 
+    /// Offers a value to the model, under the innermost key. False if it makes nothing of that.
+    fn add_field(&mut self, scalar: Option<&str>, rows: &Rows) -> bool {
+        let is_entry = matches!(self.open.last(), Some(None));
+        let (Some(claims), Some(object)) =
+            (rows.claims, self.open.iter_mut().flatten().next_back())
+        else {
+            return false;
+        };
+        let lines = (claims.field)(&object.key, scalar);
+        object.has_puzzles |=
+            is_entry && lines.is_empty() && scalar.is_some_and(|it| it.len() > LONGEST_CELL);
+        object.fields.extend(lines.iter().map(|text| Line::new(self.line, text)));
+        !lines.is_empty()
+    }
+
     /// Adds a list or a scalar. Each entry of an array but the first starts a record.
     fn emit(&self, text: &str, is_list: bool, rows: &mut Rows) {
-        let key = self.open.iter().flatten().next_back().map_or("entry", |(_, key)| key);
+        let key = self.open.iter().flatten().next_back().map_or("entry", |it| &it.key);
         let is_entry = matches!(self.open.last(), Some(None));
         // A number among lists is a cell among pencil marks.
         if !(is_list || is_entry && text.parse::<u8>().is_ok()) {

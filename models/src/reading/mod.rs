@@ -22,7 +22,7 @@ use std::io::Read;
 use quadrille_engine::text::ReadError;
 
 pub(crate) use cut::{Cut, is_bar, is_gap};
-pub(crate) use rows::{Kind, Layout, Row};
+pub(crate) use rows::{Claims, Kind, Layout, Row};
 pub(crate) use source::Source;
 
 /// The most rows in a block. One is read whole, so that a missing row cannot shift the grids after it.
@@ -85,8 +85,8 @@ impl<'a, M> Records<'a, M> {
     }
 
     /// Leaves the lines that pass a test to the parser alone.
-    pub(crate) fn claiming(mut self, claim: fn(&str) -> bool) -> Self {
-        self.source.claim(claim);
+    pub(crate) fn claiming(mut self, claims: Claims) -> Self {
+        self.source.claim(claims);
         self
     }
 
@@ -113,6 +113,7 @@ impl<M> Records<'static, M> {
     /// Says that the input is a pipe or a terminal, whose writer may wait for each answer. A Sudoku is
     /// then given when the input pauses, without waiting for rule lines. It must come before reading.
     #[must_use]
+    #[doc(hidden)]
     pub fn live(mut self) -> Self {
         self.source.go_live();
         self

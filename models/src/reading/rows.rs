@@ -33,6 +33,8 @@ pub(crate) enum Kind {
     Text,
     /// A line that the model reads by itself, such as a rule.
     Claimed,
+    /// A line that a [field](Claims::field) of a JSON object stands for. It follows that object's other rows.
+    Field,
     /// A record that cannot be read, in an input that can be read on.
     Fault(ReadError),
 }
@@ -55,12 +57,23 @@ impl Deref for Row {
     }
 }
 
+/// Tells what a model reads by itself, and not as a grid.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Claims {
+    /// Whether a line is [`Kind::Claimed`].
+    pub(crate) line: fn(&str) -> bool,
+    /// The same for a string of JSON or XML, after its key. Such a string is a puzzle by itself.
+    pub(crate) value: fn(&str, &str) -> bool,
+    /// The claimed lines that a key of a JSON object and its value stand for. They are about that object's grid,
+    /// wherever they stand in it. The value is `None` if it is an object, or an array of anything but strings.
+    pub(crate) field: fn(&str, Option<&str>) -> Vec<String>,
+}
+
 #[derive(Debug, Default)]
 pub(super) struct Rows {
     pub(super) queue: VecDeque<Row>,
     pub(super) layout: Layout,
-    /// Tells the lines that are [`Kind::Claimed`], if any are.
-    pub(super) claim: Option<fn(&str) -> bool>,
+    pub(super) claims: Option<Claims>,
     /// What the next rows get.
     pub(super) record: usize,
     pub(super) key: Option<bool>,
@@ -75,7 +88,7 @@ impl Rows {
     }
 
     pub(super) fn is_claimed(&self, text: &str) -> bool {
-        self.claim.is_some_and(|claim| claim(text))
+        self.claims.is_some_and(|claims| (claims.line)(text))
     }
 
     pub(super) fn add_line(&mut self, line: Line) {
@@ -114,7 +127,7 @@ impl Rows {
     /// Adds a string of JSON or XML, after its key. For tables, one with a single row is left out.
     pub(super) fn add_value(&mut self, line: usize, key: &str, value: &str) {
         let text = match self.layout {
-            Layout::Grids if self.is_claimed(value) && !is_title(key) => value.into(),
+            Layout::Grids if self.claims.is_some_and(|it| (it.value)(key, value)) => value.into(),
             Layout::Grids => [key, if value.contains('\n') { ":\n" } else { ": " }, value].concat(),
             Layout::Tables if value.contains('\n') || value.contains(" / ") => value.into(),
             Layout::Tables => return,
@@ -157,9 +170,4 @@ fn before_comment(text: &str) -> Option<&str> {
         && before.trim_end().ends_with(char::is_alphabetic);
     let has_puzzle = has_long_word(comment) && !has_long_word(before);
     (before.ends_with(char::is_whitespace) && !is_number && !has_puzzle).then_some(before)
-}
-
-/// Whether a key is that of a title, where a word such as `Diagonal` is no rule.
-fn is_title(key: &str) -> bool {
-    ["name", "title"].iter().any(|it| key.eq_ignore_ascii_case(it))
 }

@@ -120,3 +120,17 @@ pub(crate) fn is_comment(text: &str) -> bool {
     let is_error = |it: &str| it == "#N/A" || it.ends_with(['!', '?']) && it == it.to_uppercase();
     text.starts_with('#') && !text.split(is_end).next().is_some_and(is_error)
 }
+
+/// Whether a byte of one kind stands before one of another. With no early exit, the loop is vectorised.
+#[inline(always)]
+pub(crate) fn has_pair(
+    text: &str,
+    first: impl Fn(u8) -> bool,
+    second: impl Fn(u8) -> bool,
+) -> bool {
+    let bytes = text.as_bytes();
+    bytes
+        .iter()
+        .zip(bytes.get(1..).unwrap_or_default())
+        .fold(false, |has, (&one, &next)| has | first(one) & second(next))
+}

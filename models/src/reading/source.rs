@@ -8,7 +8,7 @@ use serde::de::IgnoredAny;
 
 use super::json::{self, Json};
 use super::live::{Live, Timeout};
-use super::rows::{Kind, Layout, Row, Rows};
+use super::rows::{Claims, Kind, Layout, Row, Rows};
 use super::xml::Xml;
 use super::{Format, Record, signs};
 
@@ -18,6 +18,8 @@ pub(super) type Text<'a> = Box<dyn BufRead + Send + 'a>;
 pub(super) const CHUNK_BYTES: usize = 1 << 16;
 /// The most notes that wait to be told, since a program need never ask for them.
 const MAX_NOTES: usize = 100;
+/// A JSON object with more rows than this is a list of puzzles, and is not read ahead to its end.
+const MAX_OBJECT_ROWS: usize = 10_000;
 
 enum Feed<'a> {
     Unread(Box<dyn Read + Send + 'a>),
@@ -42,7 +44,7 @@ pub(crate) struct Source<'a> {
 
 impl Source<'static> {
     pub(super) fn go_live(&mut self) {
-        if self.rows.claim.is_some()
+        if self.rows.claims.is_some()
             && let Feed::Unread(input) = &mut self.feed
         {
             let own = std::mem::replace(input, Box::new(std::io::empty()));
@@ -59,8 +61,22 @@ impl<'a> Source<'a> {
         Self { format, fault, feed, rows, notes, made, timeout }
     }
 
-    pub(super) fn claim(&mut self, claim: fn(&str) -> bool) {
-        self.rows.claim = Some(claim);
+    pub(super) fn claim(&mut self, claims: Claims) {
+        self.rows.claims = Some(claims);
+    }
+
+    /// Takes the lines that the [fields](Claims::field) of a JSON object stand for.
+    pub(crate) fn fields_of(&mut self, record: usize) -> Vec<Line> {
+        while matches!(&self.feed, Feed::Json(json) if json.is_within(record))
+            && self.rows.queue.len() < MAX_OBJECT_ROWS
+        {
+            self.peek(self.rows.queue.len());
+        }
+        let is_field = |row: &Row| row.kind == Kind::Field && row.record == record;
+        let fields = self.rows.queue.iter().filter(|it| is_field(it)).map(|it| Line::clone(it));
+        let fields = Vec::from_iter(fields);
+        self.rows.queue.retain(|row| fields.is_empty() || !is_field(row));
+        fields
     }
 
     /// Whether the input is live, and nothing more comes in some time.
@@ -195,21 +211,30 @@ impl<'a> Source<'a> {
             return Ok(false);
         };
         let (mut text, mut head) = (decode(input).take(CHUNK_BYTES as u64), Vec::new());
-        while head.trim_ascii().is_empty() && text.read_until(b'\n', &mut head)? > 0 {}
+        let mut start = 0;
+        while is_preamble(&head[start..]) {
+            start = head.len();
+            if text.read_until(b'\n', &mut head)? == 0 {
+                break;
+            }
+        }
+        let [first, own] = [0, start]
+            .map(|at| serde_json::from_slice::<IgnoredAny>(&head[at..]).map_err(|it| it.is_eof()));
         let starts = |it: &[&str]| it.iter().any(|it| head.trim_ascii().starts_with(it.as_bytes()));
         let (is_xml, mut is_json) = (starts(&["<?xml", "<opensudoku"]), starts(&["[", "{"]));
-        let first = serde_json::from_slice::<IgnoredAny>(&head).map_err(|error| error.is_eof());
-        if is_json && first == Err(true) {
+        let is_long = own == Err(true) && (is_json || head[start..].trim_ascii().starts_with(b"{"));
+        if is_long {
             text.read_to_end(&mut head)?;
         }
         let mut values = serde_json::Deserializer::from_slice(&head).into_iter::<IgnoredAny>();
         is_json &= values.all(|value| value.err().is_none_or(|error| error.is_eof()));
-        let start = String::from_utf8_lossy(&head);
-        if is_json && first.is_err() && start.contains('{') && self.rows.is_claimed(&start) {
+        let value = String::from_utf8_lossy(&head[start..]);
+        if is_long && value.contains('{') && self.rows.is_claimed(&value) {
             // It is one puzzle in a format of the model's own.
-            let line = 1 + start.lines().take_while(|it| it.trim().is_empty()).count();
+            let line = 1 + head[..start].iter().filter(|&&it| it == b'\n').count();
             text.into_inner().take(MAX_LINE_BYTES as u64).read_to_end(&mut head)?;
-            self.rows.push(Line::new(line, String::from_utf8_lossy(&head).trim()), Kind::Claimed);
+            let value = String::from_utf8_lossy(&head[start..]);
+            self.rows.push(Line::new(line, value.trim().trim_end_matches('`')), Kind::Claimed);
             return Ok(true);
         }
         let chosen = is_json.then_some(Format::Json).or(is_xml.then_some(Format::Xml));
@@ -221,4 +246,11 @@ impl<'a> Source<'a> {
         };
         Ok(true)
     }
+}
+
+/// Whether a line is empty, a fence of Markdown or a comment, which may stand before a puzzle in JSON.
+fn is_preamble(line: &[u8]) -> bool {
+    let line = line.trim_ascii();
+    !line.contains(&b'\r')
+        && (line.is_empty() || line.starts_with(b"```") || line.starts_with(b"//"))
 }

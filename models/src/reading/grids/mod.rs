@@ -45,9 +45,8 @@ pub(crate) struct Grids<M, F> {
     expected: Expected,
     interpret: F,
     pub(crate) ready: VecDeque<(Record<M>, Context)>,
-    /// What stands around the rows that are being read, and around the grid that was given last.
+    /// What stands around the rows that are being read.
     pub(crate) context: Context,
-    pub(crate) given: Context,
     /// The latest line whose words have spoken of solutions or of puzzles, and the line in hand.
     pub(crate) announced_at: usize,
     line: usize,
@@ -73,13 +72,12 @@ struct Seen {
 impl<M, F: FnMut(&Grid<'_>) -> Result<M, ReadError>> Grids<M, F> {
     pub(crate) fn new(mut expected: Expected, interpret: F) -> Self {
         expected.side = expected.shape.map(BoxShape::side).or(expected.side);
-        let (ready, context, given, seen) = Default::default();
+        let (ready, context, seen) = Default::default();
         Self {
             expected,
             interpret,
             ready,
             context,
-            given,
             announced_at: 0,
             line: 0,
             is_after_gap: false,
@@ -90,12 +88,15 @@ impl<M, F: FnMut(&Grid<'_>) -> Result<M, ReadError>> Grids<M, F> {
     /// None at the end, and at a row that the model has claimed.
     #[inline(always)]
     pub(crate) fn next(&mut self, source: &mut Source<'_>) -> Option<Record<M>> {
-        while self.ready.is_empty() {
-            self.advance(source)?;
-        }
-        let (record, context) = self.ready.pop_front()?;
-        self.given = context;
-        Some(record)
+        self.look_ahead(source);
+        Some(self.ready.pop_front()?.0)
+    }
+
+    /// Reads until a grid is ready. False if the end or a claimed row comes first.
+    #[inline(always)]
+    pub(crate) fn look_ahead(&mut self, source: &mut Source<'_>) -> bool {
+        while self.ready.is_empty() && self.advance(source).is_some() {}
+        !self.ready.is_empty()
     }
 
     /// Reads a little further, unless the input has ended or the next row is claimed.
@@ -125,7 +126,7 @@ impl<M, F: FnMut(&Grid<'_>) -> Result<M, ReadError>> Grids<M, F> {
             Kind::Comment => source.note(row.number(), "a grid in a comment is passed over"),
             Kind::Fault(error) => self.accept(&row, Err(error.clone())),
             Kind::Empty | Kind::Break | Kind::Rule => {}
-            Kind::Claimed => return None,
+            Kind::Claimed | Kind::Field => return None,
         }
         source.skip(used, ());
         while let Some((record, _)) = self.ready.pop_back_if(|_| self.seen.is_aside == Some(true)) {
@@ -137,7 +138,7 @@ impl<M, F: FnMut(&Grid<'_>) -> Result<M, ReadError>> Grids<M, F> {
 
     /// A record for a puzzle that the model has read from claimed rows.
     pub(crate) fn own_record(&mut self, line: usize, puzzle: Result<M, ReadError>) -> Record<M> {
-        (self.context, self.given, self.seen.last) = Default::default();
+        (self.context, self.seen.last) = Default::default();
         Record { name: self.seen.name.take(), line, puzzle }
     }
 

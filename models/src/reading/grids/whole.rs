@@ -83,7 +83,7 @@ fn word<'a>(row: &'a Row, word: &'a str, expected: &Expected) -> Option<WholeRow
         is_number && before.rsplit(' ').take(1).any(is_name) && expected.side.is_none();
     let doubt =
         || row.blame("this may be a number or a puzzle; start a heading with `#`, or give --box");
-    (is_grid && signs::words(text).nth(1).is_some())
+    (is_grid && (signs::words(text).nth(1).is_some() || text.starts_with('>')))
         .then(|| if is_doubtful { Err(doubt()) } else { grid(row, cells, expected) })
 }
 

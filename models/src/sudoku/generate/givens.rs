@@ -86,7 +86,13 @@ impl Givens {
         } else if matches!(self, Self::Counted(_))
             && !reached[least..=most.min(side * side)].contains(&true)
         {
-            refuse!("{least} givens cannot have this symmetry; try one more or one less");
+            let nearest = (fewest..reached.len())
+                .filter(|&it| reached[it])
+                .min_by_key(|it| it.abs_diff(least));
+            refuse!(
+                "{least} givens cannot have this symmetry, but {} can",
+                nearest.unwrap_or(side * side)
+            );
         }
         Ok(())
     }

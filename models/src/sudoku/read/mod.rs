@@ -1,6 +1,7 @@
 //! What the cells of a Sudoku mean.
 
 mod alphabet;
+mod claims;
 mod foreign;
 mod puzzles;
 mod rules;
@@ -77,7 +78,7 @@ impl Reader {
         Records::new(input, Layout::Grids, move |source| {
             solutions.next_puzzle(&mut puzzles, source)
         })
-        .claiming(puzzles::is_claimed)
+        .claiming(claims::CLAIMS)
     }
 
     /// The grid without givens that has its boxes, symbols and rules. Unless those fix its side, that is
@@ -87,10 +88,10 @@ impl Reader {
         self.with_givens(side.map(|it| Table::filled(it, it, [])), None)
     }
 
-    /// The same for rule lines that have no grid.
-    fn blank_for(&self, lines: &[Line]) -> Result<Sudoku, ReadError> {
+    /// The puzzle of rule lines that have no grid.
+    fn on_blank(&self, lines: &[Line]) -> Result<Sudoku, ReadError> {
         let side = lines.iter().find_map(|line| Rules(vec![Rule::parse(line).ok()?]).side());
-        self.blank(side).map_err(|error| lines[0].blame(error))
+        rules::with_lines(self.blank(side).map_err(|error| lines[0].blame(error))?, lines)
     }
 
     /// A puzzle under its rules. The boxes are its own if it has any, or else these, or else the usual ones.

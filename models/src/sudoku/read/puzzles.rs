@@ -8,7 +8,7 @@ use super::foreign::Foreign;
 use super::{Reader, rules};
 use crate::Record;
 use crate::reading::grids::{Context, Grid, Grids};
-use crate::reading::{Kind, Source};
+use crate::reading::{Kind, Row, Source};
 use crate::sudoku::Sudoku;
 use crate::sudoku::rules::{MAX_RULES, syntax};
 
@@ -18,6 +18,10 @@ const FIRST_PAUSE: Duration = Duration::from_secs(1);
 const LATE: &str = "this rule came after its grid had been answered without it, so that answer is \
     void; write a grid and its rules without a pause between them";
 const APART: &str = "rules after an empty line are a puzzle of their own, on an empty grid";
+const ABOVE: &str =
+    "these rules stand above a grid; write them after it, or part them from it by an empty line";
+const HEADING: &str = "a rule's name above a grid is taken as a heading, and not as a rule";
+const NO_OWNER: &str = "these rules are in an object that does not have exactly one puzzle";
 
 pub(super) struct Puzzles<F> {
     reader: Reader,
@@ -29,12 +33,8 @@ pub(super) struct Puzzles<F> {
     /// Whether the latest grid has been given at a pause, and whether there has been any.
     is_cut_short: bool,
     has_grids: bool,
-}
-
-/// Whether a line is for this module, and not for the reader of grids.
-pub(super) fn is_claimed(text: &str) -> bool {
-    Foreign::of(text).is_some()
-        || !text.trim_start().starts_with(['{', '[']) && syntax::is_rule(text)
+    /// The latest JSON object that has had a grid, and the rules in its fields.
+    object: (Option<usize>, Vec<Line>),
 }
 
 impl<F: FnMut(&Grid<'_>) -> Result<Sudoku, ReadError>> Puzzles<F> {
@@ -46,6 +46,7 @@ impl<F: FnMut(&Grid<'_>) -> Result<Sudoku, ReadError>> Puzzles<F> {
             pause: Some(FIRST_PAUSE),
             is_cut_short: false,
             has_grids: false,
+            object: Default::default(),
         }
     }
 
@@ -54,35 +55,64 @@ impl<F: FnMut(&Grid<'_>) -> Result<Sudoku, ReadError>> Puzzles<F> {
         if self.returned.is_some() {
             return self.returned.take();
         }
-        let Some(mut record) = self.grids.next(source) else {
-            return Some((self.without_grid(source)?, Context::default()));
-        };
-        (self.is_cut_short, self.has_grids) = (false, true);
-        // Grids that stand on one line, such as a puzzle and its solution, share the rules after them.
-        let (mut context, beside) = (self.grids.given, self.grids.ready.len());
-        if self.grids.ready.iter().all(|it| it.0.line == record.line) {
-            let lines = self.rule_lines(source);
-            context.has_rules = beside == 0 && !lines.is_empty();
-            let others = self.grids.ready.iter_mut().take(beside).map(|it| &mut it.0);
-            for record in others.chain([&mut record]).filter(|_| !lines.is_empty()) {
-                record.puzzle = record.puzzle.clone().and_then(|it| rules::with_lines(it, &lines));
+        while !self.grids.look_ahead(source) {
+            source.peek(0)?;
+            if let Some(record) = self.without_grid(source) {
+                return Some((record, Context::default()));
             }
         }
-        Some((record, context))
+        (self.is_cut_short, self.has_grids) = (false, true);
+        let (first, context) = &self.grids.ready[0];
+        let (line, beside) = (first.line, self.grids.ready.len());
+        if context.is_value {
+            let fields = self.fields_of(context.record, source);
+            self.add_rules(1, &fields);
+        }
+        // Grids that stand on one line, such as a puzzle and its solution, share the rules after them.
+        if beside == 1 || self.grids.ready.iter().all(|it| it.0.line == line) {
+            let lines = self.rule_lines(source);
+            if !lines.is_empty() {
+                self.grids.ready[0].1.has_rules = beside == 1;
+                self.add_rules(beside, &lines);
+            }
+        }
+        self.grids.ready.pop_front()
+    }
+
+    /// Puts so many of the grids that are ready under some rules.
+    #[inline(never)]
+    fn add_rules(&mut self, grids: usize, lines: &[Line]) {
+        for (record, _) in self.grids.ready.iter_mut().take(grids).filter(|_| !lines.is_empty()) {
+            record.puzzle = record.puzzle.clone().and_then(|it| rules::with_lines(it, lines));
+        }
+    }
+
+    /// The rules in the fields of a JSON object. They hold for each of its grids.
+    #[inline(never)]
+    fn fields_of(&mut self, record: Option<usize>, source: &mut Source<'_>) -> Vec<Line> {
+        if self.object.0 != record {
+            self.object = (record, record.map(|it| source.fields_of(it)).unwrap_or_default());
+        }
+        self.object.1.clone()
     }
 
     /// The rule lines before the next gap or puzzle. Any prose among them is passed over.
     #[inline(always)]
     fn rule_lines(&mut self, source: &mut Source<'_>) -> Vec<Line> {
-        let (mut lines, known) = (Vec::new(), self.grids.ready.len());
+        let (mut lines, known) = (Vec::<Line>::new(), self.grids.ready.len());
         while self.grids.ready.len() == known && !self.grids.is_after_gap {
             if self.pause.is_some_and(|time| source.pauses(time)) {
                 (self.pause, self.is_cut_short) = (Some(Duration::ZERO), true);
                 break;
+            } else if let Some(last) = lines.last_mut()
+                && let Some(rest) = source.peek(0).filter(|it| syntax::has_only_cells(it.text()))
+            {
+                *last = Line::new(last.number(), &format!("{} {}", last.text(), rest.text()));
+                source.skip(1, ());
             } else if self.grids.advance(source).is_none() {
-                let Some(row) = source.peek(0).filter(|it| Foreign::of(it.text()).is_none()) else {
-                    break;
-                };
+                let is_rule =
+                    |it: &&Row| it.kind == Kind::Claimed && Foreign::of(it.text()).is_none();
+                let Some(row) = source.peek(0).filter(is_rule) else { break };
                 lines.extend((lines.len() <= MAX_RULES).then(|| Line::clone(row)));
                 self.pause = source.skip(1, None);
             }
@@ -90,40 +120,61 @@ impl<F: FnMut(&Grid<'_>) -> Result<Sudoku, ReadError>> Puzzles<F> {
         lines
     }
 
-    /// The puzzle that starts at a claimed row.
+    /// The puzzle that starts at a claimed row. None if that row is only a heading.
     #[inline(never)]
     fn without_grid(&mut self, source: &mut Source<'_>) -> Option<Record<Sudoku>> {
-        let first = Line::clone(source.peek(0)?);
+        let first = source.peek(0)?.clone();
         let is_late = std::mem::take(&mut self.is_cut_short) && !self.grids.is_after_gap;
         let mut record = self.grids.own_record(first.number(), Err(first.blame(LATE)));
         self.grids.is_after_gap = false;
-        let Some(format) = Foreign::of(first.text()) else {
+        if first.kind == Kind::Field {
+            let lines = source.fields_of(first.record);
+            record.puzzle = if self.has_grids {
+                Err(first.blame(NO_OWNER))
+            } else {
+                self.reader.on_blank(&lines)
+            };
+        } else if let Some(format) = Foreign::of(first.text()) {
+            let puzzle = self.foreign(format, source);
+            let fields = self.fields_of(first.key.and(Some(first.record)), source);
+            record.puzzle = puzzle.and_then(|it| rules::with_lines(it, &fields));
+        } else {
             self.pause = None;
             let lines = self.rule_lines(source);
-            if !is_late {
-                record.puzzle =
-                    self.reader.blank_for(&lines).and_then(|it| rules::with_lines(it, &lines));
-                if self.has_grids && record.name.is_none() {
-                    source.note(record.line, APART);
-                }
+            if is_late {
+                return Some(record);
+            } else if matches!(&lines[..], [only] if syntax::may_be_heading(only.text()))
+                && (!self.grids.ready.is_empty()
+                    || record.name.is_none() && self.grids.look_ahead(source))
+            {
+                let next = &mut self.grids.ready[0].0;
+                next.name = next.name.take().or(record.name);
+                source.note(record.line, HEADING);
+                return None;
+            } else if self.grids.ready.pop_front().is_some() {
+                return Some(Record { puzzle: Err(first.blame(ABOVE)), ..record });
+            } else if self.has_grids && record.name.is_none() {
+                source.note(record.line, APART);
             }
-            return Some(record);
-        };
-        let mut parts = source.skip(1, vec![first]);
+            record.puzzle = self.reader.on_blank(&lines);
+        }
+        Some(record)
+    }
+
+    /// The puzzle of another program at the start of a source, with any rule lines after it.
+    fn foreign(&mut self, format: Foreign, source: &mut Source<'_>) -> Result<Sudoku, ReadError> {
+        let mut parts = Vec::from_iter(source.next().map(|row| Line::clone(&row)));
         while !self
             .pause
             .is_some_and(|time| source.pauses(time) && self.pause.replace(Duration::ZERO).is_some())
-            && let Some(next) = source.peek(0).filter(|it| it.kind == Kind::Claimed)
-            && format.goes_on(&parts[parts.len() - 1], next)
+            && let Some(next) = source.peek(0)
+            && format.take_next(&mut parts, next)
         {
-            parts.push(Line::clone(next));
             source.skip(1, ());
         }
         let lines = self.rule_lines(source);
-        record.puzzle = format.read(&parts, &self.reader).and_then(|(puzzle, remark)| {
-            remark.into_iter().for_each(|remark| source.note_here(record.line, remark));
-            rules::with_lines(puzzle, &lines)
-        });
-        Some(record)
+        let (puzzle, remark) = format.read(&parts, &self.reader)?;
+        remark.into_iter().for_each(|remark| source.note_here(parts[0].number(), remark));
+        rules::with_lines(puzzle, &lines)
     }
 }

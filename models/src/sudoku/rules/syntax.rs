@@ -6,6 +6,7 @@ use std::fmt;
 use quadrille_engine::text::{Line, ReadError};
 
 use super::{Kind, Place, Rule};
+use crate::reading::signs::has_pair;
 use crate::{BoxShape, Cell, Table};
 
 /// The most cells of one rule. A line may come back to a cell, so this is more than a grid has.
@@ -127,7 +128,9 @@ impl Kind {
 
 /// The words of a rule line or of a cage's. A spreadsheet may have saved them as fields.
 pub(in crate::sudoku) fn words(text: &str) -> impl Iterator<Item = &str> + Clone {
-    let words = text.split(|c: char| c.is_whitespace() || ",;:=+\"".contains(c));
+    let words = text.split(|c: char| {
+        c.is_whitespace() || matches!(c, ',' | ';' | ':' | '=' | '+' | '|' | '(' | ')' | '"')
+    });
     words.filter(|word| !word.is_empty())
 }
 
@@ -136,12 +139,48 @@ fn own_words(text: &str) -> impl Iterator<Item = &str> + Clone {
     let text = text.trim_start_matches(|c: char| !c.is_alphanumeric());
     let unnumbered = text.trim_start_matches(|c: char| c.is_ascii_digit());
     let text = unnumbered.strip_prefix(". ").or(unnumbered.strip_prefix(") ")).unwrap_or(text);
-    words(text.trim_end_matches(|c: char| c.is_whitespace() || "`*|".contains(c)))
+    let text = text.split_once(':').filter(|it| is_label(it.0)).map_or(text, |it| it.1);
+    words(text.trim_end_matches(|c: char| c.is_whitespace() || "`*".contains(c)))
+}
+
+/// Whether a word says that rules follow.
+pub(in crate::sudoku) fn is_label(word: &str) -> bool {
+    let word = word.strip_suffix(['s', 'S']).unwrap_or(word);
+    ["rule", "constraint", "variant"].iter().any(|it| it.eq_ignore_ascii_case(word))
+}
+
+pub(in crate::sudoku) fn is_name(word: &str) -> bool {
+    Kind::named(word).is_some()
+}
+
+/// Whether a word is the plural of a rule that is about several cells, such as `cages`.
+pub(in crate::sudoku) fn is_plural(word: &str) -> bool {
+    let kind = word.strip_suffix('s').and_then(Kind::named);
+    kind.is_some_and(|it| {
+        matches!(it.syntax.places, Places::List(_) | Places::Path) && it.name != "sum"
+    })
+}
+
+/// Whether a rule line is only a name with a capital, such as `Diagonal`.
+pub(in crate::sudoku) fn may_be_heading(text: &str) -> bool {
+    own_words(text).all(|it| !it.contains(char::is_numeric))
+        && !text.split(':').next().is_some_and(is_label)
+        && own_words(text).next().is_some_and(|it| it.starts_with(char::is_uppercase))
+}
+
+/// Whether a line could only be the rest of a rule that has been wrapped.
+pub(in crate::sudoku) fn has_only_cells(text: &str) -> bool {
+    words(text).next().is_some() && words(text).all(|word| cell(word).is_some())
 }
 
 pub(in crate::sudoku) fn cell(word: &str) -> Option<Cell> {
     let (row, column) = word.strip_prefix(['r', 'R'])?.split_once(['c', 'C'])?;
     Some(Cell { row: index(row)?, column: index(column)? })
+}
+
+/// A quick test that most lines without a cell fail.
+pub(in crate::sudoku) fn may_have_cell(text: &str) -> bool {
+    has_pair(text, |it| it.is_ascii_digit(), |it| it.eq_ignore_ascii_case(&b'c'))
 }
 
 fn index(text: &str) -> Option<usize> {
@@ -151,7 +190,10 @@ fn index(text: &str) -> Option<usize> {
 /// Whether a line is meant as a rule, well written or not. Any other is left to be a grid or prose.
 pub(in crate::sudoku) fn is_rule(text: &str) -> bool {
     let mut words = own_words(text);
-    let Some(name) = words.next().filter(|it| it.len() < 30) else { return false };
+    // The lines of a large batch end here.
+    let is_possible =
+        |name: &&str| name.len() < 30 && (text.len() <= 80 || may_have_cell(text) || is_name(name));
+    let Some(name) = words.next().filter(is_possible) else { return false };
     let has_digit = |word: &&str| word.contains(|c: char| c.is_ascii_digit());
     let is_cell = |word: &str| matches!(word.as_bytes(), [b'r' | b'R', b'0'..=b'9', ..]);
     let (count, figures) = (words.clone().count(), words.clone().take_while(has_digit).count());
@@ -163,9 +205,13 @@ pub(in crate::sudoku) fn is_rule(text: &str) -> bool {
         words.all(|word| is_number(word) || is_cell(word) || line(word).is_some()) && cells > 0
     };
     match Kind::named(name).map(|kind| kind.syntax.places) {
-        Some(Places::None) => figures == count,
+        Some(Places::None) => {
+            let is_part = |word: &str| is_name(word) || ["and", "true", "yes"].contains(&word);
+            let has_remark = name.starts_with(char::is_lowercase) && text.contains('(');
+            figures == count || has_remark || words.all(is_part)
+        }
         Some(Places::Letters) => {
-            words.map(str::len).min().is_some_and(|it| it >= 4 && (it >= 15 || it == count))
+            words.map(str::len).min().is_none_or(|it| it >= 4 && (it >= 15 || it == count))
         }
         // The names `x` and `v` may also start a row of a grid.
         Some(_) if name.len() == 1 => has_cell && (figures > 1 || count == 1),
@@ -175,16 +221,18 @@ pub(in crate::sudoku) fn is_rule(text: &str) -> bool {
                 || figures == 1 && count == 3 && has_digit(&words.last().unwrap_or_default())
         }
         None if name.parse::<u32>().is_ok() => has_cell && is_list(&mut words),
-        None if has_digit(&name) => false,
+        None if has_digit(&name) => {
+            is_name(name.trim_end_matches(char::is_numeric)) && has_cell && is_list(&mut words)
+        }
         None if count < 2 && figures == 0 => {
             // `antiknight` or `anti knight` would otherwise pass for a heading.
             let joined = Vec::from_iter([name].into_iter().chain(words)).join("-");
-            let (slips, kind) = if (6..20).contains(&joined.len()) {
-                Kind::nearest(&joined)
-            } else {
-                return false;
+            let (joined, most) = (joined.to_lowercase(), 1 + joined.len() / 10);
+            let is_near = |name: &str| {
+                name.len().abs_diff(joined.len()) <= most
+                    && strsim::osa_distance(&joined, name) <= most
             };
-            kind.syntax.places == Places::None && slips <= 1 + joined.len() / 10
+            Kind::all().any(|kind| kind.syntax.places == Places::None && is_near(kind.name))
         }
         None if figures == 0 => {
             let second = words.next().unwrap_or_default().to_lowercase();

@@ -43,10 +43,32 @@ fn strings_of_interactive_sudoku_solver_are_translated() {
         read(".Shape~4x4.Jigsaw~0001201122312333").rules().to_string().matches("cage").count(),
         4
     );
+    assert_eq!(
+        outline(".Shape~3x3.Jigsaw~001021221.RegionSumLine~R1C1~R1C2~R1C3"),
+        [": no-boxes, regions 001021221, region-sum r1c1 r1c2 r1c3"]
+    );
     assert_eq!(read(".Shape~16x16.~RgCa_16").givens().row(15)[9], 16);
     let link = "https://example.org/Interactive-Sudoku-Solver/?q=.Shape%7E4x4.%7ER1C1_1";
     assert_eq!(read(link), read("1..............."));
     assert_eq!(outline(".~R1C1_1.X~R1C2~R1C3\n.~R1C1_2.V~R1C2~R1C3").len(), 2);
+}
+
+#[test]
+fn no_part_of_a_string_is_lost() {
+    let start = ".Shape~4x4.Thermo~R1C1~R1C2";
+    for rest in ["\n~R1C3.AntiKing", "~R1\nC3.AntiKing", "~R1C3.\nAntiKing"] {
+        assert_eq!(outline(&format!("{start}{rest}")), [": thermo r1c1 r1c2 r1c3, anti-king"]);
+    }
+    assert_eq!(outline(&format!("7,{start},easy")), [": thermo r1c1 r1c2"]);
+    for (rest, cause) in [
+        (",R1C3.AntiKing", "goes on after"),
+        (".Skyscraper~C1,-1~2", "goes on after"),
+        (",.Shape~4x4.AntiKing", "two puzzles"),
+        (",1...............", "two puzzles"),
+    ] {
+        let found = outline(&format!("{start}{rest}"));
+        assert!(matches!(&found[..], [only] if only.contains(cause)), "{rest}: {found:?}");
+    }
 }
 
 #[test]
@@ -88,6 +110,7 @@ fn fpuzzles_are_translated_from_json_and_from_links() {
         for text in [
             puzzle.to_string(),
             format!("\n{puzzle:#}"),
+            format!("// saved\n```json\n{puzzle:#}\n```\n"),
             format!("Try [this](https://www.f-puzzles.com/?load={data})!"),
             format!("sudokupad.app/fpuzzles{}", data.replace("//", "/")),
             format!("https://sudokupad.app/?puzzleid=fpuz{encoded}&setting=1"),
@@ -95,6 +118,15 @@ fn fpuzzles_are_translated_from_json_and_from_links() {
             assert_eq!(outline(&text), [format!(": {rules}")], "{text}");
             assert_eq!(read(&text).givens().values()[..2], [1, 0]);
         }
+    }
+}
+
+#[test]
+fn an_fpuzzle_that_is_not_plain_json_is_never_read_without_its_rules() {
+    let text = format!("{:#}", fpuzzle(json!({"antiking": true})));
+    for text in [format!("Try this:\n{text}"), text.replace("true\n}", "true,\n}")] {
+        let found = outline(&text);
+        assert!(found[0].contains("JSON") && !found.contains(&": ".into()), "{found:?}");
     }
 }
 

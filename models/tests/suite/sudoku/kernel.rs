@@ -5,7 +5,7 @@ use std::ops::ControlFlow;
 use proptest::prelude::*;
 use quadrille_models::engine::{Backend, Count, Instructions, Settings, Stop, Verdict};
 use quadrille_models::sudoku::Sudoku;
-use quadrille_models::{BoxShape, Runner, Table};
+use quadrille_models::{BoxShape, Model, Runner, Table};
 use rand::rngs::ChaCha8Rng;
 use rand::seq::SliceRandom;
 use rand::{RngExt, SeedableRng};
@@ -93,5 +93,31 @@ fn any_two_givens_that_clash_are_refuted_at_once() {
         let puzzle = read(&String::from_iter(cells));
         let is_refuted = runner.verdict(&puzzle).unwrap() == Verdict::None;
         assert_eq!(is_refuted, quadrille_models::Model::contradiction(&puzzle).is_some());
+    }
+}
+
+proptest! {
+    #![proptest_config(seeded(2000))]
+
+    #[test]
+    fn a_classic_grid_passes_its_check_only_if_each_house_has_each_digit(seed: u64) {
+        let mut rng = ChaCha8Rng::seed_from_u64(seed);
+        let mut grid = Vec::from_iter((0..81).map(|cell| (cell / 9 * 3 + cell / 27 + cell) % 9 + 1));
+        let (one, other, line) = (rng.random_range(0..9), rng.random_range(0..9), rng.random_range(0..3));
+        // Each change keeps some kinds of house, and may break the others.
+        match seed % 5 {
+            0 => (0..9).for_each(|column| grid.swap(9 * one + column, 9 * other + column)),
+            1 => (0..9).for_each(|row| grid.swap(9 * row + one, 9 * row + other)),
+            2 => grid.swap(9 * one + line, 9 * one + other % 3),
+            3 => grid.swap(9 * line + one, 9 * (other % 3) + one),
+            _ => grid[9 * one + other] = rng.random_range(0..=10),
+        }
+        let houses: [fn(usize) -> usize; 3] = [|it| it / 9, |it| it % 9, |it| it / 27 * 3 + it % 9 / 3];
+        let has = |house: fn(usize) -> usize, place: usize| {
+            (0..81).any(|cell| house(cell) == place / 9 && grid[cell] as usize == place % 9 + 1)
+        };
+        let expected = houses.iter().all(|&house| (0..81).all(|place| has(house, place)));
+        let empty = Sudoku::empty(BoxShape::new(3, 3).unwrap());
+        prop_assert_eq!(empty.check(&crate::ask::table(9, &grid)).is_ok(), expected);
     }
 }

@@ -54,17 +54,72 @@ fn rules_read_alike_however_they_are_saved() {
         "Cage 7 R1C2 R1C3\r\n  QUAD r2c2 2 1  \r\n",
         "cage,7,r1c2,r1c3,,\n\"quad\";\"r2c2\";1;2",
         "- cage 7 = r1c2 + r1c3 # the top\n2. quad: r2c2\t1\t2 // the middle",
+        "| cage | 7 | r1c2 r1c3 |\n[*]quad r2c2 1 2",
+        "cage(7) r1c2,\n  r1c3\nRules: quad r2c2 1 2",
     ] {
         assert_eq!(read(&format!("{GRID}\n{rules}")), clean, "{rules}");
     }
-    assert_eq!(
-        read(&format!(r#"{{"puzzle": "{GRID}", "rules": ["cage 7 r1c2 r1c3", "quad r2c2 1 2"]}}"#)),
-        clean
-    );
+    assert_eq!(read(&format!("{GRID} cage 7 r1c2 r1c3; quad r2c2 1 2")), clean);
+    assert_eq!(read(&format!("puzzle,rules\n{GRID},\"cage 7 r1c2 r1c3\",quad r2c2 1 2")), clean);
+    assert_eq!(read(&format!("> {GRID}\n> cage 7 r1c2 r1c3\n> quad r2c2 1 2")), clean);
     assert_eq!(read(&serde_json::to_string(&clean.drawing()).unwrap()), clean);
     assert_eq!(read(&clean.drawing().text(false)), clean);
     let jigsaw = read(&format!("{GRID}\nregions aaabcabbccdbcddd"));
     assert_eq!(read(&jigsaw.drawing().text(false)), jigsaw);
+}
+
+#[test]
+fn the_rules_of_a_json_object_are_its_puzzles_in_any_order() {
+    let clean = read(&format!("{GRID}\ndiagonal\nv r2c1 r2c2"));
+    let grids = [
+        format!(r#""puzzle": "{GRID}""#),
+        r#""grid": [[1,0,0,0],[0,0,0,0],[0,0,0,0],[0,0,0,0]]"#.into(),
+    ];
+    for rules in
+        [r#""rules": ["diagonal", "v r2c1 r2c2"]"#, r#""diagonal": true, "rule": "v r2c1 r2c2""#]
+    {
+        for (grid, turn) in grids.iter().flat_map(|grid| (0..4).map(move |turn| (grid, turn))) {
+            let mut fields =
+                [grid, r#""solution": "1234341243212143""#, rules, r#""symmetry": "windoku""#];
+            fields.rotate_left(turn);
+            for gap in [", ", ",\n"] {
+                let object = format!("{{{}}}", fields.join(gap));
+                assert_eq!(read(&object), clean, "{object}");
+                assert_eq!(
+                    outline(&format!("[{object}, {{{grid}}}]")),
+                    [": diagonal, v r2c1 r2c2", ": "],
+                    "{object}"
+                );
+            }
+        }
+    }
+    for other in [
+        r#""cages": [{"sum": 3, "cells": ["r1c1", "r1c2"]}]"#,
+        r#""rules": [{"type": "x"}]"#,
+        r#""antiking": true"#,
+    ] {
+        let found = outline(&format!("{{{}, {other}}}", grids[0]));
+        assert!(
+            matches!(&found[..], [only] if only.contains("is not a rule")),
+            "{other}: {found:?}"
+        );
+    }
+    let classic = ".".repeat(81);
+    let found =
+        outline(&format!(r#"{{"rules": ["diagonal"], "puzzles": ["{classic}", "{classic}"]}}"#));
+    assert!(found[2].contains("exactly one puzzle"), "{found:?}");
+}
+
+#[test]
+fn rules_above_a_grid_are_a_heading_or_an_error() {
+    for gap in ["\n", "\n\n"] {
+        assert_eq!(outline(&format!("Diagonal{gap}{GRID}\n\nWindoku{gap}{GRID}")), [": ", ": "]);
+    }
+    assert_eq!(outline("Diagonal"), [": diagonal"]);
+    for rule in ["diagonal", "Thermo r1c1 r1c2"] {
+        let found = outline(&format!("#a\n{rule}\n{GRID}\n\n{GRID}"));
+        assert!(found[0].contains("stand above a grid") && found[1..] == [": "], "{found:?}");
+    }
 }
 
 #[test]
@@ -81,7 +136,7 @@ fn a_bad_rule_gets_its_line_and_its_cause() {
         ("thermo r1c1", "needs 2"),
         ("thermo r1c1 r1x2", "`r1x2` is not a cell"),
         ("thermo A1 A2", "`A1` is not a cell"),
-        ("thermo r1c1 r1c2 (the short one)", "`(the` is not a cell"),
+        ("thermo r1c1 r1c2 (the short one)", "`the` is not a cell"),
         ("sum r1c1 r1c2", "`r1c1` is not a number"),
         ("sum 99999999999 r1c1", "is not a number"),
         ("cage 3 r1c1 r1c1", "r1c1 twice"),
@@ -93,6 +148,11 @@ fn a_bad_rule_gets_its_line_and_its_cause() {
         ("skyscraper 2 r1c1 r1c3", "not the two ends"),
         ("regions aaaabbbbccccdddc", "has 5 cells"),
         ("diagonal 1", "a word too many"),
+        ("anti-knight, anti-king", "a word too many"),
+        ("anti-knight: true", "a word too many"),
+        ("anti-knight (as in chess)", "a word too many"),
+        ("cage15 r1c2 r1c3", "the nearest is `cage"),
+        ("regions", "lacks one word"),
     ] {
         let found = outline(&format!("{GRID}\nv r1c1 r1c2\n{rule}\n{GRID}"));
         assert!(

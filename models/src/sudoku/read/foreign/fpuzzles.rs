@@ -107,6 +107,12 @@ pub(super) fn translate_link(text: &str) -> Result<Translation, String> {
 }
 
 pub(super) fn translate(json: &str) -> Result<Translation, String> {
+    if json.trim_start().starts_with('"') {
+        return Err(
+            "this JSON of f-puzzles stands among other text; save it by itself, or on one line"
+                .into(),
+        );
+    }
     let object = serde_json::from_str(json);
     translate_object(&object.map_err(|error| {
         format!("the JSON is not one puzzle: {error}; write several on a line each")

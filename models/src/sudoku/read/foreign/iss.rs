@@ -81,6 +81,20 @@ pub(super) fn goes_on(last: &str, next: &str) -> bool {
         || last.trim_end().ends_with('.')
 }
 
+/// Whether a text has a part of an entry.
+pub(super) fn has_entry(text: &str) -> bool {
+    let is_part =
+        |it: &str| syntax::cell(it).is_some() || SWITCHES.iter().any(|switch| switch.0 == it);
+    let is_argument = |pair: &[u8]| pair[0].is_ascii_alphanumeric() && pair[1] == b'~';
+    let first = text.split_whitespace().next().unwrap_or_default();
+    first.as_bytes().windows(2).any(is_argument) || first.split(['.', '~', ',', ';']).any(is_part)
+}
+
+/// Whether a line is the rest of a string that has been wrapped.
+pub(super) fn is_tail(text: &str) -> bool {
+    text.split_whitespace().nth(1).is_none() && has_entry(text)
+}
+
 pub(super) fn translate(parts: &[Line]) -> Result<Translation, ReadError> {
     let decoded = |line: &Line| {
         let text =
@@ -96,7 +110,13 @@ pub(super) fn translate(parts: &[Line]) -> Result<Translation, ReadError> {
         puzzle =
             side(entry).and_then(Translation::new).map_err(|cause| line.error(entry, cause))?;
     }
-    let has_boxes = entries.clone().all(|it| it.1 != "NoBoxes");
+    // A grid whose side is prime has no boxes, and does not say so.
+    let (is_prime, says_none) =
+        (puzzle.shape.rows() == 1, entries.clone().any(|it| it.1 == "NoBoxes"));
+    if is_prime && !says_none {
+        puzzle.add("no-boxes", &[]);
+    }
+    let has_boxes = !is_prime && !says_none;
     for (line, entry) in entries {
         puzzle.add_entry(entry, has_boxes).map_err(|cause| line.error(entry, cause))?;
     }
