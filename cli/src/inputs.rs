@@ -117,14 +117,7 @@ impl Inputs {
         } else {
             (&text, open_file(path))
         };
-        (
-            Origin {
-                source: Some(String::from(source).leak()),
-                in_batch: self.arguments.len() > 1,
-                ..Origin::default()
-            },
-            input,
-        )
+        (Origin { in_batch: self.arguments.len() > 1, ..Origin::of_file(source) }, input)
     }
 }
 

@@ -7,6 +7,7 @@ mod interrupt;
 mod origin;
 mod output;
 mod status;
+mod stdin;
 mod verbs;
 
 use clap::Parser;

@@ -22,3 +22,9 @@ impl fmt::Display for Origin {
         }
     }
 }
+
+impl Origin {
+    pub fn of_file(name: &str) -> Self {
+        Self { source: Some(String::from(name).leak()), ..Self::default() }
+    }
+}

@@ -6,7 +6,7 @@ use pyo3::exceptions::PyOSError;
 use pyo3::prelude::*;
 use quadrille_models::kings::Kings;
 use quadrille_models::latin::Latin;
-use quadrille_models::minizinc::{FlattenError, flatten, read_flatzinc};
+use quadrille_models::minizinc::FlattenError;
 use quadrille_models::product_sum::ProductSum;
 use quadrille_models::queens::Queens;
 use quadrille_models::sudoku::{Reader, Sudoku};
@@ -68,13 +68,7 @@ pub fn kings(
 ) -> PyResult<Puzzle> {
     match board {
         Some(board) => made(Kings::read(board.as_bytes(), boxes(shape)?, layers).only()),
-        None => {
-            let (rows, columns) = shape.unwrap_or((3, 3));
-            made(
-                BoxShape::new(rows, columns)
-                    .and_then(|shape| Kings::new(shape, layers.unwrap_or(1))),
-            )
-        }
+        None => made(Kings::empty(boxes(shape)?, layers)),
     }
 }
 
@@ -138,16 +132,11 @@ pub fn minizinc(
     files: Vec<PathBuf>,
     data: Vec<String>,
 ) -> PyResult<(Puzzle, String)> {
-    py.detach(|| match (&files[..], &data[..]) {
-        ([file], []) if file.extension().is_some_and(|it| it == "fzn") => {
-            Ok((made(read_flatzinc(std::fs::File::open(file)?))?, String::new()))
+    py.detach(|| match quadrille_models::minizinc::read(&files, &data) {
+        Ok(flattened) => Ok((Puzzle::new(flattened.model), flattened.remarks)),
+        Err(error @ (FlattenError::NoMiniZinc | FlattenError::Io(_))) => {
+            Err(PyOSError::new_err(error.to_string()))
         }
-        _ => match flatten(&files, &data) {
-            Ok(flattened) => Ok((Puzzle::new(flattened.model), flattened.remarks)),
-            Err(error @ (FlattenError::NoMiniZinc | FlattenError::Io(_))) => {
-                Err(PyOSError::new_err(error.to_string()))
-            }
-            Err(error) => Err(invalid(error)),
-        },
+        Err(error) => Err(invalid(error)),
     })
 }

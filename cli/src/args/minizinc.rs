@@ -7,7 +7,8 @@ use quadrille_models::minizinc::{self, FlattenError};
 use quadrille_models::modelling::ConstraintModel;
 
 use super::{Puzzles, Verb, values};
-use crate::inputs::{Inputs, Instance, Instances};
+use crate::inputs::{Instance, Instances};
+use crate::origin::Origin;
 use crate::output::messages;
 use crate::status::Failure;
 
@@ -84,23 +85,11 @@ Examples:
   quadrille minizinc register ~/.minizinc/solvers";
 
     fn instances(self, quiet: bool) -> Result<Instances<ConstraintModel>, Failure> {
-        let is = |file: &PathBuf, kinds: &[&str]| {
-            file.extension()
-                .is_some_and(|it| kinds.iter().any(|kind| it.eq_ignore_ascii_case(kind)))
-        };
-        if let ([file], []) = (&self.files[..], &self.definitions[..])
-            && is(file, &["fzn"])
-        {
-            return Ok(Instance::only(Inputs::part(file, quiet, minizinc::read_flatzinc)?));
-        } else if let Some(stray) = self.files.iter().find(|it| !is(it, &["mzn", "dzn", "json"])) {
-            let cause = match is(stray, &["fzn"]) {
-                true => "a flattened model takes no other files or data",
-                false => "the name must end in .mzn, .dzn, .json or .fzn",
-            };
-            return Err(Failure::usage(format_args!("{}: {cause}", stray.display())));
-        }
         let flattened =
-            minizinc::flatten(&self.files, &self.definitions).map_err(|error| match error {
+            minizinc::read(&self.files, &self.definitions).map_err(|error| match error {
+                FlattenError::FlatZinc(file, error) => {
+                    Failure::Input(Origin::of_file(&file.to_string_lossy()), error)
+                }
                 FlattenError::MiniZinc(said) => Failure::Program("MiniZinc", said),
                 error => Failure::usage(error),
             })?;

@@ -1,10 +1,6 @@
 //! Each model's own arguments, and the puzzles that they stand for.
 
-use std::io::{self, BufRead, IsTerminal};
 use std::path::PathBuf;
-use std::sync::mpsc;
-use std::thread;
-use std::time::Duration;
 
 use clap::{Args, ValueEnum};
 use quadrille_engine::text::ReadError;
@@ -19,8 +15,8 @@ use quadrille_models::{BoxShape, Model};
 use super::flags::FileFormat;
 use super::values;
 use crate::inputs::{Input, Inputs, Instance, Instances};
-use crate::output::messages;
 use crate::status::Failure;
+use crate::stdin;
 
 /// The arguments that say which puzzles a verb is for.
 pub trait Puzzles: Args {
@@ -131,35 +127,12 @@ Examples:
   quadrille kings solve --box 2x3 --layers 4 --seed 1";
 
     fn instances(self, quiet: bool) -> Result<Instances<Kings>, Failure> {
-        if self.inputs.is_empty() && !has_piped_input(quiet) {
-            let shape = self.shape.map_or_else(|| BoxShape::new(3, 3), Ok)?;
-            return Ok(Instance::only(Kings::new(shape, self.layers.unwrap_or(1))?));
+        if self.inputs.is_empty() && !stdin::has_input(quiet) {
+            return Ok(Instance::only(Kings::empty(self.shape, self.layers)?));
         }
         let inputs = self.from.inputs(self.inputs, quiet);
         Ok(inputs.records(move |input| Kings::read(input, self.shape, self.layers)))
     }
-}
-
-/// Whether standard input has something to read. A pipe that a parent left open may never have.
-fn has_piped_input(quiet: bool) -> bool {
-    const PATIENCE: Duration = Duration::from_secs(2);
-    if io::stdin().is_terminal() {
-        return false;
-    }
-    // What has arrived stays in standard input's buffer.
-    let has_bytes = || !io::stdin().lock().fill_buf().is_ok_and(<[u8]>::is_empty);
-    let (sender, receiver) = mpsc::channel();
-    if thread::Builder::new().spawn(move || sender.send(has_bytes())).is_err() {
-        return has_bytes();
-    }
-    receiver.recv_timeout(PATIENCE).unwrap_or_else(|_| {
-        if !quiet {
-            let seconds = PATIENCE.as_secs();
-            let note = format_args!("no board came on standard input in {seconds} s, so this is the empty one; `-` waits for a board");
-            messages::say("note", note);
-        }
-        false
-    })
 }
 
 #[derive(Debug, Args)]

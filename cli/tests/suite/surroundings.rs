@@ -34,6 +34,13 @@ fn kings_reads_a_board_that_is_piped_in_and_does_not_wait_for_an_idle_pipe() {
 }
 
 #[test]
+#[cfg(target_os = "linux")]
+fn kings_waits_for_a_slow_command_before_it_in_a_pipeline() {
+    let run = bash("(sleep 2.5; echo x...............) | $0 kings count");
+    assert_eq!(text(&run.stdout), "12\n");
+}
+
+#[test]
 fn a_file_with_the_name_of_a_set_or_a_size_is_refused() {
     let folder = tempdir().unwrap();
     let count = |flags: &str| {

@@ -34,6 +34,11 @@ impl Kings {
         Ok(Self { shape, layers, barred: givens.map(|_, _| false), givens })
     }
 
+    /// The same with defaults, which are the boxes of a classic Sudoku and one layer.
+    pub fn empty(shape: Option<BoxShape>, layers: Option<u32>) -> Result<Self, Error> {
+        Self::new(shape.unwrap_or(BoxShape::CLASSIC), layers.unwrap_or(1))
+    }
+
     /// Gives kings, as a layer's number or 0 in each cell, and bars cells from all layers.
     pub fn with_clues(self, givens: Table<u32>, barred: &[Cell]) -> Result<Self, Error> {
         self.shape.check_grid(&givens, self.layers as usize)?;

@@ -6,9 +6,11 @@ use std::io::{self, ErrorKind};
 use std::path::{Path, PathBuf};
 use std::process::{Command, Output, Stdio};
 
+use quadrille_engine::text::ReadError;
+
 use super::declarations::Declared;
 use super::library;
-use super::reader::{Reader, read_text};
+use super::reader::{Reader, read_flatzinc, read_text};
 use super::sources::Sources;
 use crate::modelling::ConstraintModel;
 
@@ -35,6 +37,9 @@ pub enum FlattenError {
     /// One of the files cannot be read, for this cause.
     #[error("{}: {}", .0.display(), .1)]
     File(PathBuf, String),
+    /// A file of FlatZinc has this fault.
+    #[error("{}: {}", .0.display(), .1)]
+    FlatZinc(PathBuf, ReadError),
     /// MiniZinc has refused the model, in these lines.
     #[error("{0}")]
     MiniZinc(String),
@@ -46,9 +51,27 @@ pub enum FlattenError {
     Io(#[from] io::Error),
 }
 
-/// Flattens the model in some `.mzn` files, with any `.dzn` or `.json` files among them as its data.
-/// Each definition is more data, such as `n = 8`.
-pub fn flatten(files: &[PathBuf], definitions: &[String]) -> Result<Flattened, FlattenError> {
+/// Reads the model in some `.mzn` files, with any `.dzn` or `.json` files among them as its data, or in
+/// one `.fzn` file. Each definition is more data, such as `n = 8`.
+pub fn read(files: &[PathBuf], definitions: &[String]) -> Result<Flattened, FlattenError> {
+    let is = |file: &PathBuf, kinds: &[&str]| {
+        file.extension().is_some_and(|it| kinds.iter().any(|kind| it.eq_ignore_ascii_case(kind)))
+    };
+    let Some(file) = files.iter().find(|it| !is(it, &["mzn", "dzn", "json"])) else {
+        return flatten(files, definitions);
+    };
+    let refuse = |cause: &dyn ToString| FlattenError::File(file.clone(), cause.to_string());
+    if !is(file, &["fzn"]) {
+        return Err(refuse(&"the name must end in .mzn, .dzn, .json or .fzn"));
+    } else if files.len() + definitions.len() > 1 {
+        return Err(refuse(&"a flattened model takes no other files or data"));
+    }
+    let model = read_flatzinc(File::open(file).map_err(|it| refuse(&it))?);
+    let model = model.map_err(|it| FlattenError::FlatZinc(file.clone(), it))?;
+    Ok(Flattened { model, remarks: String::new() })
+}
+
+fn flatten(files: &[PathBuf], definitions: &[String]) -> Result<Flattened, FlattenError> {
     let folder = tempfile::tempdir()?;
     let configuration = library::register(folder.path(), Path::new("quadrille"))?;
     let mut arguments = vec![OsString::from("--solver"), configuration.into()];

@@ -24,7 +24,7 @@ mod reader;
 mod sources;
 mod syntax;
 
-pub use flattener::{FlattenError, Flattened, flatten};
+pub use flattener::{FlattenError, Flattened, read};
 pub use library::register;
 pub use protocol::AnswerMiniZinc;
 pub use reader::read_flatzinc;

@@ -9,6 +9,7 @@ use crate::{Error, Model, Runner};
 
 /// Lists solutions up to the runner's limit, or gives the best, in the lines of the FlatZinc protocol.
 #[derive(Clone, Copy, Debug, Default)]
+#[doc(hidden)]
 pub struct AnswerMiniZinc {
     /// Whether statistics follow.
     pub statistics: bool,
