@@ -38,6 +38,7 @@ mod links;
 mod lock;
 mod memo;
 mod merging;
+#[doc(hidden)]
 pub mod parallel;
 mod portfolio;
 mod problem;

@@ -37,6 +37,20 @@ pub enum Error {
     WrongSolution(String),
 }
 
+impl Error {
+    /// Why the search was stopped, if that is all that went wrong.
+    pub fn stop(&self) -> Option<Stop> {
+        match *self {
+            Self::Stopped(stop)
+            | Self::Symmetry(SymmetryError::Unfinished(stop))
+            | Self::Checkpoint(CheckpointError::Symmetry(SymmetryError::Unfinished(stop))) => {
+                Some(stop)
+            }
+            _ => None,
+        }
+    }
+}
+
 /// Returns an [`Error::Invalid`] with a formatted message.
 macro_rules! refuse {
     ($($message:tt)+) => {
@@ -52,5 +66,15 @@ pub(crate) fn graded<T>(verdict: Verdict<T>) -> Result<T, Error> {
         Verdict::Unknown(stop) => Err(stop.into()),
         Verdict::None => refuse!("this puzzle has no solution, so it has no grade"),
         Verdict::Multiple(..) => refuse!("this puzzle has several solutions, so it has no grade"),
+    }
+}
+
+/// The value that has a name. The error lists all the names, as those of some `kinds`.
+pub(crate) fn by_name<T: Copy>(names: &[(T, &str)], text: &str, kinds: &str) -> Result<T, Error> {
+    match names.iter().find(|(_, name)| name.eq_ignore_ascii_case(text)) {
+        Some(&(value, _)) => Ok(value),
+        None => {
+            refuse!("the {kinds} are {}", Vec::from_iter(names.iter().map(|it| it.1)).join(", "))
+        }
     }
 }

@@ -14,6 +14,7 @@
 //! The names that the manual shows keep working in later releases. Others may move or go, with a
 //! line in the changelog.
 
+#[doc(hidden)]
 pub mod ask;
 mod bits;
 mod deduction;

@@ -3,7 +3,7 @@
 use pyo3::exceptions::{PyException, PyOSError, PyRuntimeError, PyValueError};
 use pyo3::prelude::*;
 use quadrille_models::Error;
-use quadrille_models::engine::{BigUint, CheckpointError, Stop, SymmetryError};
+use quadrille_models::engine::{BigUint, CheckpointError, Stop};
 
 use crate::forms::Whole;
 
@@ -26,14 +26,7 @@ pub enum Failure {
 
 impl From<Error> for Failure {
     fn from(error: Error) -> Self {
-        match error {
-            Error::Stopped(stop)
-            | Error::Symmetry(SymmetryError::Unfinished(stop))
-            | Error::Checkpoint(CheckpointError::Symmetry(SymmetryError::Unfinished(stop))) => {
-                Self::Stopped(stop, BigUint::ZERO)
-            }
-            error => Self::Library(error),
-        }
+        error.stop().map_or(Self::Library(error), |stop| Self::Stopped(stop, BigUint::ZERO))
     }
 }
 

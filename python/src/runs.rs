@@ -1,13 +1,14 @@
 //! Running a job on a thread of its own, so that Python's stays free for other threads and for signals.
 
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex};
 use std::thread;
 use std::time::{Duration, Instant};
 
 use pyo3::exceptions::PyRuntimeError;
 use pyo3::prelude::*;
 use quadrille_models::ask::numbers;
+use quadrille_models::engine::parallel::lock;
 use quadrille_models::engine::{self, Cancel, OptionId, Settings, Subproblem};
 use quadrille_models::{Model, Runner};
 
@@ -159,8 +160,4 @@ impl<T> Drop for Run<T> {
     fn drop(&mut self) {
         self.token.cancel();
     }
-}
-
-fn lock<T>(mutex: &Mutex<T>) -> std::sync::MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }

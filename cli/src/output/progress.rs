@@ -1,11 +1,12 @@
 //! One line of progress at the foot of the terminal. It is wiped before anything else is written.
 
 use std::io::{self, IsTerminal, Write};
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::Mutex;
 use std::thread;
 use std::time::{Duration, Instant};
 
 use quadrille_engine::Progress;
+use quadrille_engine::parallel::lock;
 use quadrille_models::ask::numbers::{progress, rate};
 
 /// The time before the first line, between two, and after other output.
@@ -105,8 +106,4 @@ fn line(Latest { search, puzzles }: &Latest, elapsed: Duration) -> String {
         }
     }
     phrases.join(", ")
-}
-
-fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }

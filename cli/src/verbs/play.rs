@@ -6,7 +6,6 @@ use std::time::Instant;
 
 use quadrille_engine::Settings;
 use quadrille_engine::text::Lines;
-use quadrille_models::Cell;
 use quadrille_models::survo::Game;
 
 use crate::args::draw_seed;
@@ -57,7 +56,7 @@ pub fn run(size: (usize, usize), mut recipe: Recipe, seed: Option<u64>) -> Resul
             write!(out, "\nThe solution was:\n{}", game.solution().text(false))?;
             break;
         }
-        match guess(&text).map(|(cell, number)| game.guess(cell, number)) {
+        match Game::read_guess(&text).map(|(cell, number)| game.guess(cell, number)) {
             Some(Ok(reply)) if reply.is_right() => {
                 write!(out, "{reply}\n\n{}", game.board().text(false))
             }
@@ -69,15 +68,4 @@ pub fn run(size: (usize, usize), mut recipe: Recipe, seed: Option<u64>) -> Resul
     let (time, ending) = (started.elapsed(), if game.is_won() { "Solved" } else { "Given up" });
     writeln!(out, "{ending} after {} s, with {} points.", time.as_secs(), game.score(time))?;
     Ok(Status::Answered)
-}
-
-fn guess(text: &str) -> Option<(Cell, u32)> {
-    let text = text.strip_prefix('r').map_or(text.into(), |rest| rest.replacen('c', " ", 1));
-    let words = text.split([' ', '\t', ',', '=']).filter(|word| !word.is_empty());
-    let numbers: Vec<u32> = words.map(|word| word.parse().ok()).collect::<Option<_>>()?;
-    let [row, column, number] = numbers[..] else { return None };
-    Some((
-        Cell { row: row.checked_sub(1)? as usize, column: column.checked_sub(1)? as usize },
-        number,
-    ))
 }

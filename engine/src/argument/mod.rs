@@ -25,6 +25,7 @@ const WEIGHING_BYTES: usize = 64 << 20;
 impl Problem {
     /// Seeks weights that refute a subproblem as it stands, before any forced move. It takes about a
     /// second at most. A problem may have neither a solution nor such weights.
+    #[doc(hidden)]
     pub fn refuting_weights(
         &self,
         subproblem: &Subproblem,

@@ -8,6 +8,7 @@ use crate::problem::{Bounds, ItemId, Matrix, OptionId};
 /// A counting argument: the options of a solution would have to weigh what its items do, and cannot.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
+#[doc(hidden)]
 pub struct Weights {
     /// With one, the two sides differ modulo it. Without, the items outweigh the options.
     pub modulus: Option<u32>,

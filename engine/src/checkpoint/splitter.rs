@@ -11,7 +11,7 @@ use std::sync::Arc;
 
 use crate::problem::{ItemId, Matrix, Subproblem};
 use crate::run::{Backend, Budget};
-use crate::search::{Advisor, Choice, Position, Savepoint};
+use crate::search::{Choice, Position, Savepoint, SwitchingHeuristic};
 
 pub(crate) const SPLITTER_VERSION: u32 = 1;
 /// What a record has in its place if the first shard has the whole count, and the others nothing.
@@ -79,7 +79,8 @@ impl Splitter {
     fn new(matrix: &Arc<Matrix>, base: &Subproblem, budget: &Budget) -> Option<Self> {
         let (order, instructions) =
             (matrix.usable_options(), budget.settings().method.instructions);
-        let on_links = !Advisor::new(matrix, Backend::Auto).suits_bits_at_root(matrix, order.len());
+        let on_links =
+            !SwitchingHeuristic::new(matrix, Backend::Auto).suits_bits_at_root(matrix, order.len());
         let mut position = Position::new(matrix, order, on_links, instructions);
         if !position.enter(base) || matches!(position.propagate(&mut 0), Choice::DeadEnd(_)) {
             return None;

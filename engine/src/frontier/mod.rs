@@ -28,7 +28,6 @@
 mod backward;
 mod bucket;
 mod cheapest;
-mod course;
 mod digits;
 mod estimator;
 mod expansion;
@@ -40,6 +39,7 @@ mod marginals;
 mod order;
 mod plan;
 mod planner;
+mod replanner;
 mod row;
 mod sampled;
 mod saving;
@@ -49,8 +49,8 @@ mod transition;
 mod unrank;
 mod work;
 
-pub(crate) use course::{Course, Findings};
 pub(crate) use expansion::Resources;
 pub(crate) use forecast::Basis;
 pub(crate) use plan::Plan;
+pub(crate) use replanner::{Findings, Replanner};
 pub(crate) use work::Work;

@@ -7,9 +7,9 @@
 use std::borrow::Cow;
 use std::sync::Arc;
 
-use super::course::{Course, Pass, Running};
 use super::forward::{ForwardPass, Pending};
 use super::layer::{Layer, Portion};
+use super::replanner::{Pass, Replanner, Running};
 use super::row::{RowShape, number};
 use crate::checkpoint::{Block, Blocks};
 use crate::problem::{ItemId, Matrix};
@@ -17,7 +17,7 @@ use crate::problem::{ItemId, Matrix};
 /// What stands in a head for the number of children, unless the layer is still being made.
 const MADE: u64 = u64::MAX;
 
-impl Course {
+impl Replanner {
     /// None if no count is under way.
     pub(crate) fn save(&self) -> Option<Vec<Block<'_>>> {
         let (pass, running) = (self.counting()?, self.running.as_ref()?);
@@ -43,7 +43,7 @@ impl Course {
         Some(blocks)
     }
 
-    /// Goes on from what a new course of the same matrix has saved. None if it does not fit.
+    /// Goes on from what a new replanner of the same matrix has saved. None if it does not fit.
     pub(crate) fn resume(&mut self, matrix: &Matrix, mut blocks: Blocks) -> Option<()> {
         let item =
             |number: u64| Some(ItemId(number.try_into().ok()?)).filter(|&it| matrix.is_primary(it));

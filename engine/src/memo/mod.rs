@@ -15,7 +15,7 @@ use num_bigint::BigUint;
 
 use crate::cost::{Distribution, Measure};
 use crate::decomposition::{Circuit, Decomposer, Elimination};
-use crate::frontier::{Basis, Course, Findings, Resources, Work};
+use crate::frontier::{Basis, Findings, Replanner, Resources, Work};
 use crate::problem::Matrix;
 use crate::run::Budget;
 pub(crate) use diagram::Diagram;
@@ -52,7 +52,7 @@ pub(crate) struct MemoForecast {
 pub(crate) struct Memoiser {
     matrix: Arc<Matrix>,
     resources: Resources,
-    pub(crate) line: Course,
+    pub(crate) line: Replanner,
     tree: Tree,
     /// The ticks of the tree, and those of both.
     on_tree: u64,
@@ -69,7 +69,7 @@ impl Memoiser {
         Self {
             matrix: Arc::clone(matrix),
             resources,
-            line: Course::new(matrix, measure, resources),
+            line: Replanner::new(matrix, measure, resources),
             tree: Tree::Unknown,
             on_tree: 0,
             spent: 0,

@@ -10,7 +10,7 @@ use num_traits::ToPrimitive;
 
 use super::labeller::Labeller;
 use super::remainder::Remainder;
-use super::{Branch, Node, Subject};
+use super::{Branch, MergeContext, Node};
 use crate::problem::{OptionId, Subproblem};
 use crate::run::{Budget, Stop};
 use crate::symmetry::orbit_means;
@@ -24,7 +24,7 @@ pub(super) struct Expansion {
 
 /// It starts from the base alone, so the first expansion is that of the base, with one child.
 pub(crate) struct History {
-    subject: Subject,
+    context: MergeContext,
     /// Each kind comes after all that lead to it.
     expansions: Vec<Expansion>,
     terms: Vec<Node>,
@@ -45,13 +45,13 @@ fn key(node: &Node) -> *const Subproblem {
 }
 
 impl History {
-    pub(super) fn new(subject: Subject, expansions: Vec<Expansion>, terms: Vec<Node>) -> Self {
-        Self { subject, expansions, terms }
+    pub(super) fn new(context: MergeContext, expansions: Vec<Expansion>, terms: Vec<Node>) -> Self {
+        Self { context, expansions, terms }
     }
 
     /// Turns draws into solutions of the base, one to one.
     pub(crate) fn lift(&self, draws: &mut [Draw], budget: &Budget) -> Result<(), Stop> {
-        let labeller = &mut Labeller::new(&self.subject, budget);
+        let labeller = &mut Labeller::new(&self.context, budget);
         let mut waiting: HashMap<_, Vec<&mut Draw>> = HashMap::default();
         draws
             .iter_mut()
@@ -78,7 +78,7 @@ impl History {
                         Some(parent) => parent,
                         none => none.insert(Remainder::new(labeller, node, &Branch::Stay)?),
                     };
-                    let siblings = parent.siblings(option, item, &self.subject.matrix);
+                    let siblings = parent.siblings(option, item, &self.context.matrix);
                     for Draw { rank, options, .. } in &mut leaving {
                         let (sibling, rest) = rank.div_rem(weight);
                         *rank = rest;
@@ -97,7 +97,7 @@ impl History {
         of_term: &mut dyn FnMut(usize) -> Result<Counts, Stop>,
         budget: &Budget,
     ) -> Result<Counts, Stop> {
-        let labeller = &mut Labeller::new(&self.subject, budget);
+        let labeller = &mut Labeller::new(&self.context, budget);
         let terms: HashMap<_, usize> = self.terms.iter().map(key).zip(0..).collect();
         let mut parents: HashMap<_, usize> = HashMap::default();
         let children = self.expansions.iter().flat_map(|it| &it.children);
@@ -106,7 +106,7 @@ impl History {
         let mut known: HashMap<_, Counts> = HashMap::default();
         let mut own = Counts::default();
         for (place, Expansion { node, children, .. }) in self.expansions.iter().enumerate().rev() {
-            own = (BigUint::ZERO, vec![BigUint::ZERO; self.subject.matrix.option_count()]);
+            own = (BigUint::ZERO, vec![BigUint::ZERO; self.context.matrix.option_count()]);
             for (branch, child) in children {
                 let (total, counts) = match known.remove(&key(child)) {
                     Some(known) => known,

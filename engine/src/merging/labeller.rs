@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use super::{Branch, Node, Rule, Size, Subject};
+use super::{Branch, MergeContext, Node, Rule, Size};
 use crate::graph::{Form, Graph, GraphSearch, Wanted};
 use crate::problem::{ItemId, OptionId, Subproblem};
 use crate::run::Budget;
@@ -16,7 +16,7 @@ pub(super) struct Labelled {
 }
 
 pub(super) struct Labeller<'a> {
-    subject: &'a Subject,
+    context: &'a MergeContext,
     pub(super) budget: &'a Budget,
     pub(super) position: Position,
     root: Savepoint,
@@ -28,24 +28,24 @@ pub(super) struct Labeller<'a> {
 }
 
 impl<'a> Labeller<'a> {
-    pub(super) fn new(subject: &'a Subject, budget: &'a Budget) -> Self {
-        let mut position = Position::whole(&subject.matrix, budget.settings().method.instructions);
-        assert!(position.enter(&subject.base), "the base is no dead end");
+    pub(super) fn new(context: &'a MergeContext, budget: &'a Budget) -> Self {
+        let mut position = Position::whole(&context.matrix, budget.settings().method.instructions);
+        assert!(position.enter(&context.base), "the base is no dead end");
         Self {
-            subject,
+            context,
             budget,
             root: position.save(),
             position,
             entered: None,
             remainder: Graph::default(),
-            whole: subject.group.as_ref().map(Cow::Borrowed),
+            whole: context.group.as_ref().map(Cow::Borrowed),
             search: GraphSearch::default(),
         }
     }
 
     /// A node's child, unless that is a dead end, and the ticks.
     pub(super) fn child(&mut self, node: &Node, branch: &Branch) -> (Option<Labelled>, u64) {
-        let mut ticks = self.subject.matrix.item_count() as u64;
+        let mut ticks = self.context.matrix.item_count() as u64;
         if !self.enter(node, branch, &mut ticks) {
             return (None, ticks);
         }
@@ -77,7 +77,7 @@ impl<'a> Labeller<'a> {
     /// Searches the graph of the current position.
     pub(super) fn label(&mut self) -> Form {
         let Position { matrix, counts, chosen, options: live, .. } = &self.position;
-        let goes_on = |ticks| ticks < self.subject.form_ticks && self.budget.goes_on();
+        let goes_on = |ticks| ticks < self.context.form_ticks && self.budget.goes_on();
         let mut form_of = |graph: &Graph| {
             self.search.run(graph, Wanted::Form, goes_on);
             self.search.form(graph)
@@ -109,7 +109,7 @@ impl<'a> Labeller<'a> {
     /// collapse where an item or a row of them is finished.
     fn branches(&mut self, started: Option<ItemId>) -> (Size, Box<[Branch]>) {
         let orbits = self.orbits();
-        let (position, matrix) = (&self.position, &self.subject.matrix);
+        let (position, matrix) = (&self.position, &self.context.matrix);
         let mut sizes = vec![0_u32; orbits.iter().max().map_or(0, |last| last + 1)];
         orbits.iter().for_each(|&orbit| sizes[orbit] += 1);
         let mut places = Vec::from_iter(0..orbits.len());
@@ -131,7 +131,7 @@ impl<'a> Labeller<'a> {
         let size = (room.sum(), orbits.len());
         let score = |(item, tally): &&(ItemId, Tally)| {
             let (options, need) = (u64::from(tally.options), position.counts.need(*item));
-            let first = match self.subject.rule {
+            let first = match self.context.rule {
                 Rule::FewestOptions => options,
                 Rule::FewestImages => tally.images,
             };

@@ -7,10 +7,10 @@
 //! Invariant: the count is the sum, over the kinds that wait, of each one's weight times the count of
 //! its representative. A kind is expanded only when all larger ones have been, so its weight is final.
 
-mod handover;
 mod history;
 mod labeller;
 mod remainder;
+mod scheduler;
 
 use std::collections::BTreeMap;
 use std::ops::ControlFlow;
@@ -25,9 +25,9 @@ use crate::parallel::map_in_order;
 use crate::problem::{ItemId, Matrix, OptionId, Subproblem};
 use crate::run::Budget;
 use crate::symmetry::{ProblemGraph, Term};
-pub(crate) use handover::{Handover, Stage};
 pub(crate) use history::{Counts, Draw, History};
 use labeller::{Labelled, Labeller};
+pub(crate) use scheduler::{MergeScheduler, Stage};
 
 /// A batch of expansions takes about so many ticks at most, and this share of those so far.
 const BATCH_TICKS: u64 = 300_000_000;
@@ -41,7 +41,7 @@ const MAX_OPTIONS_HELD: usize = 40_000_000;
 
 /// What the partial solutions are of, and when two are alike.
 #[derive(Clone, Debug)]
-pub(crate) struct Subject {
+pub(crate) struct MergeContext {
     pub(crate) matrix: Arc<Matrix>,
     pub(crate) base: Subproblem,
     /// If present, only an automorphism of this graph makes two alike. So their solutions are not only
@@ -109,7 +109,7 @@ impl Branch {
 }
 
 pub(crate) struct Merging {
-    subject: Subject,
+    context: MergeContext,
     /// The terms that have no form yet.
     unformed: Vec<Kind>,
     waiting: BTreeMap<Size, IndexMap<Form, Kind, RandomState>>,
@@ -125,17 +125,17 @@ pub(crate) struct Merging {
 }
 
 impl Merging {
-    fn new(subject: Subject, terms: &[Term], keeps_history: bool) -> Self {
+    fn new(context: MergeContext, terms: &[Term], keeps_history: bool) -> Self {
         let kind = |Term { weight, subproblem }| Kind {
             weight,
-            node: Arc::new(subproblem.without(&subject.base)),
+            node: Arc::new(subproblem.without(&context.base)),
             branches: [Branch::Stay].into(),
         };
         let unformed = Vec::from_iter(terms.iter().cloned().map(kind));
         Self {
             kinds: unformed.len(),
             unformed,
-            subject,
+            context,
             waiting: BTreeMap::new(),
             history: keeps_history.then(Vec::new),
             first_room: 0,
@@ -171,7 +171,7 @@ impl Merging {
     }
 
     fn term(&self, weight: &BigUint, node: &Subproblem) -> Term {
-        Term { weight: weight.clone(), subproblem: self.subject.base.narrowed(node) }
+        Term { weight: weight.clone(), subproblem: self.context.base.narrowed(node) }
     }
 
     /// Expands a batch of the largest kinds. The outcome does not depend on the threads, and nor do the
@@ -188,7 +188,7 @@ impl Merging {
         budget.used_threads(map_in_order(
             threads.min(steps.len()),
             steps.chunks(1 + steps.len() / (16 * threads)),
-            || Labeller::new(&self.subject, budget),
+            || Labeller::new(&self.context, budget),
             |labeller, steps| {
                 let steps = steps.iter().take_while(|_| budget.goes_on());
                 Vec::from_iter(steps.map(|(kind, branch)| labeller.child(&kind.node, branch)))

@@ -15,6 +15,6 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 
 /// A panic on one thread reaches the caller when the threads are joined. Until then, the others
 /// may still take the lock, to find that they must stop.
-pub(crate) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+pub fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }

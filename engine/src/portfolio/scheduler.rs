@@ -6,7 +6,9 @@
 
 use std::thread;
 
-use super::strategy::{Claim, End, Extent, Lead, LeadProgress, Outlook, Reduction, Strategy};
+use super::strategy::{
+    Claim, End, Extent, Lead, LeadProgress, PortfolioProgress, Reduction, Strategy,
+};
 use super::{Task, tuning};
 use crate::run::{Budget, Cancel};
 
@@ -39,7 +41,7 @@ impl Scheduler<'_, '_> {
         self.is_settled().then_some(End::Over)
     }
 
-    fn outlook(&mut self, lead: &LeadProgress) -> Outlook {
+    fn outlook(&mut self, lead: &LeadProgress) -> PortfolioProgress {
         let (mut spent, mut expected) =
             (lead.ticks as f64, lead.expected_ticks() * lead.share_left());
         let mut edge = 1.0;
@@ -49,7 +51,13 @@ impl Scheduler<'_, '_> {
             edge = claim.edge.max(edge);
         }
         let has_few_solutions = !self.task.sink().is_outrun();
-        Outlook { lead: *lead, edge, has_few_solutions, spent, expected: expected.max(spent) }
+        PortfolioProgress {
+            lead: *lead,
+            edge,
+            has_few_solutions,
+            spent,
+            expected: expected.max(spent),
+        }
     }
 
     /// Each claim, after its strategy's place.

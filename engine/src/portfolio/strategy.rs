@@ -82,7 +82,7 @@ pub(crate) struct LeadProgress {
 
 /// How all strategies together are getting on.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Outlook {
+pub(crate) struct PortfolioProgress {
     pub(super) lead: LeadProgress,
     /// The greatest of their edges.
     pub(super) edge: f64,
@@ -96,7 +96,12 @@ pub(crate) struct Outlook {
 /// A way to rewrite a count as smaller ones.
 pub(crate) trait Reduction {
     /// The smaller problems, if it is time to look for them and they are worth the lead's work so far.
-    fn attempt(&mut self, task: &Task<'_>, outlook: &Outlook, budget: &Budget) -> Option<Rewrite>;
+    fn attempt(
+        &mut self,
+        task: &Task<'_>,
+        outlook: &PortfolioProgress,
+        budget: &Budget,
+    ) -> Option<Rewrite>;
 }
 
 #[derive(Debug)]

@@ -6,7 +6,7 @@
 //! comparing the default with `--memo on` and `--memo off` in the benchmark.
 
 use super::Task;
-use super::strategy::{LeadProgress, Outlook};
+use super::strategy::{LeadProgress, PortfolioProgress};
 use crate::frontier::Basis;
 use crate::memo::MemoForecast;
 use crate::run::{Budget, Learning, Policy};
@@ -287,7 +287,7 @@ impl LeadProgress {
     }
 }
 
-impl Outlook {
+impl PortfolioProgress {
     /// The ticks that a search for the symmetries may take.
     pub(super) fn detection_ticks(&self, policy: Policy) -> u64 {
         let ticks = (UPFRONT * self.spent).min(SMALL_UPFRONT + LARGE_DETECTION_SHARE * self.spent);

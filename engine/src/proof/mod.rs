@@ -29,6 +29,7 @@ const PROOF: &str = "proof.drat";
 
 /// A folder that no other run can write a certificate to while this is kept.
 #[derive(Debug)]
+#[doc(hidden)]
 pub struct LockedFolder {
     _lock: Lock,
 }

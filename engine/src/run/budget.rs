@@ -54,6 +54,7 @@ impl Budget {
     }
 
     /// Starts again. In a batch of tiny searches, this is quicker than making a new budget.
+    #[doc(hidden)]
     pub fn restart(&mut self) {
         (self.clock, self.stop) = (Clock::start(), OnceLock::new());
         (self.nodes, self.ticks, self.threads) = (0.into(), 0.into(), 1.into());
@@ -61,6 +62,7 @@ impl Budget {
     }
 
     /// Replaces the time limit. It still counts from the start.
+    #[doc(hidden)]
     pub fn set_time_limit(&mut self, time: Duration) {
         self.settings.limits.time = Some(time);
     }
@@ -77,6 +79,7 @@ impl Budget {
     }
 
     /// Counts some nodes, and does not look at the clock.
+    #[doc(hidden)]
     pub fn add_nodes(&self, nodes: u64) {
         self.nodes.fetch_add(nodes, Relaxed);
     }
@@ -88,16 +91,19 @@ impl Budget {
     }
 
     /// Notes that so many threads have worked at once.
+    #[doc(hidden)]
     pub fn used_threads(&self, threads: usize) {
         self.threads.fetch_max(threads, Relaxed);
     }
 
     /// Ends the run, unless it has ended.
+    #[doc(hidden)]
     pub fn halt(&self, stop: Stop) {
         self.stop.get_or_init(|| stop);
     }
 
     /// Why nothing may be searched at all, if that shows without a look at the clock.
+    #[doc(hidden)]
     pub fn refusal(&self) -> Option<Stop> {
         self.settings.reached(Stats { nodes: self.nodes.load(Relaxed), ..Stats::default() })
     }
@@ -109,6 +115,7 @@ impl Budget {
     }
 
     /// The settings with what is left of their limits, for the run's next search.
+    #[doc(hidden)]
     pub fn settings_left(&self) -> Settings {
         self.settings.after(self.stats())
     }
@@ -116,6 +123,7 @@ impl Budget {
     /// Settings for searches that run side by side, each on one thread. They stop when this budget
     /// does and leave the reports to it. Their nodes count only once they are [added](Self::add), so
     /// each has the whole node limit.
+    #[doc(hidden)]
     pub fn settings_for_parts(self: &Arc<Self>) -> Settings {
         let mut settings = self.settings.clone().threads(1);
         (settings.limits.time, settings.listener) = (None, None);

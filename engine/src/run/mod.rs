@@ -19,7 +19,7 @@ pub(crate) use memory::Allowance;
 pub(crate) use method::Method;
 pub use method::{Backend, Instructions, Learning, Memo, Orbits};
 pub use outcome::{Best, Count, Stats, Verdict};
-pub(crate) use policy::{Dice, Policy};
+pub(crate) use policy::{Policy, PolicyRng};
 pub use progress::Progress;
 pub(crate) use progress::{REPORT_PERIOD, Span};
 pub use settings::{Limits, MAX_THREADS, Settings};

@@ -109,16 +109,16 @@ impl Policy {
         (if has(20) { 24 } else { words }, if has(21) { 0 } else { sums }, has(22))
     }
 
-    pub(crate) fn dice(self) -> Dice {
-        Dice(self.0.map(|seed| Box::new(ChaCha8Rng::seed_from_u64(seed))))
+    pub(crate) fn rng(self) -> PolicyRng {
+        PolicyRng(self.0.map(|seed| Box::new(ChaCha8Rng::seed_from_u64(seed))))
     }
 }
 
 /// The same for the choices that one search makes again and again.
 #[derive(Debug)]
-pub(crate) struct Dice(Option<Box<ChaCha8Rng>>);
+pub(crate) struct PolicyRng(Option<Box<ChaCha8Rng>>);
 
-impl Dice {
+impl PolicyRng {
     pub(crate) fn flag(&mut self, tuned: bool) -> bool {
         self.0.as_mut().map_or(tuned, |rng| rng.random())
     }

@@ -151,22 +151,26 @@ impl Settings {
     }
 
     /// The CPU instructions that may be used.
+    #[doc(hidden)]
     pub fn allowed_instructions(&self) -> Instructions {
         self.method.instructions
     }
 
     /// Whether the way of searching is left to the solver: no back end, seed or trace is asked for.
+    #[doc(hidden)]
     pub fn is_default_method(&self) -> bool {
         let Method { backend, seed, tracer, .. } = &self.method;
         *backend == Backend::Auto && seed.is_none() && tracer.is_none()
     }
 
     /// Whether a model may search in its own way: nothing is asked for that only the solver does.
+    #[doc(hidden)]
     pub fn allows_kernel(&self) -> bool {
         self.is_default_method() && !self.names_a_strategy()
     }
 
     /// The number of threads that a long search would use.
+    #[doc(hidden)]
     pub fn thread_count(&self) -> usize {
         match self.threads {
             _ if self.method.tracer.is_some() => 1,

@@ -23,7 +23,7 @@ mod switching;
 use crate::bits::SlicedSearch;
 use crate::problem::{ItemId, OptionId};
 use crate::representation::{Degree, SETTLED};
-use crate::run::{Counters, Dice, Event, Step, Tracer};
+use crate::run::{Counters, Event, PolicyRng, Step, Tracer};
 use bounding::{Bounded, Pruner};
 pub(crate) use cubes::{Cube, OpenCubes};
 pub(crate) use estimator::Estimator;
@@ -32,8 +32,8 @@ pub(crate) use position::{Choice, Position, Savepoint};
 pub(crate) use proof_log::Logged;
 use restarts::Restarts;
 pub(crate) use sweep::Sweep;
-pub(crate) use switching::Advisor;
 use switching::SubtreeSize;
+pub(crate) use switching::SwitchingHeuristic;
 
 /// The ticks that a node takes in this module, besides those in its representation.
 const NODE_TICKS: u64 = 150;
@@ -81,14 +81,14 @@ pub(crate) struct Search {
     sliced: SlicedSearch,
     /// The counters' solutions when the bit-sliced search began.
     solutions_before_sliced: u64,
-    advisor: Advisor,
+    heuristic: SwitchingHeuristic,
     restarts: Restarts,
     /// Present while the best solutions are sought.
     pruner: Option<Pruner>,
     tracer: Option<Tracer>,
     /// Present while a proof is written.
     log: Option<Vec<Logged>>,
-    dice: Dice,
+    rng: PolicyRng,
     wide_nodes: u64,
     /// The counters' ticks when the current node was begun.
     node_start: u64,
@@ -206,7 +206,7 @@ impl Search {
 
     fn finish(&mut self, root: SubtreeRoot) -> Phase {
         if root.is_whole {
-            self.advisor.record(root.live, self.size().since(root.size));
+            self.heuristic.record(root.live, self.size().since(root.size));
         }
         Phase::Backtrack
     }

@@ -24,7 +24,7 @@ const TRY_TICKS: u64 = 1_500_000;
 const FIRST_SIZE: f64 = 8.0;
 const GROWTH: f64 = 1.1;
 /// Each choice is the best of so many random ones.
-const CONTESTANTS: usize = 4;
+const SAMPLED_OPTIONS: usize = 4;
 /// The ticks for picking or keeping an option, and for each entry of the problem when a neighbourhood is set up.
 const PICK_TICKS: u64 = 400;
 const ENTRY_TICKS: u64 = 12;
@@ -125,8 +125,8 @@ impl NeighbourhoodSearch {
             let mut leaving = Vec::new();
             match free.choose(rng).and_then(|&option| matrix.entries(option).choose(rng)) {
                 Some(entry) if picks % wanted != 0 => {
-                    let rivals = self.columns.of(entry.item).sample(rng, CONTESTANTS);
-                    let rival = rivals
+                    let competing = self.columns.of(entry.item).sample(rng, SAMPLED_OPTIONS);
+                    let rival = competing
                         .filter(|it| solution.binary_search(it).is_err())
                         .min_by_key(|it| reduced(it));
                     for &Entry { item, colour } in rival.map_or(&[][..], |&it| matrix.entries(it)) {
@@ -139,12 +139,13 @@ impl NeighbourhoodSearch {
                             );
                         } else if own.len() == matrix.bounds(item).upper as usize {
                             leaving.extend(
-                                own.sample(rng, CONTESTANTS).map(|it| it.0).max_by_key(reduced),
+                                own.sample(rng, SAMPLED_OPTIONS).map(|it| it.0).max_by_key(reduced),
                             );
                         }
                     }
                 }
-                _ => leaving.extend(solution.sample(rng, CONTESTANTS).copied().max_by_key(reduced)),
+                _ => leaving
+                    .extend(solution.sample(rng, SAMPLED_OPTIONS).copied().max_by_key(reduced)),
             }
             for option in leaving {
                 let is_kept =

@@ -19,7 +19,7 @@ impl Search {
     /// Makes a run that has just been reset keep a log, and so go strictly depth first.
     pub(crate) fn keep_log(&mut self) {
         self.log = Some(Vec::new());
-        self.advisor.reset(Slicing::Never);
+        self.heuristic.reset(Slicing::Never);
         self.schedule_restarts(false);
     }
 

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::switching::Slicing;
-use super::{Advisor, Cube, Phase, Position, Pruner, Restarts, Search, bounding, order};
+use super::{Cube, Phase, Position, Pruner, Restarts, Search, SwitchingHeuristic, bounding, order};
 use crate::bits::SlicedSearch;
 use crate::cost::{Effort, Pricing};
 use crate::problem::{Matrix, Subproblem};
@@ -12,8 +12,9 @@ use crate::run::{Counters, Method};
 impl Search {
     pub(crate) fn new(matrix: &Arc<Matrix>, method: &Method) -> Self {
         let order = order::options(matrix, method.seed);
-        let (advisor, mut dice) = (Advisor::new(matrix, method.backend), method.policy.dice());
-        let on_links = dice.flag(!advisor.suits_bits_at_root(matrix, order.len()));
+        let (heuristic, mut rng) =
+            (SwitchingHeuristic::new(matrix, method.backend), method.policy.rng());
+        let on_links = rng.flag(!heuristic.suits_bits_at_root(matrix, order.len()));
         let mut position = Position::new(matrix, order, on_links, method.instructions);
         Self {
             root: position.save(),
@@ -22,12 +23,12 @@ impl Search {
             phase: Phase::Backtrack,
             sliced: SlicedSearch::new(method),
             solutions_before_sliced: 0,
-            advisor,
+            heuristic,
             restarts: Restarts::default(),
             pruner: None,
             tracer: method.tracer.clone().filter(|_| matrix.has_names()),
             log: None,
-            dice,
+            rng,
             wide_nodes: 0,
             node_start: 0,
             counters: Counters::default(),
@@ -43,7 +44,7 @@ impl Search {
         self.position.use_weights(false);
         self.position.weights.clear();
         // Bit-sliced searches and restarts take an order that no transcript could follow.
-        self.advisor.reset(match (&self.tracer, pricing) {
+        self.heuristic.reset(match (&self.tracer, pricing) {
             (Some(_), _) => Slicing::Never,
             (None, Some(_)) => Slicing::Attempted,
             (None, None) => Slicing::Forecast,

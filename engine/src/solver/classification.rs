@@ -13,7 +13,7 @@ use num_bigint::BigUint;
 
 use super::count::Counting;
 use crate::graph::{Form, GraphSearch, Wanted};
-use crate::merging::{Handover, Stage, Subject};
+use crate::merging::{MergeContext, MergeScheduler, Stage};
 use crate::parallel::{ParallelSearch, map_in_order};
 use crate::portfolio::{Portfolio, Sink, Task};
 use crate::problem::{Matrix, Solution, Subproblem};
@@ -79,21 +79,21 @@ impl Classifier<'_> {
     /// Makes seeds and completes them. Trials can miss a seed that still has much symmetry. So one that
     /// wastes some ticks on known classes is given up, and is made into seeds in its turn.
     fn classify(&mut self, base: &Subproblem, waste: u64, span: &Span, budget: &Budget) {
-        let Some(handover) = self.merge(base, budget) else { return };
+        let Some(merger) = self.merge(base, budget) else { return };
         if waste == 0 && self.total.is_none() {
             let count = |own: &Budget| {
                 let search = &mut ParallelSearch::new(self.matrix, own.settings());
                 Counting::new(None, own).count(search, base, None)
             };
-            self.total = budget.trial(handover.spent.saturating_mul(COUNT_SHARE), 1, count).1;
+            self.total = budget.trial(merger.spent.saturating_mul(COUNT_SHARE), 1, count).1;
         }
-        if handover.stage == Stage::Failed {
+        if merger.stage == Stage::Failed {
             self.complete(base, u64::MAX, budget);
             return;
         }
         let waste =
-            budget.settings().method.policy.slice(handover.spent).max(waste.saturating_mul(2));
-        let mut seeds = handover.finish().0;
+            budget.settings().method.policy.slice(merger.spent).max(waste.saturating_mul(2));
+        let mut seeds = merger.finish().0;
         // The classes with most symmetry are the rarest, and they grow from the seeds with most.
         seeds.sort_by(|one, other| one.weight.cmp(&other.weight));
         for (place, Term { subproblem: seed, .. }) in seeds.iter().enumerate() {
@@ -109,10 +109,10 @@ impl Classifier<'_> {
     }
 
     /// Merges partial solutions for as long as that pays. Its trials find classes too.
-    fn merge(&mut self, base: &Subproblem, budget: &Budget) -> Option<Handover> {
+    fn merge(&mut self, base: &Subproblem, budget: &Budget) -> Option<MergeScheduler> {
         Residual::of(self.matrix, base)?;
         let policy = budget.settings().method.policy;
-        let subject = Subject {
+        let context = MergeContext {
             matrix: Arc::clone(self.matrix),
             base: base.clone(),
             group: Some(self.group.graph.clone()),
@@ -120,16 +120,16 @@ impl Classifier<'_> {
             rule: Default::default(),
         };
         let whole = [Term { weight: 1_u8.into(), subproblem: base.clone() }];
-        let mut handover = Handover::new(subject, &whole, false, budget);
-        while handover.stage == Stage::Merging && self.goes_on(budget) {
+        let mut merger = MergeScheduler::new(context, &whole, false, budget);
+        while merger.stage == Stage::Merging && self.goes_on(budget) {
             let mut trial = |seed: &Subproblem, ticks| {
                 let (ticks, done) =
                     budget.trial(ticks, 1, |own| self.complete(seed, u64::MAX, own));
                 (ticks, done.is_some())
             };
-            handover.advance(&mut trial, budget);
+            merger.advance(&mut trial, budget);
         }
-        (handover.stage != Stage::Merging).then_some(handover)
+        (merger.stage != Stage::Merging).then_some(merger)
     }
 
     fn goes_on(&mut self, budget: &Budget) -> bool {

@@ -29,6 +29,7 @@ use crate::run::{Best, Budget, Count, Stats, Stop, Verdict};
 /// # Ok::<(), quadrille_engine::text::ReadError>(())
 /// ```
 #[derive(Debug)]
+#[doc(hidden)]
 pub struct ProjectedSolver {
     solver: Solver,
     /// The options that have a visible item.
@@ -41,6 +42,7 @@ impl Solver {
     /// # Panics
     ///
     /// Unless each is an item of the problem that is covered exactly once.
+    #[doc(hidden)]
     pub fn projected(self, visible: &[ItemId]) -> ProjectedSolver {
         let matrix = &self.search.matrix;
         let mut items = FixedBitSet::with_capacity(matrix.item_count());

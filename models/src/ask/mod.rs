@@ -36,8 +36,6 @@ mod verdict;
 
 use std::ops::ControlFlow;
 
-use quadrille_engine::{CheckpointError, SymmetryError};
-
 use crate::{Error, Model, Runner};
 pub use answer::{Answer, Conclusion, NamedDrawing, Report};
 pub use best::FindBest;
@@ -155,6 +153,7 @@ impl std::fmt::Debug for AnswerSink<'_> {
 
 impl<M: Model> Runner<M> {
     /// Answers a question about a puzzle. A stop before any answer is an answer too.
+    #[doc(hidden)]
     pub fn ask(
         &mut self,
         puzzle: &M,
@@ -171,11 +170,9 @@ impl<M: Model> Runner<M> {
         };
         let mut sink = AnswerSink::new(form, &mut take);
         match question.answer(self, puzzle, &mut sink) {
-            Err(
-                Error::Stopped(stop)
-                | Error::Symmetry(SymmetryError::Unfinished(stop))
-                | Error::Checkpoint(CheckpointError::Symmetry(SymmetryError::Unfinished(stop))),
-            ) => sink.send_all([Answer::Stopped { stop, found_any: false }]),
+            Err(error) if let Some(stop) = error.stop() => {
+                sink.send_all([Answer::Stopped { stop, found_any: false }])
+            }
             outcome => outcome?,
         }
         Ok(())

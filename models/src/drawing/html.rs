@@ -11,6 +11,7 @@ const HEIGHT: usize = 250;
 
 /// Makes the file a piece at a time, so that it may have any length.
 #[derive(Debug)]
+#[doc(hidden)]
 pub struct Pages {
     title: String,
     per_page: usize,

@@ -7,7 +7,7 @@ use std::time::Duration;
 
 use quadrille_engine::{Budget, Limits, OptionId, Problem, Solution, Solver, Stop, Subproblem};
 
-use super::subject::Subject;
+use super::encoded::EncodedPuzzle;
 use crate::model::Variables;
 use crate::runner::{first_turn, narrowed};
 use crate::search::nested;
@@ -80,11 +80,11 @@ impl Survey {
 }
 
 /// A puzzle, and the clues that its encoding leaves out.
-pub(super) type Posed<'a> = (Arc<dyn Subject + 'a>, Subproblem);
+pub(super) type Posed<'a> = (Arc<dyn EncodedPuzzle + 'a>, Subproblem);
 
 pub(super) struct Inquiry<'a> {
     /// The puzzle as it was given.
-    pub(super) puzzle: &'a Arc<dyn Subject + 'a>,
+    pub(super) puzzle: &'a Arc<dyn EncodedPuzzle + 'a>,
     pub(super) clues: Vec<Fact>,
     pub(super) problem: &'a Arc<Problem>,
     pub(super) subproblem: Subproblem,
@@ -98,7 +98,7 @@ pub(super) struct Inquiry<'a> {
 
 impl<'a> Inquiry<'a> {
     pub(super) fn new(
-        puzzle: &'a Arc<dyn Subject + 'a>,
+        puzzle: &'a Arc<dyn EncodedPuzzle + 'a>,
         restriction: &Subproblem,
         budget: Budget,
     ) -> Result<Self, Error> {

@@ -1,12 +1,12 @@
 //! Why a puzzle has no solution, where its solutions differ, or which clues it can spare.
 
 mod argument;
+mod encoded;
 mod explanation;
 mod inquiry;
 mod projection;
 mod sentences;
 mod shrink;
-mod subject;
 mod variety;
 mod words;
 
@@ -17,11 +17,11 @@ use quadrille_engine::{Budget, ItemId, Stats, Stop, Verdict};
 
 use crate::search::nested;
 use crate::{Error, Model, Runner};
+use encoded::{Encoded, EncodedPuzzle};
 pub use explanation::Explanation;
 use explanation::Subset;
 use inquiry::{Fact, Inquiry, Interruption, Survey};
 use shrink::shrink;
-use subject::{Encoded, Subject};
 
 /// The nodes of a first try at the verdict. A search that needs more may be one that never ends,
 /// where a counting argument is quick.
@@ -46,7 +46,7 @@ impl<M: Model> Runner<M> {
             return Ok(explanation);
         }
         let budget = Budget::new(&self.settings);
-        let puzzle: Arc<dyn Subject> = Arc::new(Encoded::new(puzzle.clone())?);
+        let puzzle: Arc<dyn EncodedPuzzle> = Arc::new(Encoded::new(puzzle.clone())?);
         let mut inquiry = Inquiry::new(&puzzle, &self.restriction, budget)?;
         let outcome = inquiry.run(explanation, self.settings.limits().time.is_some());
         self.stats = inquiry.budget.stats();

@@ -3,6 +3,7 @@
 mod field;
 mod mate;
 mod pair;
+#[doc(hidden)]
 pub mod questions;
 mod read;
 

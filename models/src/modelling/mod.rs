@@ -141,6 +141,7 @@ impl ConstraintModel {
     }
 
     /// The same for a constraint that was written at some other place.
+    #[doc(hidden)]
     pub fn add_at(
         &mut self,
         file: &str,

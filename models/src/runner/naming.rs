@@ -10,6 +10,7 @@ use crate::{Error, Model, Runner, phrases};
 /// Options to force and to forbid. Each is its number from 1, its items in any order such as
 /// `sunday van:north`, or its model's name for it such as `r1c2=5`. A text may have several between commas.
 #[derive(Clone, Debug, Default)]
+#[doc(hidden)]
 pub struct NamedOptions {
     /// Those that every solution must have.
     pub forced: Vec<String>,
@@ -19,6 +20,7 @@ pub struct NamedOptions {
 
 impl<M: Model> Runner<M> {
     /// Forces and forbids options of a puzzle, in place of any earlier ones.
+    #[doc(hidden)]
     pub fn restrict_by_name(&mut self, puzzle: &M, names: &NamedOptions) -> Result<(), Error> {
         let mut problem = None;
         let mut find_all = |texts: &[String]| {

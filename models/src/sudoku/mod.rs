@@ -11,6 +11,7 @@ mod kernel;
 mod maps;
 mod numbers;
 mod propagation;
+#[doc(hidden)]
 pub mod questions;
 mod read;
 mod reports;

@@ -67,6 +67,15 @@ impl Game {
         self.points - (time.as_secs() / SECONDS_PER_POINT) as i64
     }
 
+    /// The cell and the number in what a player has typed, such as `r2c3 14` or `2 3 14`.
+    pub fn read_guess(text: &str) -> Option<(Cell, u32)> {
+        let text = text.strip_prefix('r').map_or(text.into(), |rest| rest.replacen('c', " ", 1));
+        let words = text.split([' ', '\t', ',', '=']).filter(|word| !word.is_empty());
+        let numbers: Vec<u32> = words.map(|word| word.parse().ok()).collect::<Option<_>>()?;
+        let [row, column, number] = numbers[..] else { return None };
+        Some((Cell::new(row.checked_sub(1)? as usize, column.checked_sub(1)? as usize), number))
+    }
+
     /// Judges a guess. One that could be seen to be impossible is an error, and costs nothing.
     pub fn guess(&mut self, cell: Cell, number: u32) -> Result<Reply, Error> {
         let (cells, givens) = (self.puzzle.cells(), &mut self.puzzle.givens);

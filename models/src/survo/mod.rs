@@ -15,6 +15,7 @@ mod generate;
 mod hull;
 mod kernel;
 mod partitions;
+#[doc(hidden)]
 pub mod questions;
 mod rating;
 mod read;

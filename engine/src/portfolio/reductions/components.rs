@@ -1,6 +1,6 @@
 //! Components as a reduction.
 
-use crate::portfolio::strategy::{Outlook, Reduction, Rewrite};
+use crate::portfolio::strategy::{PortfolioProgress, Reduction, Rewrite};
 use crate::portfolio::{Task, tuning};
 use crate::reduction::Components;
 use crate::run::Budget;
@@ -9,7 +9,12 @@ use crate::run::Budget;
 pub(crate) struct ByComponents;
 
 impl Reduction for ByComponents {
-    fn attempt(&mut self, task: &Task<'_>, outlook: &Outlook, budget: &Budget) -> Option<Rewrite> {
+    fn attempt(
+        &mut self,
+        task: &Task<'_>,
+        outlook: &PortfolioProgress,
+        budget: &Budget,
+    ) -> Option<Rewrite> {
         // A checkpoint stores its work by component, so even the shortest run with one must split.
         let comes_first = budget.settings().names_a_strategy() || task.observer.is_some();
         let is_due = comes_first

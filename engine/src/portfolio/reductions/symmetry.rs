@@ -10,8 +10,8 @@ use num_bigint::BigUint;
 use num_traits::ToPrimitive;
 
 use super::Lift;
-use crate::merging::{Handover, Merging, Stage, Subject};
-use crate::portfolio::strategy::{Outlook, Reduction, Rewrite};
+use crate::merging::{MergeContext, MergeScheduler, Merging, Stage};
+use crate::portfolio::strategy::{PortfolioProgress, Reduction, Rewrite};
 use crate::portfolio::{Sink, Task, tuning};
 use crate::problem::{Matrix, Subproblem};
 use crate::reduction::{Component, Components};
@@ -34,7 +34,7 @@ enum State {
     Detecting(u64),
     /// Terms, and the factor that they save.
     Branched(Vec<Term>, f64),
-    Merging(Box<Handover>),
+    Merging(Box<MergeScheduler>),
     Over,
 }
 
@@ -76,12 +76,17 @@ impl<'a> BySymmetry<'a> {
     pub(crate) fn is_idle(&self, task: &Task<'_>, budget: &Budget) -> bool {
         match &self.state {
             State::Detecting(_) => !is_allowed(task, budget),
-            State::Merging(handover) => handover.stage != Stage::Merging,
+            State::Merging(merger) => merger.stage != Stage::Merging,
             State::Branched(..) | State::Over => true,
         }
     }
 
-    fn detect(&mut self, task: &Task<'_>, outlook: &Outlook, budget: &Budget) -> Option<State> {
+    fn detect(
+        &mut self,
+        task: &Task<'_>,
+        outlook: &PortfolioProgress,
+        budget: &Budget,
+    ) -> Option<State> {
         let policy = budget.settings().method.policy;
         let (ticks, branching_ticks) =
             (outlook.detection_ticks(policy), outlook.merging_ticks(policy) as u64);
@@ -103,11 +108,11 @@ impl<'a> BySymmetry<'a> {
                 None => State::Detecting(tuning::DETECTION_GROWTH * ticks),
             });
         };
-        if let Some(subject) = subject(&found, task, budget).filter(|_| self.may_merge) {
+        if let Some(context) = context(&found, task, budget).filter(|_| self.may_merge) {
             let whole = || vec![Term { weight: 1_u8.into(), subproblem: task.subproblem.clone() }];
             let terms = task.observer.and_then(|it| it.saved_kinds()).unwrap_or_else(whole);
-            let handover = Handover::new(subject, &terms, self.wants_lift, budget);
-            return Some(State::Merging(Box::new(handover)));
+            let merger = MergeScheduler::new(context, &terms, self.wants_lift, budget);
+            return Some(State::Merging(Box::new(merger)));
         }
         let symmetries =
             (found.order().bits() > 1).then(|| found.checked(&matrix, MAX_GENERATORS))?;
@@ -132,7 +137,12 @@ impl<'a> BySymmetry<'a> {
 }
 
 impl Reduction for BySymmetry<'_> {
-    fn attempt(&mut self, task: &Task<'_>, outlook: &Outlook, budget: &Budget) -> Option<Rewrite> {
+    fn attempt(
+        &mut self,
+        task: &Task<'_>,
+        outlook: &PortfolioProgress,
+        budget: &Budget,
+    ) -> Option<Rewrite> {
         let method = &budget.settings().method;
         if let State::Detecting(least) = self.state {
             let ticks = outlook.detection_ticks(method.policy);
@@ -153,16 +163,16 @@ impl Reduction for BySymmetry<'_> {
                 let least = tuning::BRANCHED_TERM.of(task, budget) as f64 * terms.len() as f64;
                 outlook.expected >= least && outlook.is_beaten_by(*gain)
             }
-            State::Merging(handover) => merge(handover, self.counter, task, outlook, budget),
+            State::Merging(merger) => merge(merger, self.counter, task, outlook, budget),
         };
         if !pays || budget.stop().is_some() {
             return None;
         }
         match std::mem::replace(&mut self.state, State::Over) {
             State::Branched(terms, _) => Some(Rewrite::Sum(terms)),
-            State::Merging(handover) => {
-                self.may_merge = handover.stage != Stage::Ready;
-                let (terms, history) = handover.finish();
+            State::Merging(merger) => {
+                self.may_merge = merger.stage != Stage::Ready;
+                let (terms, history) = merger.finish();
                 self.lift = history.map(Lift::Merges);
                 Some(Rewrite::Sum(terms))
             }
@@ -183,7 +193,7 @@ pub(crate) fn merge_terms(
     let (task, policy) =
         (&Task::new(matrix, base, Sink::counting(None)), budget.settings().method.policy);
     let expected = budget.ticks() as f64 * terms.len() as f64;
-    let outlook = Outlook {
+    let outlook = PortfolioProgress {
         lead: Default::default(),
         edge: f64::INFINITY,
         has_few_solutions: false,
@@ -194,10 +204,10 @@ pub(crate) fn merge_terms(
     let is_due = is_allowed(task, budget) && ticks >= tuning::DETECTION.of(task, budget);
     let component =
         (is_due && terms.len() > 1).then(|| Components::joined(matrix, task.residual()?))??;
-    let subject =
-        subject(&Automorphisms::of_counts(&component.matrix, ticks, budget)?, task, budget)?;
-    let mut handover = Handover::new(subject, terms, false, budget);
-    merge(&mut handover, counter, task, &outlook, budget).then(|| handover.finish().0)
+    let context =
+        context(&Automorphisms::of_counts(&component.matrix, ticks, budget)?, task, budget)?;
+    let mut merger = MergeScheduler::new(context, terms, false, budget);
+    merge(&mut merger, counter, task, &outlook, budget).then(|| merger.finish().0)
 }
 
 /// The terms of orbital branching, and their mean weight.
@@ -221,9 +231,9 @@ fn is_allowed(task: &Task<'_>, budget: &Budget) -> bool {
 }
 
 /// What is to be merged, if a task's group is large.
-fn subject(group: &Automorphisms, task: &Task<'_>, budget: &Budget) -> Option<Subject> {
+fn context(group: &Automorphisms, task: &Task<'_>, budget: &Budget) -> Option<MergeContext> {
     let policy = budget.settings().method.policy;
-    (*group.order() >= policy.large_group(tuning::LARGE_GROUP).into()).then(|| Subject {
+    (*group.order() >= policy.large_group(tuning::LARGE_GROUP).into()).then(|| MergeContext {
         matrix: Arc::clone(&task.matrix),
         base: task.subproblem.clone(),
         group: None,
@@ -234,10 +244,10 @@ fn subject(group: &Automorphisms, task: &Task<'_>, budget: &Budget) -> Option<Su
 
 /// Gives the merging its share of the time. True if its terms are to be counted.
 fn merge(
-    handover: &mut Handover,
+    merger: &mut MergeScheduler,
     counter: Counter,
     task: &Task<'_>,
-    outlook: &Outlook,
+    outlook: &PortfolioProgress,
     budget: &Budget,
 ) -> bool {
     let allowed = outlook.merging_ticks(budget.settings().method.policy);
@@ -245,14 +255,14 @@ fn merge(
         let (ticks, done) = budget.trial(ticks, 1, |own| counter(&task.matrix, subproblem, own));
         (ticks + tuning::TERM.ticks(task), done.is_some())
     };
-    let goes_on = |it: &Handover| {
+    let goes_on = |it: &MergeScheduler| {
         it.stage == Stage::Merging && (it.spent as f64) < allowed && budget.goes_on()
     };
-    let mut is_due = goes_on(handover);
+    let mut is_due = goes_on(merger);
     while is_due {
-        handover.advance(&mut trial, budget);
-        is_due = goes_on(handover);
-        let leader = handover.leader();
+        merger.advance(&mut trial, budget);
+        is_due = goes_on(merger);
+        let leader = merger.leader();
         budget.reporter().kinds =
             leader.filter(|_| allowed > outlook.spent).map(Merging::share_done);
         if let Some((observer, leader)) =
@@ -261,7 +271,7 @@ fn merge(
             observer.observe_kinds(&leader.terms(), budget);
         }
     }
-    match handover.stage {
+    match merger.stage {
         Stage::Merging | Stage::Failed => false,
         Stage::Ready => budget.stop().is_none(),
         Stage::Exhausted(gain) => outlook.is_beaten_by(gain),

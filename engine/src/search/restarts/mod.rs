@@ -76,7 +76,7 @@ impl Search {
         let least = if self.counters.is_listing() { 0 } else { FIRST_TICKS_OF_COUNT };
         let entries = self.position.matrix.entry_count() as u64;
         let first = least.max(FIRST_TICKS + FIRST_TICKS_PER_ENTRY * entries);
-        self.restarts.due = if wanted { self.dice.ticks(first) } else { u64::MAX };
+        self.restarts.due = if wanted { self.rng.ticks(first) } else { u64::MAX };
         (self.restarts.last, self.restarts.to_beat, self.restarts.has_shared) = (0, None, false);
         self.restarts.advantage = 0.0;
     }
@@ -107,7 +107,7 @@ impl Search {
             let has_shared = std::mem::take(&mut self.restarts.has_shared);
             let margin = if has_shared { SHARED_MARGIN } else { MARGIN };
             let pays = margin * weighted < plain || self.restarts.favours_weights();
-            self.position.use_weights(self.dice.flag(pays));
+            self.position.use_weights(self.rng.flag(pays));
             self.restarts.due = 2 * ticks;
             return Phase::Backtrack;
         }
@@ -122,7 +122,7 @@ impl Search {
         self.restarts.to_beat = Some(promised);
         self.enter_current();
         self.restarts.given_up = self.position.excluded().len();
-        self.restarts.probing.begin(self.dice.ticks(ticks / LOOKAHEAD_SHARE));
+        self.restarts.probing.begin(self.rng.ticks(ticks / LOOKAHEAD_SHARE));
         Phase::Probing
     }
 

@@ -1,15 +1,15 @@
 //! How a search moves into a narrower representation, and runs a bit-sliced search.
 
-mod advisor;
 mod attempts;
 mod forecast;
+mod heuristic;
 
 use super::{Cube, Phase, Position, Search, SubtreeRoot};
 use crate::bits::{SlicedSearch, Subtree};
 use crate::run::Counters;
-pub(crate) use advisor::Advisor;
-use advisor::{NodeFacts, Switch};
-pub(super) use advisor::{Slicing, SubtreeSize};
+pub(crate) use heuristic::SwitchingHeuristic;
+use heuristic::{NodeFacts, Switch};
+pub(super) use heuristic::{Slicing, SubtreeSize};
 
 /// The ticks for listing and packing one option.
 const PACK_TICKS: u64 = 100;
@@ -33,7 +33,7 @@ impl Search {
             true if self.restarts.favours_weights() => WEIGHTED_SLICE_SHARE,
             _ => 1.0,
         };
-        let tuned = self.advisor.decide(NodeFacts {
+        let tuned = self.heuristic.decide(NodeFacts {
             live,
             capacity,
             degree,
@@ -41,11 +41,11 @@ impl Search {
             ticks,
             slice_share,
         });
-        let decision = self.dice.one_of(tuned, |dice| {
-            let slice = match self.advisor.slicing {
+        let decision = self.rng.one_of(tuned, |rng| {
+            let slice = match self.heuristic.slicing {
                 Slicing::Forecast if live <= SlicedSearch::MAX_OPTIONS => Switch::Slice,
                 Slicing::Attempted if live <= SlicedSearch::MAX_OPTIONS => {
-                    Switch::Attempt(dice.ticks(0))
+                    Switch::Attempt(rng.ticks(0))
                 }
                 _ => Switch::Stay,
             };
@@ -58,7 +58,7 @@ impl Search {
         self.counters.ticks += PACK_TICKS * live as u64;
         match decision {
             Switch::Repack => self.position.pack_listed(),
-            _ if !self.load_sliced() => self.advisor.refuse(live),
+            _ if !self.load_sliced() => self.heuristic.refuse(live),
             Switch::Attempt(limit) => return self.attempt(root, limit).then_some(Phase::Backtrack),
             _ => {
                 self.solutions_before_sliced = self.counters.solutions;
@@ -81,8 +81,8 @@ impl Search {
         {
             return self.give_up_sliced(root);
         }
-        let is_overgrown = self.advisor.is_overgrown(size.nodes, root.degree);
-        if !(self.restart_is_due() && self.dice.flag(is_overgrown)) {
+        let is_overgrown = self.heuristic.is_overgrown(size.nodes, root.degree);
+        if !(self.restart_is_due() && self.rng.flag(is_overgrown)) {
             return Phase::Sliced(root);
         }
         let cubes: Vec<Cube> = self.sliced_cubes().collect();
@@ -102,8 +102,8 @@ impl Search {
     /// Restarts from within a bit-sliced search. One that has found nothing is done again in a better
     /// way.
     fn give_up_sliced(&mut self, root: SubtreeRoot) -> Phase {
-        self.advisor.refuse(root.live);
-        self.advisor.record(root.live, self.size().since(root.size));
+        self.heuristic.refuse(root.live);
+        self.heuristic.record(root.live, self.size().since(root.size));
         let is_barren = root.is_whole && self.counters.solutions == self.solutions_before_sliced;
         self.restart(if is_barren { vec![self.here()] } else { self.sliced_cubes().collect() })
     }
@@ -123,7 +123,7 @@ impl Search {
         let mut counters: Counters = self.counters.aside(limit);
         let finished = self.sliced.advance(&mut counters, &self.position.chosen);
         self.counters.absorb(counters, finished);
-        self.advisor.attempted(root.live, self.size().since(root.size), finished);
+        self.heuristic.attempted(root.live, self.size().since(root.size), finished);
         finished
     }
 }

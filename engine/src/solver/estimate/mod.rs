@@ -111,7 +111,7 @@ impl Solver {
                 let mut estimates: Vec<Estimate> = Vec::new();
                 for (component, place) in components.iter().zip(0..) {
                     let share = component.origins.len() as f64 / options as f64;
-                    let subject = Subject {
+                    let subject = EstimatedComponent {
                         matrix: &component.matrix,
                         share,
                         seed: seed.wrapping_add(place),
@@ -137,14 +137,14 @@ impl Solver {
 }
 
 /// A component, with its share of each stage's ticks.
-struct Subject<'a> {
+struct EstimatedComponent<'a> {
     matrix: &'a Arc<Matrix>,
     share: f64,
     seed: u64,
     cores: f64,
 }
 
-impl Subject<'_> {
+impl EstimatedComponent<'_> {
     fn estimate(&self, budget: &mut Budget) -> Result<Estimate, Stop> {
         let (started, before) = (Clock::start(), budget.stats().nodes);
         let count = budget.within(self.ticks(TRIAL_TICKS), |it| {

@@ -9,7 +9,7 @@ use super::{Argument, Implication, Reduced};
 
 /// What has become of an option.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-enum Fate {
+enum OptionState {
     Live,
     /// It is forbidden, or has no primary item.
     Barred,
@@ -26,7 +26,7 @@ pub(super) struct Implications<'a> {
     columns: Vec<Vec<OptionId>>,
     need: Vec<u32>,
     room: Vec<u32>,
-    fates: Vec<Fate>,
+    states: Vec<OptionState>,
     /// The live options of each item.
     lens: Vec<u32>,
     /// For each item, the moves that covered it until it was closed.
@@ -49,7 +49,7 @@ impl<'a> Implications<'a> {
             subproblem,
             need: problem.items().map(|item| *problem.bounds(item).start()).collect(),
             room: problem.items().map(|item| *problem.bounds(item).end()).collect(),
-            fates: vec![Fate::Live; problem.option_count()],
+            states: vec![OptionState::Live; problem.option_count()],
             lens: columns.iter().map(|options| options.len() as u32).collect(),
             covers: vec![Vec::new(); problem.item_count()],
             moves: Vec::new(),
@@ -61,23 +61,28 @@ impl<'a> Implications<'a> {
             Vec::from_iter(barred.flat_map(|it| &chain.columns[it.index()]).copied());
         unusable.extend(problem.idle_options());
         for options in [sorted(&unusable), sorted(subproblem.forbidden())] {
-            options.into_iter().for_each(|option| chain.remove(option, Fate::Barred));
+            options.into_iter().for_each(|option| chain.remove(option, OptionState::Barred));
         }
         for option in sorted(subproblem.forced()) {
-            match chain.fates[option.index()] {
-                Fate::Live => chain.choose(option, None),
-                Fate::Crowded(item) => {
+            match chain.states[option.index()] {
+                OptionState::Live => chain.choose(option, None),
+                OptionState::Crowded(item) => {
                     let earlier = chain.covers[item.index()].iter().map(|&at| chain.moves[at].0);
                     return Err(Argument::Clash(earlier.chain([option]).collect(), item));
                 }
-                Fate::Barred | Fate::Chosen(_) => return Err(Argument::Unusable(option)),
+                OptionState::Barred | OptionState::Chosen(_) => {
+                    return Err(Argument::Unusable(option));
+                }
             }
         }
         Ok(chain)
     }
 
     pub(super) fn reduced(&self) -> Reduced {
-        let live = self.problem.options().filter(|option| self.fates[option.index()] == Fate::Live);
+        let live = self
+            .problem
+            .options()
+            .filter(|option| self.states[option.index()] == OptionState::Live);
         let subproblem =
             self.subproblem.clone().force(self.moves.iter().map(|&(option, _)| option));
         Reduced {
@@ -103,7 +108,7 @@ impl<'a> Implications<'a> {
                     break;
                 }
                 let option = self.columns[item.index()][at];
-                if self.fates[option.index()] == Fate::Live {
+                if self.states[option.index()] == OptionState::Live {
                     self.choose(option, Some(Implication { item, option, is_last: need == 1 }));
                 }
             }
@@ -122,9 +127,9 @@ impl<'a> Implications<'a> {
                 continue;
             }
             for option in &self.columns[item.index()] {
-                let causes = match &self.fates[option.index()] {
-                    Fate::Chosen(at) => std::slice::from_ref(at),
-                    Fate::Crowded(by) if !closed.put(by.index()) => &self.covers[by.index()],
+                let causes = match &self.states[option.index()] {
+                    OptionState::Chosen(at) => std::slice::from_ref(at),
+                    OptionState::Crowded(by) if !closed.put(by.index()) => &self.covers[by.index()],
                     _ => &[],
                 };
                 let new = causes.iter().filter(|&&at| !needed.put(at));
@@ -147,29 +152,29 @@ impl<'a> Implications<'a> {
                 closing.extend((self.room[item] == 0).then_some(used));
             }
         }
-        self.remove(option, Fate::Chosen(at));
+        self.remove(option, OptionState::Chosen(at));
         for used @ (item, colour) in closing {
             for place in 0..self.columns[item.index()].len() {
                 let other = self.columns[item.index()][place];
                 if colour.is_none() || problem.uses(other).all(|own| own != used) {
-                    self.remove(other, Fate::Crowded(item));
+                    self.remove(other, OptionState::Crowded(item));
                 }
             }
         }
     }
 
-    /// Gives an option its fate, if it is live.
-    fn remove(&mut self, option: OptionId, fate: Fate) {
-        if self.fates[option.index()] != Fate::Live {
+    /// Gives an option its state, if it is live.
+    fn remove(&mut self, option: OptionId, state: OptionState) {
+        if self.states[option.index()] != OptionState::Live {
             return;
         }
-        self.fates[option.index()] = fate;
+        self.states[option.index()] = state;
         for item in self.problem.items_of(option) {
             let len = &mut self.lens[item.index()];
             *len -= 1;
             match self.need[item.index()] {
                 need if *len < need => self.queue.push_front(item),
-                need if *len == need && need > 0 && !matches!(fate, Fate::Chosen(_)) => {
+                need if *len == need && need > 0 && !matches!(state, OptionState::Chosen(_)) => {
                     self.queue.push_back(item);
                 }
                 _ => {}

@@ -31,13 +31,13 @@ pub(super) fn key<S: Simd>(entries: RowVector<S>) -> u128 {
 
 /// Sorts the first few lanes of all stacks at once, by exchanging even and odd neighbours in turn.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Network<S: Simd> {
+pub(super) struct SortingNetwork<S: Simd> {
     /// For either turn, each lane's neighbour or itself, and whether it gets the greater value.
     turns: [(RowVector<S>, mask8x16<S>); 2],
     width: usize,
 }
 
-impl<S: Simd> Network<S> {
+impl<S: Simd> SortingNetwork<S> {
     /// For stacks of a width, and the number of lanes to be sorted in each.
     #[inline(always)]
     pub(super) fn new(simd: S, width: usize, sorted: &[u8; 16]) -> Self {

@@ -7,7 +7,7 @@
 
 use fearless_simd::{Level, dispatch, prelude::*};
 
-use super::lanes::{Network, RowVector, key, look_up, sort_stacks};
+use super::lanes::{RowVector, SortingNetwork, key, look_up, sort_stacks};
 use super::opening;
 use super::partial::{MAX_SIDE, NEW, Orientations, PartialMap};
 use crate::BoxShape;
@@ -86,7 +86,7 @@ impl MinlexSearch {
     ) -> bool {
         let (mut least, mut next) = (u128::MAX, std::mem::take(&mut self.spare));
         let is_tied = self.tied[..height].iter().any(|&tied| tied > 1) || self.tied_stacks > 1;
-        let network = is_tied.then_some(Network::new(simd, width, &self.tied));
+        let network = is_tied.then_some(SortingNetwork::new(simd, width, &self.tied));
         next.clear();
         for map in &self.maps {
             let allowed = match depth % height {

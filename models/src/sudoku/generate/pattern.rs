@@ -3,7 +3,7 @@
 use std::fmt;
 use std::str::FromStr;
 
-use crate::error::refuse;
+use crate::error::by_name;
 use crate::{BoxShape, Cell, Error};
 
 /// The motions of the square that keep the places of the givens. It prints and parses as names such as
@@ -70,10 +70,7 @@ impl FromStr for Pattern {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Self, Error> {
-        match NAMES.iter().find(|(_, name)| name.eq_ignore_ascii_case(text)) {
-            Some(&(pattern, _)) => Ok(pattern),
-            None => refuse!("the symmetries are {}", NAMES.map(|(_, name)| name).join(", ")),
-        }
+        by_name(&NAMES, text, "symmetries")
     }
 }
 

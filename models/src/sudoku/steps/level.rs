@@ -4,7 +4,7 @@ use std::fmt;
 use std::str::FromStr;
 
 use crate::Error;
-use crate::error::refuse;
+use crate::error::by_name;
 
 /// A technique, or a puzzle that needs it and no harder one. It prints and parses as its name in small
 /// letters.
@@ -47,9 +47,6 @@ impl FromStr for Level {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Self, Error> {
-        match NAMES.iter().find(|(_, name)| name.eq_ignore_ascii_case(text)) {
-            Some(&(level, _)) => Ok(level),
-            None => refuse!("the levels are {}", NAMES.map(|(_, name)| name).join(", ")),
-        }
+        by_name(&NAMES, text, "levels")
     }
 }

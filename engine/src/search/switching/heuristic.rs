@@ -78,7 +78,7 @@ struct Forecast {
 }
 
 #[derive(Debug)]
-pub(crate) struct Advisor {
+pub(crate) struct SwitchingHeuristic {
     backend: Backend,
     pub(in crate::search) slicing: Slicing,
     entries_per_option: f32,
@@ -89,7 +89,7 @@ pub(crate) struct Advisor {
     attempts: Attempts,
 }
 
-impl Advisor {
+impl SwitchingHeuristic {
     pub(crate) fn new(matrix: &Matrix, backend: Backend) -> Self {
         let per_option = |entries: usize| entries as f32 / matrix.option_count().max(1) as f32;
         let entries = matrix.options().flat_map(|option| matrix.entries(option));

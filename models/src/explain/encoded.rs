@@ -10,7 +10,7 @@ use crate::runner::translate;
 use crate::{Cell, CellClues, Error, Model, Table};
 
 /// A puzzle with its encoding.
-pub(super) trait Subject: Send + Sync {
+pub(super) trait EncodedPuzzle: Send + Sync {
     /// Puzzles that share a problem give the same pointer.
     fn problem(&self) -> &Arc<Problem>;
 
@@ -60,7 +60,7 @@ pub(super) trait Subject: Send + Sync {
     fn name_group(&self, names: &[&str]) -> Option<String>;
 }
 
-pub(super) type Renumbered<'a> = (Arc<dyn Subject + 'a>, Vec<Option<OptionId>>);
+pub(super) type Renumbered<'a> = (Arc<dyn EncodedPuzzle + 'a>, Vec<Option<OptionId>>);
 
 pub(super) struct Encoded<M: Model> {
     puzzle: M,
@@ -81,7 +81,7 @@ impl<M: Model> Encoded<M> {
     }
 }
 
-impl<M: Model> Subject for Encoded<M> {
+impl<M: Model> EncodedPuzzle for Encoded<M> {
     fn problem(&self) -> &Arc<Problem> {
         &self.problem
     }

@@ -62,7 +62,7 @@ pub(crate) enum Findings {
 }
 
 #[derive(Debug)]
-pub(crate) struct Course {
+pub(crate) struct Replanner {
     pub(super) planner: Planner,
     pub(super) running: Option<Running>,
     /// The ticks that planning may have had, however long the pass is.
@@ -75,14 +75,14 @@ pub(crate) struct Course {
     next: Option<(Move, u64)>,
 }
 
-impl Course {
+impl Replanner {
     pub(crate) fn new(matrix: &Arc<Matrix>, measure: Measure, resources: Resources) -> Self {
         let planner = Planner::new(matrix, measure, resources);
         let (planning_cap, proved) = (HEAD_START, BigUint::ZERO);
-        let mut course =
+        let mut replanner =
             Self { planner, running: None, planning_cap, passes: 0, proved, next: None };
-        course.choose_move();
-        course
+        replanner.choose_move();
+        replanner
     }
 
     /// The ticks of the next step if it cannot pause, or else 0. None if it can do nothing.
@@ -201,8 +201,9 @@ impl Course {
     }
 
     /// Whether a pass with so many ticks left should make way for a candidate.
-    fn is_beaten(&self, running: &Running, rival: usize, left: f64) -> bool {
-        let [own, other] = [running.candidate, rival].map(|place| &self.planner.candidates[place]);
+    fn is_beaten(&self, running: &Running, alternative: usize, left: f64) -> bool {
+        let [own, other] =
+            [running.candidate, alternative].map(|place| &self.planner.candidates[place]);
         let margin = match (running.spent as f64) < EARLY_SHARE * other.ticks() {
             true => EARLY_MARGIN,
             false if own.sample >= other.sample => LATE_MARGIN,
@@ -210,7 +211,7 @@ impl Course {
         };
         // What has misled one forecast may have misled the other.
         let bias = (own.ticks() / own.forecast.ticks()).sqrt();
-        rival != running.candidate && own.sample > 0 && margin * bias * other.ticks() < left
+        alternative != running.candidate && own.sample > 0 && margin * bias * other.ticks() < left
     }
 }
 

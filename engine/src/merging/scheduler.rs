@@ -9,7 +9,7 @@
 use num_bigint::BigUint;
 use num_traits::ToPrimitive;
 
-use super::{History, Merging, Node, Rule, Subject};
+use super::{History, MergeContext, Merging, Node, Rule};
 use crate::problem::Subproblem;
 use crate::run::Budget;
 use crate::symmetry::Term;
@@ -47,7 +47,7 @@ struct Snapshot {
 }
 
 /// The merging under one rule.
-struct Course {
+struct RuleRun {
     merging: Merging,
     /// The latest for each power of two of kinds, unless a later one has fewer. So they ascend.
     snapshots: Vec<Snapshot>,
@@ -67,9 +67,10 @@ pub(crate) enum Stage {
     Failed,
 }
 
-pub(crate) struct Handover {
+/// Divides the time between the rules of branching, and ends the merging.
+pub(crate) struct MergeScheduler {
     /// After the stage of merging there is at most one, and its last snapshot is the chosen one.
-    courses: Vec<Course>,
+    runs: Vec<RuleRun>,
     bytes: usize,
     next_trials: u64,
     /// The ticks of the trials, and those of everything.
@@ -78,21 +79,21 @@ pub(crate) struct Handover {
     pub(crate) stage: Stage,
 }
 
-impl Handover {
-    /// Starts on a sum of terms within the subject's base.
+impl MergeScheduler {
+    /// Starts on a sum of terms within the context's base.
     pub(crate) fn new(
-        subject: Subject,
+        context: MergeContext,
         terms: &[Term],
         keeps_history: bool,
         budget: &Budget,
     ) -> Self {
-        let course = |rule| Course {
-            merging: Merging::new(Subject { rule, ..subject.clone() }, terms, keeps_history),
+        let run = |rule| RuleRun {
+            merging: Merging::new(MergeContext { rule, ..context.clone() }, terms, keeps_history),
             snapshots: Vec::new(),
             peak: 1,
         };
         Self {
-            courses: [Rule::FewestOptions, Rule::FewestImages].map(course).into(),
+            runs: [Rule::FewestOptions, Rule::FewestImages].map(run).into(),
             bytes: budget.settings().bytes() / 2,
             next_trials: 0,
             tried: 0,
@@ -103,7 +104,7 @@ impl Handover {
 
     /// The merging that has come furthest, during that stage.
     pub(crate) fn leader(&self) -> Option<&Merging> {
-        let mergings = self.courses.iter().map(|course| &course.merging);
+        let mergings = self.runs.iter().map(|run| &run.merging);
         mergings
             .filter(|_| self.stage == Stage::Merging)
             .min_by_key(|it| it.room().unwrap_or(u64::MAX))
@@ -111,17 +112,17 @@ impl Handover {
 
     /// Takes a step of the stage of merging.
     pub(crate) fn advance(&mut self, trial: Trial<'_>, budget: &Budget) {
-        let due = (0..self.courses.len()).min_by_key(|&place| self.courses[place].merging.spent);
+        let due = (0..self.runs.len()).min_by_key(|&place| self.runs[place].merging.spent);
         let due = due.expect("a rule is left");
-        self.spent += self.courses[due].advance(budget);
+        self.spent += self.runs[due].advance(budget);
 
-        if self.courses[due].merging.room() == Some(0) {
+        if self.runs[due].merging.room() == Some(0) {
             self.choose(due, usize::MAX, Stage::Ready);
-        } else if !self.courses[due].merging.fits(self.bytes / self.courses.len())
-            || self.courses[due].has_stalled()
+        } else if !self.runs[due].merging.fits(self.bytes / self.runs.len())
+            || self.runs[due].has_stalled()
         {
-            let full = self.courses.remove(due);
-            if self.courses.is_empty() {
+            let full = self.runs.remove(due);
+            if self.runs.is_empty() {
                 self.choose_by_gain(full);
             }
         } else {
@@ -131,13 +132,13 @@ impl Handover {
 
     /// The terms of the chosen snapshot, and how they came about if that was kept.
     pub(crate) fn finish(mut self) -> (Vec<Term>, Option<History>) {
-        let Course { merging, mut snapshots, .. } = self.courses.remove(0);
+        let RuleRun { merging, mut snapshots, .. } = self.runs.remove(0);
         let Snapshot { kinds, expansions, .. } = snapshots.pop().expect("one has been chosen");
         let terms = kinds.iter().map(|(weight, node)| merging.term(weight, node)).collect();
         let history = merging.history.map(|mut history| {
             history.truncate(expansions);
             History::new(
-                merging.subject,
+                merging.context,
                 history,
                 kinds.into_iter().map(|(_, node)| node).collect(),
             )
@@ -145,28 +146,28 @@ impl Handover {
         (terms, history)
     }
 
-    fn choose(&mut self, course: usize, snapshot: usize, stage: Stage) {
-        let mut course = self.courses.swap_remove(course);
-        course.snapshots.truncate(snapshot.saturating_add(1));
-        course.merging.waiting.clear();
-        (self.courses, self.stage) = (vec![course], stage);
+    fn choose(&mut self, run: usize, snapshot: usize, stage: Stage) {
+        let mut run = self.runs.swap_remove(run);
+        run.snapshots.truncate(snapshot.saturating_add(1));
+        run.merging.waiting.clear();
+        (self.runs, self.stage) = (vec![run], stage);
     }
 
     fn choose_by_trials(&mut self, trial: Trial<'_>, budget: &Budget) {
         let spent = budget.settings().method.policy.merging_ticks(self.spent - self.tried) as f64;
         let (mut least, mut best) = (spent / PATIENCE, None);
         let is_due = self.spent >= self.next_trials;
-        for (course, Course { merging, snapshots, .. }) in self.courses.iter_mut().enumerate() {
+        for (run, RuleRun { merging, snapshots, .. }) in self.runs.iter_mut().enumerate() {
             // The earlier snapshots have larger problems. They must get more ticks than were too few.
             let mut too_few = 0.0_f64;
             for (place, snapshot) in snapshots.iter_mut().enumerate().rev() {
                 let most = TRIAL_SHARE * spent * snapshot.collapse;
                 let most = if is_due && most > 2.0 * too_few { most } else { 0.0 };
-                let ticks = snapshot.try_kinds(trial, &merging.subject.base, least, most);
+                let ticks = snapshot.try_kinds(trial, &merging.context.base, least, most);
                 (self.spent, self.tried) = (self.spent + ticks, self.tried + ticks);
                 match snapshot.forecast() {
                     Some(forecast) if forecast < least => {
-                        (least, best) = (forecast, Some((course, place)))
+                        (least, best) = (forecast, Some((run, place)))
                     }
                     None => too_few = too_few.max(snapshot.too_few as f64),
                     _ => {}
@@ -176,17 +177,17 @@ impl Handover {
         if is_due {
             self.next_trials = self.spent + self.spent / 2;
         }
-        best.into_iter().for_each(|(course, snapshot)| self.choose(course, snapshot, Stage::Ready));
+        best.into_iter().for_each(|(run, snapshot)| self.choose(run, snapshot, Stage::Ready));
     }
 
     /// Takes the first snapshot whose mean weight is near the greatest.
-    fn choose_by_gain(&mut self, course: Course) {
-        let gains = Vec::from_iter(course.snapshots.iter().map(|it| it.gain));
+    fn choose_by_gain(&mut self, run: RuleRun) {
+        let gains = Vec::from_iter(run.snapshots.iter().map(|it| it.gain));
         let first = gains.first().copied().unwrap_or(1.0);
         let enough = gains.iter().fold(2.0 * first, |enough, gain| enough.max(gain / 2.0));
         self.stage = Stage::Failed;
         if let Some(chosen) = gains.iter().position(|&gain| gain >= enough) {
-            self.courses.push(course);
+            self.runs.push(run);
             self.choose(0, chosen, Stage::Exhausted(gains[chosen] / first));
         }
     }
@@ -225,7 +226,7 @@ impl Snapshot {
     }
 }
 
-impl Course {
+impl RuleRun {
     fn has_stalled(&self) -> bool {
         let Some(last) = self.snapshots.last() else { return false };
         let earlier =
