@@ -17,6 +17,8 @@ use crate::interrupt;
 use crate::output::{OutputFormat, Style, messages, progress};
 use crate::status::Failure;
 
+const EXPERIMENTS: &str = "For experiments";
+
 #[derive(Debug, Args)]
 pub struct OutputFlags {
     /// The form of the output [default: text on a terminal, else line]
@@ -183,34 +185,34 @@ pub struct SearchFlags {
     /// Stop each problem after this long: 90, 0.5, 90s, 10m, 2h
     #[arg(long, value_name = "TIME", value_parser = values::duration, help_heading = "Search")]
     time_limit: Option<Duration>,
-    /// Stop each problem after this many nodes
-    #[arg(long, value_name = "N", help_heading = "Search")]
-    node_limit: Option<u64>,
     /// Shuffle the search, or seed the random draws
     #[arg(long, value_name = "S", help_heading = "Search")]
     pub seed: Option<u64>,
-    /// The data structure, for experiments
-    #[arg(long, value_enum, default_value_t, help_heading = "Search")]
-    backend: BackendName,
-    /// When to merge partial solutions that leave the same problem, for experiments
-    #[arg(long, value_enum, default_value_t, help_heading = "Search")]
-    memo: When,
-    /// When to learn clauses from dead ends, for experiments
-    #[arg(long, value_enum, default_value_t, help_heading = "Search")]
-    learning: When,
-    /// Whether a count uses the problem's symmetries, for experiments
-    #[arg(long, value_enum, default_value_t, help_heading = "Search")]
-    orbits: Whether,
     /// The most memory for the memo: 500M, 8G. Symmetry may take half as much again, and learning a
     /// quarter. Too little costs time, never a count [default: 2G, or half of what is free]
     #[arg(long, value_name = "SIZE", value_parser = values::bytes, help_heading = "Search")]
     memory: Option<u64>,
     /// Print nodes and time on standard error
-    #[arg(long, help_heading = "Output")]
+    #[arg(long, help_heading = EXPERIMENTS, hide_short_help = true)]
     stats: bool,
     /// Print each step of the search on standard error; it then uses one thread
-    #[arg(long, help_heading = "Output")]
+    #[arg(long, help_heading = EXPERIMENTS, hide_short_help = true)]
     pub trace: bool,
+    /// Stop each problem after this many nodes
+    #[arg(long, value_name = "N", help_heading = EXPERIMENTS, hide_short_help = true)]
+    node_limit: Option<u64>,
+    /// The data structure of the search
+    #[arg(long, value_enum, default_value_t, help_heading = EXPERIMENTS, hide_short_help = true)]
+    backend: BackendName,
+    /// When to merge partial solutions that leave the same problem
+    #[arg(long, value_enum, default_value_t, help_heading = EXPERIMENTS, hide_short_help = true)]
+    memo: When,
+    /// When to learn clauses from dead ends
+    #[arg(long, value_enum, default_value_t, help_heading = EXPERIMENTS, hide_short_help = true)]
+    learning: When,
+    /// Whether a count uses the problem's symmetries
+    #[arg(long, value_enum, default_value_t, help_heading = EXPERIMENTS, hide_short_help = true)]
+    orbits: Whether,
 }
 
 impl SearchFlags {

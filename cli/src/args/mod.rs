@@ -55,25 +55,6 @@ pub struct Cli {
 pub enum Command {
     #[command(flatten)]
     Raw(Verb<RawArgs>),
-    /// Add up the finished checkpoints of all shards of a count
-    Merge {
-        /// The checkpoints, in any order
-        #[arg(value_name = "FILE", required = true)]
-        files: Vec<PathBuf>,
-        #[command(flatten)]
-        show: OutputFlags,
-    },
-    /// Print a script that completes this command in a shell
-    Completions {
-        /// The shell
-        shell: clap_complete::Shell,
-    },
-    /// Print the man page
-    Man {
-        /// Write it into this folder instead, with a page for each model and verb
-        #[arg(value_name = "DIR")]
-        folder: Option<PathBuf>,
-    },
     /// Model: Sudoku and its variants, with boxes of any shape, up to 36x36
     #[command(subcommand, after_help = SudokuArgs::EXAMPLES)]
     Sudoku(SudokuVerb),
@@ -98,6 +79,25 @@ pub enum Command {
     /// Model: variables and constraints of your own, in MiniZinc
     #[command(subcommand, after_help = MiniZincArgs::EXAMPLES)]
     Minizinc(MiniZincVerb),
+    /// Add up the finished checkpoints of all shards of a count
+    Merge {
+        /// The checkpoints, in any order
+        #[arg(value_name = "FILE", required = true)]
+        files: Vec<PathBuf>,
+        #[command(flatten)]
+        show: OutputFlags,
+    },
+    /// Print a script that completes this command in a shell
+    Completions {
+        /// The shell
+        shell: clap_complete::Shell,
+    },
+    /// Print the man page
+    Man {
+        /// Write it into this folder instead, with a page for each model and verb
+        #[arg(value_name = "DIR")]
+        folder: Option<PathBuf>,
+    },
 }
 
 /// The verbs that every model has.
@@ -107,8 +107,6 @@ pub enum Verb<P: Puzzles> {
     /// Count the solutions
     #[command(after_help = P::EXAMPLES)]
     Count {
-        #[command(flatten)]
-        asked: Asked<P>,
         /// Stop at N solutions, and print >=N
         #[arg(long, value_name = "N", value_parser = values::positive)]
         limit: Option<u64>,
@@ -122,6 +120,8 @@ pub enum Verb<P: Puzzles> {
         certify: Certify,
         #[command(flatten)]
         long_run: LongRunFlags,
+        #[command(flatten)]
+        asked: Asked<P>,
     },
     /// Print a solution, or `none`
     #[command(after_help = P::EXAMPLES)]
@@ -148,6 +148,12 @@ pub enum Verb<P: Puzzles> {
         #[command(flatten)]
         asked: Asked<P>,
     },
+    /// Say why there is no solution, where solutions differ, or which clues are not needed
+    #[command(after_help = P::EXAMPLES)]
+    Explain {
+        #[command(flatten)]
+        asked: Asked<P>,
+    },
     /// Print the puzzle itself, unsolved, with its name and rules
     #[command(after_help = P::EXAMPLES)]
     Draw {
@@ -160,21 +166,6 @@ pub enum Verb<P: Puzzles> {
         show: OutputFlags,
         #[command(flatten)]
         search: SearchFlags,
-    },
-    /// Say why there is no solution, where solutions differ, or which clues are not needed
-    #[command(after_help = P::EXAMPLES)]
-    Explain {
-        #[command(flatten)]
-        asked: Asked<P>,
-    },
-    /// Check a certificate against the input, and print `verified N` or `rejected`
-    #[command(after_help = P::EXAMPLES)]
-    Verify {
-        #[command(flatten)]
-        asked: Asked<P>,
-        /// The folder that `count` or `unique` wrote
-        #[arg(long, value_name = "DIR")]
-        certificate: PathBuf,
     },
     /// Print the least total cost, then a solution that has it
     ///
@@ -189,15 +180,6 @@ pub enum Verb<P: Puzzles> {
         #[arg(long)]
         maximize: bool,
     },
-    /// Estimate the count, and the nodes, time and memory that it takes, each with an error
-    #[command(after_help = P::EXAMPLES)]
-    Estimate {
-        #[command(flatten)]
-        asked: Asked<P>,
-        /// Only make N random probes of the plain search [default: all methods, for two seconds]
-        #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(2..))]
-        probes: Option<u64>,
-    },
     /// Print random solutions, each drawn uniformly from all
     #[command(after_help = P::EXAMPLES)]
     Sample {
@@ -206,6 +188,15 @@ pub enum Verb<P: Puzzles> {
         /// The number of draws
         #[arg(short = 'n', value_name = "N", default_value_t = 1, value_parser = values::positive)]
         wanted: u64,
+    },
+    /// Estimate the count, and the nodes, time and memory that it takes, each with an error
+    #[command(after_help = P::EXAMPLES)]
+    Estimate {
+        #[command(flatten)]
+        asked: Asked<P>,
+        /// Only make N random probes of the plain search [default: all methods, for two seconds]
+        #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(2..))]
+        probes: Option<u64>,
     },
     /// Print each option after the number of solutions that have it
     #[command(after_help = P::EXAMPLES)]
@@ -220,6 +211,15 @@ pub enum Verb<P: Puzzles> {
     Symmetries {
         #[command(flatten)]
         asked: Asked<P>,
+    },
+    /// Check a certificate against the input, and print `verified N` or `rejected`
+    #[command(after_help = P::EXAMPLES)]
+    Verify {
+        #[command(flatten)]
+        asked: Asked<P>,
+        /// The folder that `count` or `unique` wrote
+        #[arg(long, value_name = "DIR")]
+        certificate: PathBuf,
     },
     /// List likely mistakes in the problem, without searching
     #[command(after_help = P::EXAMPLES)]

@@ -2,6 +2,7 @@
 
 mod answers;
 mod certificates;
+mod combinations;
 mod listings;
 mod long_runs;
 mod manual;
