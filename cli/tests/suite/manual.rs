@@ -6,6 +6,13 @@ use std::process::Command;
 
 use crate::run::{ROOT, output, text};
 
+fn pages() -> impl Iterator<Item = PathBuf> {
+    let files = fs::read_dir(format!("{ROOT}/docs")).unwrap().map(|entry| entry.unwrap().path());
+    files
+        .filter(|path| path.extension() == Some("md".as_ref()))
+        .chain([format!("{ROOT}/README.md").into()])
+}
+
 /// Runs the chosen commands of a page's `console` blocks in a shell, in a copy of the examples.
 fn follow(page: &Path, is_chosen: fn(&str) -> bool) -> usize {
     let (manual, folder) = (fs::read_to_string(page).unwrap(), tempfile::tempdir().unwrap());
@@ -33,10 +40,7 @@ fn follow(page: &Path, is_chosen: fn(&str) -> bool) -> usize {
 #[test]
 #[cfg(unix)]
 fn each_console_block_shows_what_its_commands_print() {
-    let pages = fs::read_dir(format!("{ROOT}/docs")).unwrap().map(|entry| entry.unwrap().path());
-    let pages = pages.filter(|path| path.extension() == Some("md".as_ref()));
-    let pages = pages.filter(|path| !path.ends_with("minizinc.md"));
-    let pages = pages.chain([format!("{ROOT}/README.md").into()]);
+    let pages = pages().filter(|path| !path.ends_with("minizinc.md"));
     let is_ours = |command: &str| {
         ["quadrille ", "printf ", "cat ", "(cat "].iter().any(|it| command.starts_with(it))
     };
@@ -48,12 +52,43 @@ fn each_console_block_shows_what_its_commands_print() {
 #[ignore = "needs python3, rate and minizinc"]
 fn so_do_those_with_other_programs() {
     let page = |name| PathBuf::from(format!("{ROOT}/docs/{name}.md"));
-    for name in ["tutorial", "certificates"] {
-        assert_eq!(follow(&page(name), |_| true), 3);
+    for (name, examples) in [("tutorial", 3), ("proving", 4), ("minizinc", 6), ("explanations", 4)]
+    {
+        assert_eq!(follow(&page(name), |_| true), examples);
     }
-    assert_eq!(follow(&page("minizinc"), |_| true), 6);
-    for name in ["explanations", "proving"] {
-        assert_eq!(follow(&page(name), |it| it.starts_with("python3 ")), 1);
+}
+
+#[test]
+fn each_link_and_each_path_leads_somewhere() {
+    let anchor = |heading: &str| {
+        heading
+            .trim_start_matches(['#', ' '])
+            .to_lowercase()
+            .replace(' ', "-")
+            .replace([',', '\'', ':', '`'], "")
+    };
+    for page in pages() {
+        let manual = fs::read_to_string(&page).unwrap();
+        let prose = String::from_iter(manual.split("```").step_by(2));
+        let links = prose.split("](").skip(1).filter_map(|it| it.split(')').next());
+        for link in links.filter(|it| !it.starts_with("https://")) {
+            let (file, heading) = link.split_once('#').unwrap_or((link, ""));
+            let file = if file.is_empty() { page.clone() } else { page.with_file_name(file) };
+            let has_heading =
+                |text: String| text.lines().any(|it| it.starts_with('#') && anchor(it) == heading);
+            assert!(file.exists(), "{link}, in {page:?}");
+            assert!(
+                heading.is_empty() || fs::read_to_string(file).is_ok_and(has_heading),
+                "{link}, in {page:?}"
+            );
+        }
+        let is_path = |name: &&str| {
+            ["cli/", "engine/", "models/", ".ci/"].iter().any(|it| name.starts_with(it))
+        };
+        for path in prose.split('`').skip(1).step_by(2).filter(is_path) {
+            let file = path.split(' ').next().unwrap();
+            assert!(Path::new(ROOT).join(file).exists(), "{path}, in {page:?}");
+        }
     }
 }
 
@@ -72,19 +107,18 @@ fn completions_and_man_pages_have_the_flags_of_every_verb() {
 }
 
 #[test]
-fn the_architecture_names_files_and_functions_that_exist() {
+fn the_architecture_names_functions_that_exist() {
     let page = fs::read_to_string(format!("{ROOT}/docs/architecture.md")).unwrap();
     let (mut file, mut steps) = (PathBuf::new(), 0);
     for line in page.lines() {
-        let names = Vec::from_iter(line.split('`').skip(1).step_by(2));
-        let is_path =
-            |name: &&&str| ["cli/", "engine/", "models/"].iter().any(|it| name.starts_with(it));
-        let paths = Vec::from_iter(names.iter().filter(is_path).map(|it| Path::new(ROOT).join(it)));
-        assert!(paths.iter().all(|path| path.exists()), "{line}");
         if let [_, step, place, function, ..] = Vec::from_iter(line.split('|').map(str::trim))[..]
             && step.parse::<u8>().is_ok()
         {
-            file = if place == "the same" { file } else { paths[0].clone() };
+            file = if place == "the same" {
+                file
+            } else {
+                Path::new(ROOT).join(place.trim_matches('`'))
+            };
             let function = format!("fn {}", function.trim_matches('`'));
             assert!(fs::read_to_string(&file).unwrap().contains(&function), "{line}");
             steps += 1;
