@@ -119,9 +119,7 @@ fn try_all((model, puzzle): (&str, &str)) {
 
 #[test]
 fn each_answers_or_is_refused_and_no_method_changes_an_answer() {
-    std::thread::scope(|scope| {
-        PUZZLES.into_iter().for_each(|it| _ = scope.spawn(move || try_all(it)))
-    });
+    PUZZLES.into_iter().for_each(try_all);
 }
 
 #[test]

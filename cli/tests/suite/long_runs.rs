@@ -39,7 +39,8 @@ pub fn wait_until(holds: impl Fn() -> bool) {
 #[test]
 fn fifty_kills_lose_nothing_and_count_nothing_twice() {
     let (rng, folder) = (&mut ChaCha8Rng::seed_from_u64(7), tempdir().unwrap());
-    let (arguments, file) = ("queens count --size 16 --memo off", folder.path().join("file"));
+    // The count must outlast all fifty runs, even where a busy machine makes each kill late.
+    let (arguments, file) = ("queens count --size 17 --memo off", folder.path().join("file"));
     let mut history = vec![saved(arguments, &file)];
     for kill in 0..50 {
         let (before, threads) = (fs::read(&file).unwrap(), rng.random_range(1..4));
@@ -55,7 +56,7 @@ fn fifty_kills_lose_nothing_and_count_nothing_twice() {
     assert!(history.is_sorted(), "{history:?}");
     history.dedup();
     assert!(history.len() > 10, "{history:?}");
-    assert_eq!(printed(with_checkpoint(arguments, &file)), "14772512");
+    assert_eq!(printed(with_checkpoint(arguments, &file)), "95815104");
     assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 1);
 }
 
