@@ -116,7 +116,7 @@ impl<M, F: FnMut(&Grid<'_>) -> Result<M, ReadError>> Grids<M, F> {
         let row = source.peek(0)?.clone();
         self.expected.is_csv = source.format == Some(Format::Csv);
         self.line = row.number();
-        let (text, mut used) = (row.text().trim(), 1);
+        let (text, mut used, earlier) = (row.text().trim(), 1, self.ready.len());
         self.is_after_gap |= matches!(row.kind, Kind::Empty | Kind::Break)
             || row.kind == Kind::Text && text.chars().all(|it| SEPARATORS.contains(&it));
         match &row.kind {
@@ -129,7 +129,9 @@ impl<M, F: FnMut(&Grid<'_>) -> Result<M, ReadError>> Grids<M, F> {
             Kind::Claimed | Kind::Field => return None,
         }
         source.skip(used, ());
-        while let Some((record, _)) = self.ready.pop_back_if(|_| self.seen.is_aside == Some(true)) {
+        while self.ready.len() > earlier
+            && let Some((record, _)) = self.ready.pop_back_if(|_| self.seen.is_aside == Some(true))
+        {
             source.note(record.line, "a grid outside the section [Puzzle] is passed over");
             self.seen.is_aside = Some(record.puzzle.is_err());
         }
