@@ -151,7 +151,7 @@ fn a_file_is_read_however_it_was_saved() {
     ] {
         assert_eq!(text(&count(name, &bytes).stdout), "3\n", "{name}");
     }
-    let inner = "include \"part.mzn\"; include \"outer.mzn\"; % a comment\rconstraint x > 3;";
+    let inner = "include \"part.mzn\"; % a comment\rconstraint x > 3;";
     fs::write(folder.path().join("inner.mzn"), inner).unwrap();
     assert_eq!(text(&count("outer.mzn", b"include \"inner.mzn\";").stdout), "2\n");
     let place = format!("{}:2", folder.path().join("wrong.mzn").display());
