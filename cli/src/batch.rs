@@ -71,8 +71,9 @@ impl<M: Model> Batch<'_, M> {
     fn answer_in_full(&mut self, instance: &Instance<M>) -> ControlFlow<()> {
         let Self { request, printer, runner, answered, .. } = self;
         request.expect_answer(*answered, &instance.origin);
-        let outcome = printer.answer(&instance.origin, |sink| {
-            interrupt::settling(sink, |sink| request.ask(runner, instance, sink));
+        let outcome = printer.answer(&instance.origin, |sink| match request.count {
+            Some(_) => interrupt::settling(sink, |sink| request.ask(runner, instance, sink)),
+            None => request.ask(runner, instance, sink),
         });
         self.note(outcome, instance.more_ready)
     }

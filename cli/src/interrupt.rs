@@ -6,10 +6,11 @@
 
 use std::path::PathBuf;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
-use std::sync::{Arc, LazyLock, Mutex, MutexGuard, OnceLock, PoisonError};
+use std::sync::{Arc, LazyLock, Mutex, MutexGuard, OnceLock};
 use std::thread;
 use std::time::Duration;
 
+use quadrille_engine::parallel::lock;
 use quadrille_engine::{BigUint, Cancel, Count, Progress, Stop, Subtotal};
 use quadrille_models::ask::{Answer, AnswerSink};
 use signal_hook::consts::{SIGABRT, SIGINT, SIGTERM};
@@ -96,7 +97,7 @@ pub fn settling(sink: &mut AnswerSink<'_>, produce: impl FnOnce(&mut AnswerSink<
 
 /// The answer that is due. Whoever prints it holds this meanwhile and empties it, so it comes once.
 fn pending() -> MutexGuard<'static, Option<Pending>> {
-    PENDING.lock().unwrap_or_else(PoisonError::into_inner)
+    lock(&PENDING)
 }
 
 fn wait(signal: &AtomicUsize) {

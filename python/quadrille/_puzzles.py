@@ -129,7 +129,10 @@ class Tiling(_Board):
         spare: int = 0,
     ) -> None:
         outline = board if isinstance(board, str) else sizes(board, "the board's size")
-        self._puzzle = _native.tiling(outline, pieces, bool(reuse), bool(one_sided), size(spare, "spare"))
+        choices = bool(reuse), bool(one_sided), size(spare, "spare")
+        self._puzzle, warning = _native.tiling(outline, pieces, *choices)
+        if warning:
+            warnings.warn(warning, stacklevel=2)
 
 
 class MiniZinc(Questions[Assignment, tuple[str, int]]):

@@ -11,7 +11,7 @@ use quadrille_models::product_sum::ProductSum;
 use quadrille_models::queens::Queens;
 use quadrille_models::sudoku::{Reader, Sudoku};
 use quadrille_models::survo::Survo;
-use quadrille_models::tiling::{Board, Piece, Tiling};
+use quadrille_models::tiling::{Assembly, Board, Piece};
 use quadrille_models::{BoxShape, Table};
 
 use crate::errors::invalid;
@@ -98,6 +98,7 @@ pub enum Outline {
     Size(Vec<usize>),
 }
 
+/// Gives any warning too.
 #[pyfunction]
 pub fn tiling(
     board: Outline,
@@ -105,7 +106,7 @@ pub fn tiling(
     reuse: bool,
     one_sided: bool,
     spare: u32,
-) -> PyResult<Puzzle> {
+) -> PyResult<(Puzzle, Option<String>)> {
     let board = match board {
         Outline::Drawing(text) => {
             Board::read(text.as_bytes()).map_err(|it| invalid(format_args!("the board: {it}")))?
@@ -113,16 +114,13 @@ pub fn tiling(
         Outline::Size(size) => Board::new(&size).map_err(invalid)?,
     };
     let sets = || Vec::from_iter(Piece::set_names()).join(", ");
-    let mut pieces =
+    let pieces =
         Piece::set(pieces).map_or_else(|| Piece::read(pieces.as_bytes()), Ok).map_err(|it| {
             invalid(format_args!("the pieces are neither one of {}, nor drawings: {it}", sets()))
         })?;
-    if reuse {
-        let reused = pieces.into_iter().map(|it| it.with_copies(Piece::ANY_NUMBER));
-        pieces = reused.collect::<Result<_, _>>().map_err(invalid)?;
-    }
-    let tiling = Tiling::new(board, pieces).map(|it| it.with_spare_cells(spare));
-    made(if one_sided { tiling.and_then(Tiling::one_sided) } else { tiling })
+    let (tiling, warning) =
+        Assembly { reuse, one_sided, spare }.tiling(board, pieces).map_err(invalid)?;
+    Ok((Puzzle::new(tiling), warning))
 }
 
 /// Gives what MiniZinc has said too.

@@ -139,7 +139,7 @@ impl<M: Forms> Askable for Arc<M> {
     }
 
     fn best(&self, setup: Setup, goal: Option<Goal>, wanted: usize) -> Outcome<Best<Found>> {
-        let goal = goal.or(self.goal()).unwrap_or(Goal::Least);
+        let goal = ask::FindBest { goal, wanted: Some(wanted) }.goal_for(&**self);
         let convert = |found: Vec<_>| {
             found.into_iter().map(|(cost, it)| (cost, M::found(self, it))).collect()
         };

@@ -65,3 +65,8 @@ def test_a_minizinc_model_has_its_variables_by_name():
 def test_a_bad_puzzle_is_refused(make, words):
     with pytest.raises(ValueError, match=words):
         make()
+
+
+def test_a_piece_that_is_not_connected_gets_a_warning():
+    with pytest.warns(UserWarning, match="not connected"):
+        assert q.Tiling((1, 4), "#.#", reuse=True).count() == 1

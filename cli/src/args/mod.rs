@@ -277,3 +277,14 @@ pub struct Asked<P: Args> {
     #[command(flatten)]
     pub search: SearchFlags,
 }
+
+// The same for a model's own verbs, which take no restriction.
+#[derive(Debug, Args)]
+pub struct Searched<P: Args> {
+    #[command(flatten)]
+    pub puzzles: P,
+    #[command(flatten)]
+    pub show: OutputFlags,
+    #[command(flatten)]
+    pub search: SearchFlags,
+}

@@ -8,7 +8,7 @@ use quadrille_models::sudoku::{Generator, Level, Pattern, Reader, Rules, Sudoku}
 use quadrille_models::{BoxShape, Symbols, Table};
 
 use super::flags::{FileFormat, OutputFlags, SearchFlags};
-use super::{LongRunFlags, Puzzles, Verb, values};
+use super::{LongRunFlags, Puzzles, Searched, Verb, values};
 use crate::inputs::{Inputs, Instances};
 use crate::status::Failure;
 
@@ -37,7 +37,7 @@ pub enum OwnSudokuVerb {
     /// Solve step by step, with a reason for each step
     Steps {
         #[command(flatten)]
-        searched: Searched,
+        searched: Searched<SudokuArgs>,
         /// Stop where more is needed than singles, locked, subsets, fish, linear or trials
         #[arg(long, value_name = "LEVEL")]
         up_to: Option<Level>,
@@ -46,13 +46,13 @@ pub enum OwnSudokuVerb {
         depth: Option<usize>,
     },
     /// Print the hardest technique needed: singles, locked, subsets, fish, linear, trials or guesses
-    Rate(Searched),
+    Rate(Searched<SudokuArgs>),
     /// Print new puzzles that have exactly one solution
     Generate(GenerateArgs),
     /// Drop the givens that are not needed, in reading order or as --seed shuffles them
     Minimize {
         #[command(flatten)]
-        searched: Searched,
+        searched: Searched<SudokuArgs>,
         /// Keep the givens in a symmetry: half-turn, quarter-turn, mirror, flip, diagonal or all
         #[arg(long)]
         symmetry: Option<Pattern>,
@@ -117,16 +117,6 @@ pub struct Shown {
     /// Work on this many threads [default: all cores]
     #[arg(long, value_name = "N", value_parser = values::threads)]
     pub threads: Option<usize>,
-}
-
-#[derive(Debug, Args)]
-pub struct Searched {
-    #[command(flatten)]
-    pub puzzles: SudokuArgs,
-    #[command(flatten)]
-    pub show: OutputFlags,
-    #[command(flatten)]
-    pub search: SearchFlags,
 }
 
 #[derive(Debug, Args)]

@@ -6,7 +6,7 @@ use clap::{Args, Subcommand};
 use quadrille_models::survo::{Generator, Survo};
 
 use super::flags::{FileFormat, OutputFlags, SearchFlags};
-use super::{LongRunFlags, Puzzles, Verb, values};
+use super::{LongRunFlags, Puzzles, Searched, Verb, values};
 use crate::inputs::{Instance, Instances};
 use crate::status::Failure;
 
@@ -24,24 +24,10 @@ pub enum OwnSurvoVerb {
     ///
     /// MD is the mean number of random mutations that a solver needs if it only swaps numbers.
     #[command(after_help = SurvoArgs::EXAMPLES)]
-    Rate {
-        #[command(flatten)]
-        puzzles: SurvoArgs,
-        #[command(flatten)]
-        show: OutputFlags,
-        #[command(flatten)]
-        search: SearchFlags,
-    },
+    Rate(Searched<SurvoArgs>),
     /// Solve step by step, from the sets of numbers that fit each line
     #[command(after_help = SurvoArgs::EXAMPLES)]
-    Steps {
-        #[command(flatten)]
-        puzzles: SurvoArgs,
-        #[command(flatten)]
-        show: OutputFlags,
-        #[command(flatten)]
-        search: SearchFlags,
-    },
+    Steps(Searched<SurvoArgs>),
     /// Solve by the swap method, and show the errors after each swap
     #[command(after_help = SurvoArgs::EXAMPLES)]
     Swap {

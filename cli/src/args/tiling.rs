@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use clap::Args;
 use quadrille_engine::text::ReadError;
-use quadrille_models::tiling::{Board, Piece, Tiling};
+use quadrille_models::tiling::{Assembly, Board, Piece, Tiling};
 
 use super::{Puzzles, values};
 use crate::inputs::{Input, Inputs, Instance, Instances};
@@ -47,7 +47,7 @@ Examples:
             Some(size) => unshadowed(Board::new(&size)?, &self.board, "a size", Board::read)?,
             None => Inputs::part(&self.board, quiet, Board::read)?,
         };
-        let mut pieces = match self.pieces.to_str().and_then(Piece::set) {
+        let pieces = match self.pieces.to_str().and_then(Piece::set) {
             Some(set) => unshadowed(set, &self.pieces, "a set of pieces", Piece::read)?,
             None if self.pieces.exists() || self.pieces.as_os_str() == "-" => {
                 Inputs::part(&self.pieces, quiet, Piece::read)?
@@ -60,21 +60,10 @@ Examples:
                 )));
             }
         };
-        if self.reuse {
-            pieces = pieces
-                .into_iter()
-                .map(|piece| piece.with_copies(Piece::ANY_NUMBER))
-                .collect::<Result<_, _>>()?;
-        }
-        if let Some(piece) = pieces.iter().find(|piece| !quiet && !piece.is_connected()) {
-            let name = piece.name();
-            messages::say(
-                "warning",
-                format_args!("piece `{name}` is not connected; an empty line parts two pieces"),
-            );
-        }
-        let tiling = Tiling::new(board, pieces)?.with_spare_cells(self.spare);
-        Ok(Instance::only(if self.one_sided { tiling.one_sided()? } else { tiling }))
+        let Self { reuse, one_sided, spare, .. } = self;
+        let (tiling, warning) = Assembly { reuse, one_sided, spare }.tiling(board, pieces)?;
+        warning.into_iter().filter(|_| !quiet).for_each(|it| messages::say("warning", it));
+        Ok(Instance::only(tiling))
     }
 }
 

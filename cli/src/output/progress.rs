@@ -1,7 +1,7 @@
 //! One line of progress at the foot of the terminal. It is wiped before anything else is written.
 
 use std::io::{self, IsTerminal, Write};
-use std::sync::Mutex;
+use std::sync::{Mutex, OnceLock};
 use std::thread;
 use std::time::{Duration, Instant};
 
@@ -15,6 +15,8 @@ const REFRESH: Duration = Duration::from_millis(200);
 /// Wipes the cursor's line.
 const WIPE: &str = "\r\x1b[2K";
 
+/// Since when progress has been shown, if it is.
+static STARTED: OnceLock<Instant> = OnceLock::new();
 static LATEST: Mutex<Latest> = Mutex::new(Latest { search: None, puzzles: 0 });
 static SCREEN: Mutex<Screen> =
     Mutex::new(Screen { is_drawn: false, is_busy: false, is_shut: false });
@@ -37,7 +39,7 @@ pub fn show() {
     if !io::stderr().is_terminal() || std::env::var_os("TERM").is_some_and(|term| term == "dumb") {
         return;
     }
-    let started = Instant::now();
+    let started = *STARTED.get_or_init(Instant::now);
     let _ = thread::Builder::new().spawn(move || {
         thread::sleep(DELAY);
         let mut puzzles = 0;
@@ -75,9 +77,11 @@ pub fn report(progress: &Progress) {
 }
 
 pub fn puzzle_done() {
-    let mut latest = lock(&LATEST);
-    latest.search = None;
-    latest.puzzles += 1;
+    if STARTED.get().is_some() {
+        let mut latest = lock(&LATEST);
+        latest.search = None;
+        latest.puzzles += 1;
+    }
 }
 
 fn draw(text: Option<String>) {

@@ -1,7 +1,7 @@
 //! Standard output: buffered, but never for long.
 
 use std::io::{self, BufWriter, ErrorKind, IsTerminal, Seek, Write};
-use std::sync::{LazyLock, Mutex, MutexGuard, Once, PoisonError};
+use std::sync::{LazyLock, Mutex, MutexGuard, Once};
 use std::thread;
 use std::time::Duration;
 
@@ -75,7 +75,7 @@ impl Write for Outlet {
 }
 
 pub(super) fn lock() -> MutexGuard<'static, BufWriter<Outlet>> {
-    BUFFER.lock().unwrap_or_else(PoisonError::into_inner)
+    quadrille_engine::parallel::lock(&BUFFER)
 }
 
 /// Is called where a line ends. It flushes before the buffer would run over within a line, so that a

@@ -10,7 +10,8 @@ use quadrille_models::sudoku::questions::{
 use quadrille_models::sudoku::{Census, Sudoku, View};
 
 use super::{ask_each, census, generate};
-use crate::args::sudoku::{GenerateArgs, GridArgs, OwnSudokuVerb, Searched, Shown, ViewName};
+use crate::args::Searched;
+use crate::args::sudoku::{GenerateArgs, GridArgs, OwnSudokuVerb, Shown, SudokuArgs, ViewName};
 use crate::args::{FileFormat, Puzzles};
 use crate::inputs::Instance;
 use crate::interrupt;
@@ -73,7 +74,7 @@ impl Shown {
     }
 }
 
-impl Searched {
+impl Searched<SudokuArgs> {
     fn ask(self, question: impl Question<Sudoku> + 'static) -> Result<Status, Failure> {
         ask_each(question, self.search.style_and_settings(&self.show)?, |quiet| {
             self.puzzles.instances(quiet)

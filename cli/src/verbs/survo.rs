@@ -6,22 +6,22 @@ use quadrille_models::survo::questions::{ListSets, NumberSet, RateBySwaps, ShowS
 use quadrille_models::survo::{self, Census};
 
 use super::{ask_each, census, generate, play};
-use crate::args::Puzzles;
 use crate::args::survo::{CensusArgs, OwnSurvoVerb, SumArgs};
+use crate::args::{Puzzles, Searched};
 use crate::interrupt;
 use crate::output::{Printer, Style};
 use crate::status::{Failure, Status};
 
 pub fn run(verb: OwnSurvoVerb) -> Result<Status, Failure> {
     match verb {
-        OwnSurvoVerb::Rate { puzzles, show, mut search } => {
+        OwnSurvoVerb::Rate(Searched { puzzles, show, mut search }) => {
             let seed = search.seed.take().unwrap_or(0);
             search.warn_of_method(&show, "this verb solves by swaps");
             ask_each(RateBySwaps { seed }, search.style_and_settings(&show)?, |quiet| {
                 puzzles.instances(quiet)
             })
         }
-        OwnSurvoVerb::Steps { puzzles, show, mut search } => {
+        OwnSurvoVerb::Steps(Searched { puzzles, show, mut search }) => {
             search.warn_of_method(&show, "`steps` reasons as a person would");
             ask_each(ShowSteps, search.style_and_settings(&show)?, |quiet| puzzles.instances(quiet))
         }

@@ -8,6 +8,7 @@ use num_bigint::BigUint;
 
 use super::progress::Reporter;
 use super::{Cancel, Clock, Limits, Settings, Stats, Stop};
+use crate::parallel::lock;
 
 /// The time and the nodes that a run may still use. All its threads share one budget.
 ///
@@ -236,7 +237,7 @@ impl Budget {
     }
 
     pub(crate) fn reporter(&self) -> MutexGuard<'_, Reporter> {
-        self.reporter.lock().unwrap_or_else(PoisonError::into_inner)
+        lock(&self.reporter)
     }
 }
 

@@ -1,6 +1,6 @@
 //! The memory that the process can still get.
 
-use std::sync::{Mutex, PoisonError};
+use std::sync::Mutex;
 use std::time::Duration;
 
 use sysinfo::{ProcessRefreshKind, ProcessesToUpdate, System};
@@ -82,7 +82,7 @@ const UNKNOWN: Headroom = Headroom { physical: u64::MAX, addresses: u64::MAX };
 impl Headroom {
     fn now() -> Self {
         static LAST: Mutex<Option<(Timer, Headroom)>> = Mutex::new(None);
-        let mut last = LAST.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut last = crate::parallel::lock(&LAST);
         last.take_if(|(expiry, _)| expiry.is_due());
         last.get_or_insert_with(|| (Timer::after(FRESH_FOR), Self::measure().unwrap_or(UNKNOWN))).1
     }

@@ -14,6 +14,13 @@ pub struct FindBest {
     pub wanted: Option<usize>,
 }
 
+impl FindBest {
+    /// The goal that holds for a puzzle.
+    pub fn goal_for(&self, puzzle: &impl Model) -> Goal {
+        self.goal.or(puzzle.goal()).unwrap_or(Goal::Least)
+    }
+}
+
 impl<M: Model> Question<M> for FindBest {
     fn answer(
         &self,
@@ -21,7 +28,7 @@ impl<M: Model> Question<M> for FindBest {
         puzzle: &M,
         sink: &mut AnswerSink<'_>,
     ) -> Result<(), Error> {
-        let goal = self.goal.or(puzzle.goal()).unwrap_or(Goal::Least);
+        let goal = self.goal_for(puzzle);
         let ranked = |cost, solution, unproved| Answer::Ranked {
             cost,
             unproved,

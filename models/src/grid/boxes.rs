@@ -121,8 +121,7 @@ impl BoxShape {
     /// Names two cells that hold the same number in a row, a column or a box.
     pub(crate) fn clash(self, grid: &Table<u32>) -> Option<String> {
         let side = self.side();
-        let classic = grid.values().as_array().filter(|_| self == Self::CLASSIC);
-        if classic.is_some_and(is_classic_solution) || self.is_sound(grid.values()) {
+        if self.is_sound(grid.values()) {
             return None;
         }
         let clash = |house: &str, (first, second): (Cell, Cell)| {
@@ -136,23 +135,6 @@ impl BoxShape {
                 grid.repeat(side, side, |cell| self.box_of(cell)).map(|cells| clash("box", cells))
             })
     }
-}
-
-/// Whether each row, column and box has 1 to 9. Every answer of a batch is checked by this.
-///
-/// Nine powers of two total 2 + 4 + ... + 512 only if they are those. As floats, they are made by a shift
-/// that is the same for all cells, which every vector unit has.
-fn is_classic_solution(numbers: &[u32; 81]) -> bool {
-    const TOTAL: f32 = 1022.0;
-    let powers = numbers.map(|number| f32::from_bits((number % 64 + 127) << 23));
-    let add =
-        |[a, b, c]: &[[f32; 9]; 3]| std::array::from_fn(|place| a[place] + b[place] + c[place]);
-    let triples = |line: &[f32; 9]| [0, 3, 6].map(|at| line[at] + line[at + 1] + line[at + 2]);
-    let rows = powers.as_chunks::<9>().0;
-    let bands: [[f32; 9]; 3] = std::array::from_fn(|band| add(&rows.as_chunks().0[band]));
-    let boxes = bands.iter().flat_map(triples);
-    let rows = rows.iter().map(triples).map(|[a, b, c]| a + b + c);
-    rows.chain(boxes).chain(add(&bands)).fold(true, |all, total| all & (total == TOTAL))
 }
 
 impl fmt::Display for BoxShape {

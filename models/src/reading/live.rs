@@ -5,8 +5,10 @@
 
 use std::io::{self, Cursor, ErrorKind, Read};
 use std::sync::mpsc::{Receiver, RecvTimeoutError, sync_channel};
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex};
 use std::time::Duration;
+
+use quadrille_engine::parallel::lock;
 
 use super::source::CHUNK_BYTES;
 
@@ -16,7 +18,7 @@ pub(super) struct Timeout(Arc<Mutex<Option<Duration>>>);
 
 impl Timeout {
     pub(super) fn replace(&self, time: Option<Duration>) -> Option<Duration> {
-        std::mem::replace(&mut self.0.lock().unwrap_or_else(PoisonError::into_inner), time)
+        std::mem::replace(&mut lock(&self.0), time)
     }
 }
 

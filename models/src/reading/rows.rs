@@ -1,7 +1,8 @@
 //! The rows of an input: its lines and lists without their comments, each with its kind.
 
+use std::cell::OnceCell;
 use std::collections::VecDeque;
-use std::ops::Deref;
+use std::ops::{Deref, Range};
 
 use quadrille_engine::text::{Line, ReadError};
 
@@ -47,6 +48,8 @@ pub(crate) struct Row {
     pub(crate) record: usize,
     /// Present in a value of JSON or XML: whether its key says that it is a solution.
     pub(crate) key: Option<bool>,
+    /// The place of the part that may be cells, once a reader has sought it.
+    pub(super) body: OnceCell<Range<usize>>,
 }
 
 impl Deref for Row {
@@ -137,7 +140,8 @@ impl Rows {
     }
 
     pub(super) fn push(&mut self, line: Line, kind: Kind) {
-        self.queue.push_back(Row { line, kind, record: self.record, key: self.key });
+        let (record, key, body) = (self.record, self.key, OnceCell::new());
+        self.queue.push_back(Row { line, kind, record, key, body });
     }
 }
 

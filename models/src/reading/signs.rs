@@ -28,7 +28,33 @@ pub(crate) fn has_letters(text: &str) -> bool {
 }
 
 pub(crate) fn words(text: &str) -> impl Iterator<Item = &str> + Clone {
-    text.split(is_gap).filter(|word| !word.is_empty())
+    split(text, is_gap).filter(|word| !word.is_empty())
+}
+
+/// The same as [`str::split`], for separators that are neither digits nor full stops. A batch of puzzles
+/// is mostly those, so they are passed over 16 at a time.
+pub(crate) fn split(
+    text: &str,
+    is_separator: impl Fn(char) -> bool + Clone,
+) -> impl Iterator<Item = &str> + Clone {
+    let mut rest = Some(text);
+    std::iter::from_fn(move || {
+        let text = rest.take()?;
+        let chunks = text.as_bytes().as_chunks::<16>().0.iter();
+        let start = 16 * chunks.take_while(|chunk| are_plain(chunk)).count();
+        let Some((at, separator)) = text[start..].char_indices().find(|it| is_separator(it.1))
+        else {
+            return Some(text);
+        };
+        rest = Some(&text[start + at + separator.len_utf8()..]);
+        Some(&text[..start + at])
+    })
+}
+
+/// Whether some bytes are all digits and full stops. With no early exit, the loop is vectorised.
+#[inline(always)]
+pub(crate) fn are_plain<const N: usize>(bytes: &[u8; N]) -> bool {
+    bytes.iter().fold(true, |all, &it| all & (it.is_ascii_digit() | (it == b'.')))
 }
 
 pub(crate) fn is_cell_character(c: char) -> bool {
@@ -46,7 +72,7 @@ pub(crate) fn is_word(text: &str) -> bool {
 /// Whether a text has a word that is long enough to be a grid.
 pub(crate) fn has_long_word(text: &str) -> bool {
     let is_long = |word: &str| word.len() >= 15 && word.contains(|c: char| c.is_ascii_digit());
-    text.split(|c| !is_cell_character(c)).any(is_long)
+    split(text, |c| !is_cell_character(c)).any(is_long)
 }
 
 /// Whether a whole line is a comment. `#12` before a puzzle is its number.
@@ -133,4 +159,24 @@ pub(crate) fn has_pair(
         .iter()
         .zip(bytes.get(1..).unwrap_or_default())
         .fold(false, |has, (&one, &next)| has | first(one) & second(next))
+}
+
+#[cfg(test)]
+mod tests {
+    use rand::rngs::ChaCha8Rng;
+    use rand::seq::IndexedRandom;
+    use rand::{RngExt, SeedableRng};
+
+    use super::*;
+
+    #[test]
+    fn splitting_agrees_with_the_standard_library() {
+        let parts = ["1.34567", "........", "0123456789.12345", ",", " ", "│", "é", "x"];
+        let rng = &mut ChaCha8Rng::seed_from_u64(1);
+        for _ in 0..5000 {
+            let length = rng.random_range(0..12);
+            let text = String::from_iter((0..length).map(|_| *parts.choose(rng).unwrap()));
+            assert!(split(&text, is_gap).eq(text.split(is_gap)), "{text}");
+        }
+    }
 }

@@ -75,7 +75,9 @@ impl<'a> Source<'a> {
         let is_field = |row: &Row| row.kind == Kind::Field && row.record == record;
         let fields = self.rows.queue.iter().filter(|it| is_field(it)).map(|it| Line::clone(it));
         let fields = Vec::from_iter(fields);
-        self.rows.queue.retain(|row| fields.is_empty() || !is_field(row));
+        if !fields.is_empty() {
+            self.rows.queue.retain(|row| !is_field(row));
+        }
         fields
     }
 
@@ -218,8 +220,10 @@ impl<'a> Source<'a> {
                 break;
             }
         }
-        let [first, own] = [0, start]
-            .map(|at| serde_json::from_slice::<IgnoredAny>(&head[at..]).map_err(|it| it.is_eof()));
+        let parse =
+            |at| serde_json::from_slice::<IgnoredAny>(&head[at..]).map_err(|it| it.is_eof());
+        let own = parse(start);
+        let first = if start == 0 { own } else { parse(0) };
         let starts = |it: &[&str]| it.iter().any(|it| head.trim_ascii().starts_with(it.as_bytes()));
         let (is_xml, mut is_json) = (starts(&["<?xml", "<opensudoku"]), starts(&["[", "{"]));
         let is_long = own == Err(true) && (is_json || head[start..].trim_ascii().starts_with(b"{"));

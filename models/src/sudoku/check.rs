@@ -4,24 +4,26 @@ use super::numbers::can_total;
 use super::rules::Meaning;
 use super::variant::{Group, Variant};
 use super::{Move, Sudoku, bit};
-use crate::{Cell, Table, phrases};
+use crate::{BoxShape, Cell, Table, phrases};
 
 impl Sudoku {
-    /// Checks that a grid is full, and has the givens.
-    pub(super) fn check_filling(&self, grid: &Table<u32>) -> Result<(), String> {
-        // Batches have the classic size, and one loop of a fixed length is quickest.
-        if let Some((own, givens)) =
-            grid.values().as_array::<81>().zip(self.givens.values().as_array::<81>())
+    /// Checks that a grid is full, has the givens and keeps the rules.
+    pub(super) fn check_solution(&self, grid: &Table<u32>) -> Result<(), String> {
+        // Batches have the classic rules, and loops of a fixed length are quickest.
+        let is_classic = self.shape == BoxShape::CLASSIC
+            && self.variant.is_none()
+            && self.candidates.is_none()
+            && grid.rows() == 9;
+        if let Some((own, givens)) = grid.values().as_array().zip(self.givens.values().as_array())
+            && is_classic
+            && has_givens(own, givens)
+            && has_each_digit(own)
         {
-            let is_right = |(&own, &given): (&u32, &u32)| {
-                (own.wrapping_sub(1) < 9) & ((given == 0) | (given == own))
-            };
-            if grid.rows() == 9 && own.iter().zip(givens).fold(true, |all, it| all & is_right(it)) {
-                return Ok(());
-            }
+            return Ok(());
         }
         grid.keeps(&self.givens)?;
-        grid.within(1, self.side())
+        grid.within(1, self.side())?;
+        self.fault(grid).map_or(Ok(()), Err)
     }
 
     /// Names a rule that the numbers of a grid break. None of them may be above the side.
@@ -98,6 +100,30 @@ impl Sudoku {
         bare.map(|(cell, _)| format!("{cell} has no candidate"))
             .or_else(|| self.groups().iter().find_map(hopeless))
     }
+}
+
+/// Whether a grid has only the digits 1 to 9, and has the givens.
+fn has_givens(numbers: &[u32; 81], givens: &[u32; 81]) -> bool {
+    let is_right =
+        |(&own, &given): (&u32, &u32)| (own.wrapping_sub(1) < 9) & ((given == 0) | (given == own));
+    numbers.iter().zip(givens).fold(true, |all, it| all & is_right(it))
+}
+
+/// Whether each row, column and box of a grid with the digits 1 to 9 has them all.
+///
+/// Nine powers of two total 2 + 4 + ... + 512 only if they are those. As floats, they are made by a shift
+/// that is the same for all cells, which every vector unit has.
+fn has_each_digit(numbers: &[u32; 81]) -> bool {
+    const TOTAL: f32 = 1022.0;
+    let powers = numbers.map(|number| f32::from_bits((number + 127) << 23));
+    let add =
+        |[a, b, c]: &[[f32; 9]; 3]| std::array::from_fn(|place| a[place] + b[place] + c[place]);
+    let triples = |line: &[f32; 9]| [0, 3, 6].map(|at| line[at] + line[at + 1] + line[at + 2]);
+    let rows = powers.as_chunks::<9>().0;
+    let bands: [[f32; 9]; 3] = std::array::from_fn(|band| add(&rows.as_chunks().0[band]));
+    let boxes = bands.iter().flat_map(triples);
+    let rows = rows.iter().map(triples).map(|[a, b, c]| a + b + c);
+    rows.chain(boxes).chain(add(&bands)).fold(true, |all, total| all & (total == TOTAL))
 }
 
 /// The first two of some cells that have the same number.

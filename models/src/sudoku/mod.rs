@@ -309,8 +309,7 @@ impl Model for Sudoku {
     }
 
     fn check(&self, grid: &Table<u32>) -> Result<(), String> {
-        self.check_filling(grid)?;
-        self.fault(grid).map_or(Ok(()), Err)
+        self.check_solution(grid)
     }
 
     fn draw(&self, grid: &Table<u32>) -> Drawing {

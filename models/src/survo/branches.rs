@@ -3,6 +3,7 @@
 
 use std::sync::{Mutex, PoisonError};
 
+use quadrille_engine::parallel::lock;
 use quadrille_engine::{BigUint, Budget, Job, LongRun, Stop};
 
 use super::Survo;
@@ -132,7 +133,7 @@ impl Job for Branches<'_> {
         let (given, mut found) = ((self.cell, self.numbers[piece as usize]), Vec::new());
         let outcome = self.puzzle.branch(given, self.wanted, &mut found, &mut |nodes| spend(nodes));
         let count = found.len().into();
-        self.found.lock().unwrap_or_else(PoisonError::into_inner).extend(found);
+        lock(&self.found).extend(found);
         outcome.map(|()| count)
     }
 }

@@ -3,6 +3,7 @@
 //! Each cell is an item, and so is each piece whose copies are limited. An option is a piece in
 //! one position. Copies of a piece are alike, so swapping two of them makes no new tiling.
 
+mod assembly;
 mod board;
 mod piece;
 mod placed;
@@ -22,6 +23,8 @@ use smallvec::SmallVec;
 use crate::drawing::{Drawing, Square};
 use crate::error::refuse;
 use crate::{Error, Footprint, Model, Symmetry, Table};
+#[doc(hidden)]
+pub use assembly::Assembly;
 use board::Site;
 pub use board::{Board, MAX_CELLS};
 pub use piece::Piece;

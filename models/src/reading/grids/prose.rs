@@ -11,6 +11,15 @@ pub(super) const SEPARATORS: [char; 3] = [',', ';', '\t'];
 
 /// The part of a row that may be cells: the longest that has no word, tag, rating or label in it.
 pub(super) fn body(row: &Row) -> &str {
+    let place = row.body.get_or_init(|| {
+        let body = find_body(row);
+        let start = offset(row.text(), body);
+        start..start + body.len()
+    });
+    &row.text()[place.clone()]
+}
+
+fn find_body(row: &Row) -> &str {
     let declared = row.text().split_once('=').filter(|it| has_letters(it.0));
     let text = declared.and_then(|it| it.1.strip_prefix(" {")).unwrap_or(row.text());
     let is_text = |word: &&str| {

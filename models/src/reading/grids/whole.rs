@@ -8,7 +8,7 @@ use super::grid::{Expected, Grid, cells, highest};
 use super::prose::{SEPARATORS, body, has_one_blank, is_prose, is_scrap, only_blank};
 use crate::BoxShape;
 use crate::reading::rows::MAX_PUZZLE_BYTES;
-use crate::reading::signs::{self, has_letters, is_cell_character, is_open};
+use crate::reading::signs::{self, are_plain, has_letters, is_cell_character, is_open};
 use crate::reading::{Cut, Kind, Row, Source, is_gap};
 
 /// The most cells of a row with its labels, and the fewest of a faulty 4x4 grid.
@@ -22,8 +22,7 @@ pub(super) type WholeRow<'a> = Result<Grid<'a>, ReadError>;
 /// The grid of a word that is 81 digits and dots.
 #[inline]
 pub(super) fn plain<'a>(rows: &'a [Row], plain: &'a str, expected: &Expected) -> Option<Grid<'a>> {
-    let bytes: &[u8; 81] = plain.as_bytes().try_into().ok()?;
-    let is_plain = bytes.iter().fold(true, |all, &it| all & (it.is_ascii_digit() | (it == b'.')));
+    let is_plain = are_plain::<81>(plain.as_bytes().try_into().ok()?);
     let shape = expected.shape.unwrap_or(BoxShape::CLASSIC);
     let is_apt = is_plain && expected.side.is_none_or(|side| side == 9);
     is_apt.then(|| Grid { shape, rows, cells: Vec::new(), plain })
@@ -39,7 +38,7 @@ fn bare(word: &str) -> &str {
 
 /// The grids among a row's words. Unless it is a list, a row with a fault has only that.
 pub(super) fn words<'a>(row: &'a Row, expected: &Expected) -> Vec<WholeRow<'a>> {
-    let all = row.text().split(|c| !is_cell_character(c));
+    let all = signs::split(row.text(), |c| !is_cell_character(c));
     let long = all.clone().filter(|word| (SHORTEST_GRID..=MAX_PUZZLE_BYTES).contains(&word.len()));
     let mut found =
         Vec::from_iter(long.filter_map(|it| Some((it.len(), word(row, it, expected)?))));

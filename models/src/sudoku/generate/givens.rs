@@ -3,13 +3,13 @@
 use std::io::Read;
 use std::ops::RangeInclusive;
 
-use quadrille_engine::text::ReadError;
+use quadrille_engine::text::{ReadError, decode};
 use quadrille_engine::{Budget, Problem, Stop};
 use rand::seq::SliceRandom;
 use rand::{Rng, RngExt};
 
 use super::Generator;
-use super::climbing::climb;
+use super::local_search::climb;
 use super::thinning::Prover;
 use crate::error::refuse;
 use crate::reading::Layout;
@@ -20,6 +20,7 @@ use crate::{BoxShape, Cell, Error, Records, Table};
 
 /// The fewest givens of a classic 9x9 with one solution (McGuire, Tugemann and Civario, 2012).
 const FEWEST_CLASSIC: usize = 17;
+const MAX_PATTERN_BYTES: usize = 1 << 20;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(super) enum Givens {
@@ -34,11 +35,11 @@ impl Generator {
         let cells = |grid: &Grid<'_>| {
             grid.interpret(|_, text| Ok(!is_open(text) || matches!(text, "x" | "X" | "*")))
         };
-        let mut text = String::new();
-        quadrille_engine::text::decode(input)
-            .take(1 << 20)
-            .read_to_string(&mut text)
-            .map_err(|it| ReadError::of_io(&it))?;
+        let (mut bytes, mut input) = (Vec::new(), decode(input).take(MAX_PATTERN_BYTES as u64 + 1));
+        if input.read_to_end(&mut bytes).map_err(|it| ReadError::of_io(&it))? > MAX_PATTERN_BYTES {
+            return Err(ReadError::new("this pattern is longer than 1 MB, which is the limit"));
+        }
+        let text = String::from_utf8_lossy(&bytes);
         // Many draw a given as `#`, which would start a comment.
         let is_drawn = |line: &str| line.chars().all(|it| "#.0_-|+,; \t".contains(it));
         let lines = text.lines().map(|line| {

@@ -1,8 +1,8 @@
 //! Making grids, and puzzles that have exactly one solution.
 
-mod climbing;
 mod filling;
 mod givens;
+mod local_search;
 mod pattern;
 mod thinning;
 

@@ -6,7 +6,7 @@ use std::fmt;
 use quadrille_engine::text::{Line, ReadError};
 
 use super::{Kind, Place, Rule};
-use crate::reading::signs::has_pair;
+use crate::reading::signs::{has_pair, split};
 use crate::{BoxShape, Cell, Table};
 
 /// The most cells of one rule. A line may come back to a cell, so this is more than a grid has.
@@ -128,7 +128,7 @@ impl Kind {
 
 /// The words of a rule line or of a cage's. A spreadsheet may have saved them as fields.
 pub(in crate::sudoku) fn words(text: &str) -> impl Iterator<Item = &str> + Clone {
-    let words = text.split(|c: char| {
+    let words = split(text, |c| {
         c.is_whitespace() || matches!(c, ',' | ';' | ':' | '=' | '+' | '|' | '(' | ')' | '"')
     });
     words.filter(|word| !word.is_empty())

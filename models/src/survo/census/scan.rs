@@ -2,9 +2,10 @@
 //!
 //! Each point is shown to break an inequality, or is reached by two tables of a flood, or is searched.
 
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex};
 
 use quadrille_engine::Stop;
+use quadrille_engine::parallel::lock;
 use rand::rngs::ChaCha8Rng;
 use rand::seq::SliceRandom;
 use rand::{Rng, SeedableRng};
@@ -75,7 +76,7 @@ impl Scan {
     }
 
     fn inequalities(&self, spend: Spend<'_>) -> Result<Arc<[Inequality]>, Stop> {
-        let mut known = self.inequalities.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut known = lock(&self.inequalities);
         if let Some(known) = &*known {
             return Ok(Arc::clone(known));
         }
@@ -187,7 +188,7 @@ impl CensusMethod for Scan {
         spend: Spend<'_>,
         visit: &mut dyn FnMut(Point<'_>),
     ) -> Result<(), Stop> {
-        let spare = || self.spare.lock().unwrap_or_else(PoisonError::into_inner);
+        let spare = || lock(&self.spare);
         let mut rng = ChaCha8Rng::seed_from_u64(self.seed);
         let mut flood = spare().pop().unwrap_or_else(|| Flood::new(|| rng.next_u32()));
         let outcome = self.scan(&self.block(piece), &mut flood, spend, visit);
