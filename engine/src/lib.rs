@@ -52,11 +52,10 @@ mod symmetry;
 pub mod text;
 mod union_find;
 
-pub use argument::Weights;
 pub use checkpoint::{
     CheckpointError, Job, LongRun, MAX_SHARDS, Shard, ShardError, Subtotal, merge_checkpoints,
 };
-pub use cost::{DistributionError, Goal, MAX_COSTS};
+pub use cost::{DistributionError, Goal};
 pub use num_bigint::BigUint;
 pub use problem::{
     BuildError, Builder, ItemId, NoSuchOption, NotASolution, OptionId, Problem, Solution,

@@ -58,7 +58,9 @@ class Sudoku(_Board):
     """
 
     def __init__(self, text: str | Rows, *, box: tuple[int, int] | None = None) -> None:
-        self._puzzle = _native.sudoku(text if isinstance(text, str) else _rows(text), _box(box))
+        self._puzzle, notes = _native.sudoku(text if isinstance(text, str) else _rows(text), _box(box))
+        for line, note in notes:
+            warnings.warn(f"line {line}: {note}", stacklevel=2)
 
 
 class Survo(_Board):

@@ -37,16 +37,22 @@ pub enum Grid {
     Rows(Vec<Vec<u32>>),
 }
 
+/// Gives the reader's notes too.
 #[pyfunction]
-pub fn sudoku(grid: Grid, shape: Option<(usize, usize)>) -> PyResult<Puzzle> {
+pub fn sudoku(
+    grid: Grid,
+    shape: Option<(usize, usize)>,
+) -> PyResult<(Puzzle, Vec<(usize, String)>)> {
     match (grid, boxes(shape)?) {
         (Grid::Text(text), shape) => {
-            made(shape.into_iter().fold(Reader::new(), Reader::shape).read(text.as_bytes()).only())
+            let mut records =
+                shape.into_iter().fold(Reader::new(), Reader::shape).read(text.as_bytes());
+            Ok((made(records.take_only())?, records.take_notes()))
         }
         (Grid::Rows(rows), shape) => {
             let shape =
                 shape.map_or_else(|| BoxShape::for_side(rows.len()).map_err(invalid), Ok)?;
-            made(Sudoku::new(shape, table(rows)?))
+            Ok((made(Sudoku::new(shape, table(rows)?))?, Vec::new()))
         }
     }
 }

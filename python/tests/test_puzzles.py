@@ -1,5 +1,6 @@
 """The built-in puzzles, and the manual's page."""
 
+import json
 import re
 from pathlib import Path
 from xml.etree import ElementTree
@@ -70,3 +71,9 @@ def test_a_bad_puzzle_is_refused(make, words):
 def test_a_piece_that_is_not_connected_gets_a_warning():
     with pytest.warns(UserWarning, match="not connected"):
         assert q.Tiling((1, 4), "#.#", reuse=True).count() == 1
+
+
+def test_rules_in_prose_get_a_warning():
+    text = json.dumps({"size": 4, "grid": [[{}] * 4] * 4, "ruleset": "Digits a knight's move apart differ."})
+    with pytest.warns(UserWarning, match="ruleset"):
+        q.Sudoku(text)

@@ -58,13 +58,17 @@ fn a_finished_listing_is_printed_again_in_any_form() {
 }
 
 #[test]
-fn a_listing_whose_lines_are_lost_or_damaged_starts_again() {
+fn a_listing_starts_again_if_its_lines_are_damaged_and_is_refused_if_they_are_elsewhere() {
     let folder = tempdir().unwrap();
     let (checkpoint, lines) = (folder.path().join("state"), folder.path().join(".state.listing"));
     let good =
         listing("3x4", &checkpoint).output().map(|_| fs::read_to_string(&lines)).unwrap().unwrap();
-    for damaged in [None, Some(&good[..good.len() / 2]), Some(&good.replacen('1', "2", 1))] {
-        damaged.map_or_else(|| fs::remove_file(&lines), |it| fs::write(&lines, it)).unwrap();
+    let saved = fs::remove_file(&lines).and_then(|()| fs::read(&checkpoint)).unwrap();
+    let refused = listing("3x4", &checkpoint).output().unwrap();
+    assert!(refused.status.code() == Some(2) && text(&refused.stderr).contains("move it here"));
+    assert_eq!(fs::read(&checkpoint).unwrap(), saved);
+    for damaged in [&good[..good.len() / 2], &good.replacen('1', "2", 1)] {
+        fs::write(&lines, damaged).unwrap();
         let run = listing("3x4", &checkpoint).output().unwrap();
         assert!(text(&run.stderr).contains("starts again"));
         assert_eq!(sorted(&run.stdout), sorted(&whole("3x4")));

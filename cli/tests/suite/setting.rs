@@ -1,7 +1,7 @@
 //! The setter's verbs: variants, candidates, drawings and pages.
 
 use crate::answers::assert_in_all_formats;
-use crate::run::{assert_runs, output, text};
+use crate::run::{ROOT, assert_runs, output, text};
 
 #[test]
 fn candidates_drawings_and_steps() {
@@ -90,5 +90,26 @@ fn barred_cells_stay_in_what_is_printed() {
     for form in ["text", "line", "json"] {
         let drawn = output(&format!("kings draw --format {form}"), board).stdout;
         assert_eq!(output("kings draw", drawn).stdout, b"1.x..x..........\n");
+    }
+}
+
+#[test]
+fn a_drawn_puzzle_keeps_the_rules_of_its_flags() {
+    let files = format!("{ROOT}/docs/examples");
+    let (regions, cages) =
+        (format!("--regions {files}/regions.txt"), format!("--cages {files}/cages.txt"));
+    for flags in ["--diagonal", "--anti-knight", &regions, &cages] {
+        let count =
+            |flags: &str, input: &[u8]| output(&format!("sudoku count {flags}"), input).stdout;
+        let empty = [b'.'; 16];
+        let expected = count(flags, &empty);
+        assert!(!expected.is_empty() && expected != count("", &empty), "{flags}");
+        for form in ["text", "line", "json"] {
+            let drawn = output(&format!("sudoku draw --format {form} {flags}"), empty).stdout;
+            assert_eq!(
+                [count("", &drawn), count(flags, &drawn)],
+                [expected.clone(), expected.clone()]
+            );
+        }
     }
 }

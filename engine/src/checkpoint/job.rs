@@ -58,6 +58,7 @@ impl LongRun {
     ///
     /// Without a checkpoint, `visit` gets each piece's lines as it is finished. With one they are kept
     /// beside it, and only a run that ends with all pieces finished visits them: all, and each once.
+    #[doc(hidden)]
     pub fn list(
         &self,
         job: &dyn Job,

@@ -35,6 +35,9 @@ impl Listing {
             ControlFlow::Continue(())
         });
         match outcome {
+            Err(it) if it.kind() == ErrorKind::NotFound && state.0 > 0 => {
+                Err(CheckpointError::MissingListing(listing.path))
+            }
             Err(it) if !matches!(it.kind(), ErrorKind::NotFound | ErrorKind::InvalidData) => {
                 Err(listing.failure("read", &it))
             }

@@ -46,6 +46,7 @@ impl LongRun {
     }
 
     /// The checkpoint, if there is one.
+    #[doc(hidden)]
     pub fn file(&self) -> Option<&Path> {
         self.checkpoint.as_deref()
     }
@@ -93,6 +94,7 @@ pub struct Subtotal {
 
 impl Subtotal {
     /// A count, or a shard's part of it, with nothing to divide by or to save.
+    #[doc(hidden)]
     pub fn new(count: Count, shard: Option<Shard>) -> Self {
         Self { count, shard, divisor: 1_u8.into(), is_undivided: false, unsaved: None }
     }

@@ -47,7 +47,14 @@ pub enum CheckpointError {
         /// What is wrong, and what would cure it.
         cause: String,
     },
-    /// The file with a checkpoint's listing is missing or damaged, so the listing starts again.
+    /// The file with a checkpoint's listing is not beside it.
+    #[error(
+        "{}: this file has the checkpoint's listing, and is missing; \
+         move it here too, or delete the checkpoint to start again",
+        .0.display()
+    )]
+    MissingListing(PathBuf),
+    /// That file is damaged, or the checkpoint is too old to have one, so the listing starts again.
     #[error("{}: the lines that earlier runs listed are not all here", .0.display())]
     NoListing(PathBuf),
     /// The file with the memo's work cannot be read, so the memo starts again.

@@ -7,7 +7,7 @@ use num_bigint::BigUint;
 use crate::run::{Budget, Stop};
 
 /// The most different total costs in a count by cost.
-pub const MAX_COSTS: usize = 4_000_000;
+const MAX_COSTS: usize = 4_000_000;
 /// The products between two looks at the limits.
 const PRODUCTS_AT_ONCE: usize = 1 << 12;
 
@@ -18,7 +18,7 @@ pub enum DistributionError {
     /// A limit stopped it.
     #[error(transparent)]
     Stopped(#[from] Stop),
-    /// It would be longer than [`MAX_COSTS`].
+    /// It would be longer than 4,000,000 costs.
     #[error(
         "the solutions have more than {MAX_COSTS} different total costs; round the costs to a coarser unit"
     )]

@@ -7,7 +7,7 @@ mod pricing;
 mod ranking;
 
 pub(crate) use distribution::Distribution;
-pub use distribution::{DistributionError, MAX_COSTS};
+pub use distribution::DistributionError;
 pub(crate) use measure::{Measure, Selection};
 pub use objective::Goal;
 pub(crate) use objective::Objective;

@@ -1,7 +1,7 @@
 //! Keeping the learned clauses few, so that propagation stays quick and memory stays bounded.
 
 use super::Learner;
-use super::store::{ClauseId, Merit};
+use super::store::{ClauseId, ClauseQuality};
 
 /// Clauses up to the first glue are kept, and those up to the second while they are in use (Oh, SAT
 /// 2015). Of the others, one in so many is kept. A glue of 6 and one in 2 took 9% longer.
@@ -33,7 +33,7 @@ impl Learner {
             let is_kept = !is_satisfied && doomed.binary_search(&clause).is_err();
             if is_kept {
                 let idle = merit.idle.saturating_add(1);
-                self.propagator.store.add(&open, Merit { idle, ..merit });
+                self.propagator.store.add(&open, ClauseQuality { idle, ..merit });
             }
             if merit.is_learned() && !(is_kept && is_whole) {
                 if is_kept {
@@ -50,13 +50,13 @@ impl Learner {
     fn least_useful(&self) -> Vec<ClauseId> {
         let store = &self.propagator.store;
         let is_doubtful = |&clause: &ClauseId| {
-            let Merit { glue, idle } = store.merit(clause);
+            let ClauseQuality { glue, idle } = store.merit(clause);
             glue > USEFUL_GLUE || glue > CORE_GLUE && idle > 1
         };
         let mut learned =
             Vec::from_iter(store.clauses().filter(|&it| store.merit(it).is_learned()));
         learned.sort_by_cached_key(|&clause| {
-            let (Merit { glue, idle }, length) =
+            let (ClauseQuality { glue, idle }, length) =
                 (store.merit(clause), store.literals(clause).len());
             (is_doubtful(&clause), idle > 0, glue, length, std::cmp::Reverse(clause))
         });

@@ -44,7 +44,7 @@ use literal::Literal;
 use log::Log;
 use modes::Modes;
 use propagation::{Conflict, Propagator};
-use store::Merit;
+use store::ClauseQuality;
 use trail::{Assignment, Reason};
 
 /// The bytes of a learner, for each entry of its problem.
@@ -231,7 +231,7 @@ impl Learner {
     pub(crate) fn block(&mut self) {
         let trail = &self.propagator.trail;
         let clause = Vec::from_iter(trail.starts.iter().rev().map(|&at| !trail.literals[at]));
-        self.backjump(&clause, Merit::IRREDUNDANT);
+        self.backjump(&clause, ClauseQuality::IRREDUNDANT);
     }
 
     /// Checks a learner that is about to decide. A long run is checked at ever fewer decisions.
@@ -300,19 +300,19 @@ impl Learner {
                 glue @ ..=2 => glue,
                 glue => glue.min(self.analysis.glue(trail, store.literals(reason))),
             };
-            store.set_merit(reason, Merit::new(glue));
+            store.set_merit(reason, ClauseQuality::new(glue));
         }
         self.activity.bump(&self.analysis.variables);
         *ticks += HEAP_TICKS * self.analysis.variables.len() as u64;
         let clause = std::mem::take(&mut self.analysis.clause);
         let glue = self.analysis.glue(trail, &clause);
         self.modes.note(glue, &trail.literals[..start]);
-        self.backjump(&clause, Merit::new(glue));
+        self.backjump(&clause, ClauseQuality::new(glue));
         self.analysis.clause = clause;
     }
 
     /// Adds a clause that is false, and goes back to where it makes its first literal true.
-    fn backjump(&mut self, clause: &[Literal], merit: Merit) {
+    fn backjump(&mut self, clause: &[Literal], merit: ClauseQuality) {
         self.log.add(clause);
         self.backtrack(clause.get(1).map_or(0, |&it| self.propagator.trail.level_of(it)));
         if clause.len() < 2 {

@@ -9,7 +9,7 @@ use std::ops::Range;
 use super::cost::CostLimit;
 use super::encoding::{AtMost, Encoding};
 use super::literal::Literal;
-use super::store::{ClauseStore, Merit};
+use super::store::{ClauseQuality, ClauseStore};
 use super::trail::{Reason, Trail};
 
 /// The ticks for making a literal true and undoing that, and for looking at one that it implies.
@@ -81,7 +81,7 @@ impl Propagator {
             match clause[..] {
                 [] | [_] => {}
                 [one, other] => binaries.extend([(!one, other), (!other, one)]),
-                _ => _ = store.add(clause, Merit::IRREDUNDANT),
+                _ => _ = store.add(clause, ClauseQuality::IRREDUNDANT),
             }
         }
         let Lists { starts, values: mut implied } = Lists::new(literals, binaries);

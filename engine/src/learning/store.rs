@@ -22,14 +22,14 @@ const CLAUSE_TICKS: u64 = 100;
 
 /// How useful a clause has been.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) struct Merit {
+pub(super) struct ClauseQuality {
     /// The fewest levels that its literals have spanned, or 0 if it must be kept.
     pub(super) glue: u16,
     /// The rounds of deletion since it last took part in a conflict.
     pub(super) idle: u16,
 }
 
-impl Merit {
+impl ClauseQuality {
     pub(super) const IRREDUNDANT: Self = Self::new(0);
 
     pub(super) const fn new(glue: u16) -> Self {
@@ -66,7 +66,7 @@ impl ClauseStore {
     }
 
     /// Adds a clause of two literals or more.
-    pub(super) fn add(&mut self, literals: &[Literal], merit: Merit) -> ClauseId {
+    pub(super) fn add(&mut self, literals: &[Literal], merit: ClauseQuality) -> ClauseId {
         self.words.extend([0, 2, literals.len() as u32].map(Literal));
         let clause = self.words.len() as ClauseId;
         self.words.extend_from_slice(literals);
@@ -82,12 +82,16 @@ impl ClauseStore {
         &self.words[clause as usize..][..self.words[clause as usize - LENGTH].index()]
     }
 
-    pub(super) fn merit(&self, clause: ClauseId) -> Merit {
+    pub(super) fn merit(&self, clause: ClauseId) -> ClauseQuality {
         let word = self.words[clause as usize - MERIT].0;
-        Merit { glue: word as u16, idle: (word >> 16) as u16 }
+        ClauseQuality { glue: word as u16, idle: (word >> 16) as u16 }
     }
 
-    pub(super) fn set_merit(&mut self, clause: ClauseId, Merit { glue, idle }: Merit) {
+    pub(super) fn set_merit(
+        &mut self,
+        clause: ClauseId,
+        ClauseQuality { glue, idle }: ClauseQuality,
+    ) {
         self.words[clause as usize - MERIT] = Literal(u32::from(glue) | u32::from(idle) << 16);
     }
 

@@ -115,7 +115,7 @@ impl<'a> Labeller<'a> {
         let mut places = Vec::from_iter(0..orbits.len());
         places.sort_by_key(|&place| orbits[place]);
 
-        let mut tallies = vec![Tally::default(); matrix.item_count()];
+        let mut tallies = vec![ItemCounts::default(); matrix.item_count()];
         for &place in &places {
             for item in matrix.primary_items_of(position.options[place]) {
                 let tally = &mut tallies[item.index()];
@@ -129,7 +129,7 @@ impl<'a> Labeller<'a> {
         let room =
             open.iter().map(|(item, it)| u64::from(position.counts.room(*item).min(it.options)));
         let size = (room.sum(), orbits.len());
-        let score = |(item, tally): &&(ItemId, Tally)| {
+        let score = |(item, tally): &&(ItemId, ItemCounts)| {
             let (options, need) = (u64::from(tally.options), position.counts.need(*item));
             let first = match self.context.rule {
                 Rule::FewestOptions => options,
@@ -168,7 +168,7 @@ impl<'a> Labeller<'a> {
 
 /// An item's live options, their orbits, and the sizes of those added up for each option.
 #[derive(Clone, Copy, Default)]
-struct Tally {
+struct ItemCounts {
     options: u32,
     orbits: u32,
     images: u64,

@@ -30,7 +30,7 @@ pub(crate) use sink::Sink;
 use strategies::{ArgumentStrategy, ImprovingStrategy, SearchStrategy, SweepStrategy};
 pub(crate) use strategies::{LearningStrategy, MemoStrategy};
 pub(crate) use strategy::{End, Reduction, Rewrite};
-use strategy::{Lead, LeadProgress, Strategy};
+use strategy::{LeadProgress, PrimaryStrategy, Strategy};
 pub(crate) use task::Task;
 pub(crate) use tuning::{GRACE_TICKS, LARGE_GROUP};
 

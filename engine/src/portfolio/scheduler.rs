@@ -7,7 +7,7 @@
 use std::thread;
 
 use super::strategy::{
-    Claim, End, Extent, Lead, LeadProgress, PortfolioProgress, Reduction, Strategy,
+    Claim, End, Extent, LeadProgress, PortfolioProgress, PrimaryStrategy, Reduction, Strategy,
 };
 use super::{Task, tuning};
 use crate::run::{Budget, Cancel};
@@ -22,7 +22,7 @@ impl Scheduler<'_, '_> {
     /// None if there is more to do.
     pub(super) fn cycle(
         mut self,
-        lead: &mut dyn Lead,
+        lead: &mut dyn PrimaryStrategy,
         reductions: &mut [&mut dyn Reduction],
     ) -> Option<End> {
         let (task, budget, progress) = (self.task, self.budget, &lead.progress());
@@ -80,7 +80,7 @@ impl Scheduler<'_, '_> {
 
     /// Runs a round of the lead, with a thread beside it for each strategy that takes no turns. Those
     /// with the largest shares get a core for the whole round. The others stop at their claims.
-    fn round(&mut self, lead: &mut dyn Lead) -> bool {
+    fn round(&mut self, lead: &mut dyn PrimaryStrategy) -> bool {
         let (task, budget, progress) = (self.task, self.budget, &lead.progress());
         let (cores, end) = (budget.settings().cores(), &Cancel::new());
         let mut beside = Vec::from_iter(self.strategies.iter_mut().filter_map(|strategy| {

@@ -55,7 +55,7 @@ pub(super) enum Extent {
 }
 
 /// The strategy that always finishes. It works in *rounds*, and the others are paced by it.
-pub(super) trait Lead {
+pub(super) trait PrimaryStrategy {
     fn progress(&self) -> LeadProgress;
 
     /// Works for a round or until `end` is cancelled, and leaves some cores to other strategies. True

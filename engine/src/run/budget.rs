@@ -69,6 +69,7 @@ impl Budget {
     }
 
     /// The settings that it was made with.
+    #[doc(hidden)]
     pub fn settings(&self) -> &Settings {
         &self.settings
     }
@@ -86,6 +87,7 @@ impl Budget {
     }
 
     /// Counts what a search with [`Self::settings_left`] took.
+    #[doc(hidden)]
     pub fn add(&self, stats: Stats) {
         self.add_nodes(stats.nodes);
         self.used_threads(stats.threads);

@@ -20,6 +20,7 @@ pub enum Count {
 
 impl Count {
     /// The count of a search that found so many. Reaching the limit outweighs any other stop.
+    #[doc(hidden)]
     pub fn of(found: impl Into<BigUint>, limit: Option<u64>, stop: Option<Stop>) -> Self {
         let found = found.into();
         match (limit.map(BigUint::from), stop) {
@@ -74,6 +75,7 @@ pub enum Verdict<S = Solution> {
 
 impl<S> Verdict<S> {
     /// The verdict of a search that found these solutions, and then stopped or had seen all.
+    #[doc(hidden)]
     pub fn of(solutions: impl IntoIterator<Item = S>, stop: Option<Stop>) -> Self {
         let mut solutions = solutions.into_iter().fuse();
         match (solutions.next(), solutions.next(), stop) {

@@ -22,6 +22,7 @@ static CORES: LazyLock<usize> =
 /// What stops a run, as [`Settings`] have it.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
+#[doc(hidden)]
 pub struct Limits {
     /// See [`Settings::solution_limit`].
     pub solutions: Option<u64>,
@@ -146,6 +147,7 @@ impl Settings {
     }
 
     /// The limits of solutions, nodes and time.
+    #[doc(hidden)]
     pub fn limits(&self) -> Limits {
         self.limits
     }
@@ -170,7 +172,6 @@ impl Settings {
     }
 
     /// The number of threads that a long search would use.
-    #[doc(hidden)]
     pub fn thread_count(&self) -> usize {
         match self.threads {
             _ if self.method.tracer.is_some() => 1,

@@ -50,6 +50,7 @@ impl ReadError {
 
     /// Gives it a line, without an excerpt.
     #[must_use]
+    #[doc(hidden)]
     pub fn on_line(mut self, line: usize) -> Self {
         self.0.line = Some(line);
         self

@@ -53,7 +53,7 @@ impl From<Error> for Interruption {
 
 /// Some of a puzzle's solutions.
 #[derive(Debug, Default)]
-pub(super) struct Survey {
+pub(super) struct SeenSolutions {
     pub(super) solutions: u64,
     /// Whether they are all.
     pub(super) is_complete: bool,
@@ -61,7 +61,7 @@ pub(super) struct Survey {
     pub(super) counts: BTreeMap<Fact, u64>,
 }
 
-impl Survey {
+impl SeenSolutions {
     /// Counts one more solution, which has these facts.
     fn add(&mut self, facts: impl Iterator<Item = Fact>) {
         facts.for_each(|fact| *self.counts.entry(fact).or_default() += 1);
@@ -167,12 +167,12 @@ impl<'a> Inquiry<'a> {
         clues: &[Fact],
         most: u64,
         nodes: u64,
-    ) -> Result<Survey, Interruption> {
+    ) -> Result<SeenSolutions, Interruption> {
         self.budget.spend(0)?;
         if let Some(survey) = self.survey_by_model(clues, most)? {
             return Ok(survey);
         }
-        let mut survey = Survey::default();
+        let mut survey = SeenSolutions::default();
         if let Some(posed) = self.pose(clues) {
             survey.is_complete = self.extend(&mut survey, &posed, most, nodes)?;
         }
@@ -184,7 +184,7 @@ impl<'a> Inquiry<'a> {
         &mut self,
         clues: &[Fact],
         most: u64,
-    ) -> Result<Option<Survey>, Error> {
+    ) -> Result<Option<SeenSolutions>, Error> {
         let settings = self.budget.settings_left();
         let is_apt = (self.problem.option_count() > MANY_OPTIONS || !self.rules.is_empty())
             && settings.allows_kernel()
@@ -200,7 +200,7 @@ impl<'a> Inquiry<'a> {
         )?;
         let Some(few) = found else { return Ok(None) };
         self.budget.add(turn.stats());
-        let mut survey = Survey::default();
+        let mut survey = SeenSolutions::default();
         few.solutions.iter().for_each(|numbers| survey.add(facts(numbers)));
         survey.is_complete = survey.solutions < most;
         Ok((few.stop.is_none() || survey.solutions == most).then_some(survey))
@@ -209,7 +209,7 @@ impl<'a> Inquiry<'a> {
     /// Adds solutions to a survey, and says whether they are all that were posed.
     pub(super) fn extend(
         &mut self,
-        survey: &mut Survey,
+        survey: &mut SeenSolutions,
         (puzzle, subproblem): &Posed<'_>,
         most: u64,
         nodes: u64,

@@ -20,7 +20,7 @@ use crate::{Error, Model, Runner};
 use encoded::{Encoded, EncodedPuzzle};
 pub use explanation::Explanation;
 use explanation::Subset;
-use inquiry::{Fact, Inquiry, Interruption, Survey};
+use inquiry::{Fact, Inquiry, Interruption, SeenSolutions};
 use shrink::shrink;
 
 /// The nodes of a first try at the verdict. A search that needs more may be one that never ends,
@@ -164,7 +164,7 @@ impl Inquiry<'_> {
         if !Arc::ptr_eq(puzzle.problem(), self.problem) || matches!(clue, Fact::Lacks(_)) {
             return Ok(self.survey(others, 2, u64::MAX)?.up_to_two().map(|found| found == 1));
         }
-        let mut survey = Survey::default();
+        let mut survey = SeenSolutions::default();
         for witnesses in self.witnesses(clue) {
             let without = (Arc::clone(&puzzle), subproblem.clone().forbid(witnesses));
             self.extend(&mut survey, &without, 1, u64::MAX)?;

@@ -6,14 +6,14 @@ use std::sync::Arc;
 use quadrille_engine::OptionId;
 
 use super::explanation::{Differences, Explanation, Subset};
-use super::inquiry::{Fact, Inquiry, Interruption, Survey};
+use super::inquiry::{Fact, Inquiry, Interruption, SeenSolutions};
 use super::shrink::shrink;
 
 /// A survey has up to so many solutions, and fewer where they would hold more facts than this.
 const MAX_SOLUTIONS: u64 = 1000;
 const MAX_FACTS: u64 = 100_000;
 
-impl Survey {
+impl SeenSolutions {
     fn common(&self) -> impl Iterator<Item = Fact> {
         self.counts.iter().filter(|&(_, &count)| count == self.solutions).map(|(&fact, _)| fact)
     }
@@ -28,7 +28,7 @@ impl Inquiry<'_> {
     /// `two` has two solutions.
     pub(super) fn describe_variety(
         &mut self,
-        two: Survey,
+        two: SeenSolutions,
         explanation: &mut Explanation,
     ) -> Result<(), Interruption> {
         explanation.differences = Some(self.differences(&two, false));
@@ -57,7 +57,7 @@ impl Inquiry<'_> {
     }
 
     /// With `common_is_exact`, what the survey's solutions all have is true of every solution.
-    fn differences(&self, survey: &Survey, common_is_exact: bool) -> Differences {
+    fn differences(&self, survey: &SeenSolutions, common_is_exact: bool) -> Differences {
         let mut places: Vec<String> = (survey.varying())
             .map(|(fact, _)| match fact {
                 Fact::Number(cell, _) => cell.to_string(),
@@ -83,7 +83,7 @@ impl Inquiry<'_> {
     }
 
     /// Adds a solution without it for each fact that is common to the survey but not to all.
-    fn test_common(&mut self, survey: &mut Survey) -> Result<(), Interruption> {
+    fn test_common(&mut self, survey: &mut SeenSolutions) -> Result<(), Interruption> {
         let common = survey.common().filter(|fact| self.clues.binary_search(fact).is_err());
         for fact in Vec::from_iter(common) {
             for witnesses in self.witnesses(fact) {
@@ -123,7 +123,7 @@ impl Inquiry<'_> {
     /// Adds the rarest fact as a clue until one solution is left, and then drops the needless ones.
     fn add_clues(
         &mut self,
-        mut survey: Survey,
+        mut survey: SeenSolutions,
         most: u64,
         explanation: &mut Explanation,
     ) -> Result<(), Interruption> {

@@ -35,6 +35,7 @@ impl Kings {
     }
 
     /// The same with defaults, which are the boxes of a classic Sudoku and one layer.
+    #[doc(hidden)]
     pub fn empty(shape: Option<BoxShape>, layers: Option<u32>) -> Result<Self, Error> {
         Self::new(shape.unwrap_or(BoxShape::CLASSIC), layers.unwrap_or(1))
     }

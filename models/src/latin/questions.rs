@@ -29,6 +29,7 @@ impl Question<Latin> for FindMate {
 
 impl SearchResult<Pair> {
     /// The two squares of a pair of some order. People also get both in one square.
+    #[doc(hidden)]
     pub fn into_answers(self, order: usize, form: Form) -> Vec<Answer> {
         Answer::of_search(self, |pair| {
             let names = ["S".into(), "T".into(), format!("S + {order} x T")];
@@ -45,6 +46,7 @@ impl SearchResult<Pair> {
 
 impl Field {
     /// The field's two tables, and then its orthogonal squares.
+    #[doc(hidden)]
     pub fn answers(&self) -> impl Iterator<Item = Answer> {
         let tables = [("addition", self.sums()), ("multiplication", self.products())];
         let squares = (1..).zip(self.squares()).map(|(k, square)| {

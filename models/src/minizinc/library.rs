@@ -18,6 +18,7 @@ const REPLACED: &str = "
 
 /// Writes a solver configuration and its library into a folder, and gives the configuration's path.
 /// MiniZinc will run `program minizinc flatzinc`.
+#[doc(hidden)]
 pub fn register(folder: &Path, program: &Path) -> io::Result<PathBuf> {
     let library = path::absolute(folder)?.join("quadrille-library");
     fs::create_dir_all(&library)?;

@@ -5,7 +5,7 @@ use std::ops::RangeInclusive;
 use smallvec::SmallVec;
 
 /// No variable's value and no sum is larger than this in size. So two of them add without an overflow.
-pub const MAX_MAGNITUDE: i64 = 1_000_000_000_000_000_000;
+pub(crate) const MAX_MAGNITUDE: i64 = 1_000_000_000_000_000_000;
 
 /// Ranges that ascend and do not touch. An end at [`i64::MIN`] or [`i64::MAX`] stands for no bound.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]

@@ -12,7 +12,7 @@ use super::flat::Var;
 use super::relation::{Operation, Relation};
 
 /// How deeply operations other than sums, `&` and `|` may be nested.
-pub const MAX_DEPTH: u32 = 400;
+const MAX_DEPTH: u32 = 400;
 
 /// An integer variable of a [`ConstraintModel`](super::ConstraintModel).
 #[derive(Clone, Copy, Debug)]

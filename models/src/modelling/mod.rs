@@ -42,11 +42,10 @@ use quadrille_engine::Goal;
 use crate::Error;
 use crate::error::refuse;
 use compile::Compiled;
-pub use compile::{MAX_TUPLES, Tuple};
-use domain::Domain;
-pub use domain::MAX_MAGNITUDE;
+pub use compile::Tuple;
+use domain::{Domain, MAX_MAGNITUDE};
 use expression::{Atom, Fault, Handle};
-pub use expression::{BoolExpr, BoolVar, IntExpr, IntVar, MAX_DEPTH};
+pub use expression::{BoolExpr, BoolVar, IntExpr, IntVar};
 use flat::{FlatModel, Var};
 use flatten::Flattener;
 pub use globals::*;
@@ -55,7 +54,7 @@ pub use puzzle::Assignment;
 pub use shape::Shape;
 
 /// The most variables that a model may declare.
-pub const MAX_VARIABLES: usize = 5_000_000;
+const MAX_VARIABLES: usize = 5_000_000;
 
 /// Variables, and constraints on them. A clone is cheap.
 ///

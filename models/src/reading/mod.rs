@@ -97,6 +97,12 @@ impl<'a, M> Records<'a, M> {
 
     /// The puzzle of an input that must have exactly one.
     pub fn only(mut self) -> Result<M, ReadError> {
+        self.take_only()
+    }
+
+    /// The same, after which the [notes](Self::take_notes) can still be had.
+    #[doc(hidden)]
+    pub fn take_only(&mut self) -> Result<M, ReadError> {
         let first = self.next().expect("an input without puzzles is a fault")?.puzzle?;
         let Some(second) = self.next().transpose()? else { return Ok(first) };
         Err(ReadError::new(format!("line {} starts a second puzzle", second.line)))

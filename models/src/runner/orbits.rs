@@ -14,7 +14,7 @@ use crate::{Cell, CellClues, Error, Model, Runner, Symmetry, Table};
 const MAX_CLASS: usize = 4_000_000;
 
 /// Why a solution is not known to be the least of its class.
-enum Doubt {
+enum NotLeast {
     HasLesser,
     TooMany,
     Stopped(Stop),
@@ -40,7 +40,7 @@ impl<M: Model> Runner<M> {
             let listed = all.for_each(puzzle, |solution| {
                 match is_least(numbers(&solution), &maps, &budget) {
                     Ok(()) => classes += 1,
-                    Err(Doubt::HasLesser) => return ControlFlow::Continue(()),
+                    Err(NotLeast::HasLesser) => return ControlFlow::Continue(()),
                     Err(doubt) => {
                         end = Some(doubt);
                         return ControlFlow::Break(());
@@ -51,8 +51,8 @@ impl<M: Model> Runner<M> {
             })?;
             self.stats = all.stats;
             match end {
-                Some(Doubt::TooMany) => refuse!("a class has more than {MAX_CLASS} solutions, which is the limit under such rules"),
-                Some(Doubt::Stopped(stop)) => Ok(Count::of(classes, limit, Some(stop))),
+                Some(NotLeast::TooMany) => refuse!("a class has more than {MAX_CLASS} solutions, which is the limit under such rules"),
+                Some(NotLeast::Stopped(stop)) => Ok(Count::of(classes, limit, Some(stop))),
                 _ => Ok(Count::of(classes, limit, listed.stop())),
             }
         }))
@@ -69,7 +69,7 @@ fn tabulated(map: &Symmetry<'_, (Cell, u32)>, grid: &Table<u32>) -> Tables {
 }
 
 /// Walks a grid's orbit until it meets a lesser one.
-fn is_least(grid: &Table<u32>, maps: &[Tables], budget: &Budget) -> Result<(), Doubt> {
+fn is_least(grid: &Table<u32>, maps: &[Tables], budget: &Budget) -> Result<(), NotLeast> {
     let first = Box::from_iter(grid.values().iter().map(|&number| number as u8));
     let (mut orbit, mut next) = (IndexSet::<Box<[u8]>, RandomState>::from_iter([first]), 0);
     while let Some(known) = orbit.get_index(next).cloned() {
@@ -80,15 +80,15 @@ fn is_least(grid: &Table<u32>, maps: &[Tables], budget: &Budget) -> Result<(), D
                 .zip(&known)
                 .for_each(|(&place, &own)| image[place] = numbers[usize::from(own) - 1]);
             if image < orbit[0] {
-                return Err(Doubt::HasLesser);
+                return Err(NotLeast::HasLesser);
             }
             orbit.insert(image);
         }
         next += 1;
         if orbit.len() > MAX_CLASS {
-            return Err(Doubt::TooMany);
+            return Err(NotLeast::TooMany);
         } else if next % 4096 == 0 {
-            budget.spend(0).map_err(Doubt::Stopped)?;
+            budget.spend(0).map_err(NotLeast::Stopped)?;
         }
     }
     Ok(())

@@ -11,17 +11,30 @@ use super::{Model, Sudoku};
 use crate::drawing::{Decor, Drawing, Square};
 use crate::{Cell, Table};
 
+/// The rules that follow a puzzle that is printed.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Printed {
+    AllRules,
+    /// Those that were read as lines. Under flags alone, a verb that makes puzzles prints a line for each.
+    RuleLines,
+}
+
 impl Sudoku {
     /// The puzzle itself, unsolved. Its text and its line both end in its rule lines, and read back.
     pub fn drawing(&self) -> Drawing {
+        self.drawing_with(Printed::AllRules)
+    }
+
+    pub(super) fn drawing_with(&self, printed: Printed) -> Drawing {
         let rules = || self.variant.iter().flat_map(|variant| &variant.rules.0);
         let legend = IndexSet::<_, RandomState>::from_iter(rules().map(|rule| rule.kind.legend));
         let marked = |cell, own: &Square| match self.marks(cell) {
             Some(marks) => Square::marks(&marks, self.side() as u32, &self.symbols),
             None => own.clone(),
         };
-        let drawing = self.drawn(&self.givens).with_squares(marked).with_line(self.puzzle_line());
-        drawing.with_rules(self.rule_lines().collect(), legend.into_iter().collect())
+        let drawing =
+            self.drawn(&self.givens).with_squares(marked).with_line(self.puzzle_line(printed));
+        drawing.with_rules(self.rule_lines(printed).collect(), legend.into_iter().collect())
     }
 
     /// The pencil marks of a cell, if the puzzle has any and the cell has no given that they allow.
@@ -32,7 +45,7 @@ impl Sudoku {
     }
 
     /// The givens on one line, and then the rule lines. Any pencil marks become such lines too.
-    pub(super) fn puzzle_line(&self) -> String {
+    pub(super) fn puzzle_line(&self, printed: Printed) -> String {
         let mut text = self.line(&self.givens);
         for cell in self
             .candidates
@@ -47,12 +60,14 @@ impl Sudoku {
                     digits => format!("\ncell {cell}{digits}"),
                 };
         }
-        self.rule_lines().fold(text, |text, rule| text + "\n" + &rule)
+        self.rule_lines(printed).fold(text, |text, rule| text + "\n" + &rule)
     }
 
-    fn rule_lines(&self) -> impl Iterator<Item = String> {
+    fn rule_lines(&self, printed: Printed) -> impl Iterator<Item = String> {
         let rules = self.variant.iter().flat_map(|variant| &variant.rules.0);
-        rules.filter(|rule| rule.is_line).map(ToString::to_string)
+        rules
+            .filter(move |rule| rule.is_line || printed == Printed::AllRules)
+            .map(ToString::to_string)
     }
 
     pub(super) fn drawn(&self, grid: &Table<u32>) -> Drawing {

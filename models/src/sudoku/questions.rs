@@ -2,6 +2,7 @@
 
 use quadrille_engine::Verdict;
 
+use super::draw::Printed;
 use super::reports::{Equivalence, StateGrid};
 use super::{Analyst, Ending, Level, Move, Pattern, Sudoku, View};
 use crate::ask::steps::{EndOfPath, NumberedStep};
@@ -209,10 +210,11 @@ impl Question<Sudoku> for CountAutomorphisms {
 
 impl Sudoku {
     /// The puzzle itself, as the answer to a question that has made it.
+    #[doc(hidden)]
     pub fn as_answer(&self, form: Form) -> Answer {
         match form {
-            Form::Line => Answer::Line(self.puzzle_line()),
-            Form::Data | Form::Drawn => Answer::Puzzle(self.drawing()),
+            Form::Line => Answer::Line(self.puzzle_line(Printed::RuleLines)),
+            Form::Data | Form::Drawn => Answer::Puzzle(self.drawing_with(Printed::RuleLines)),
         }
     }
 }

@@ -6,7 +6,7 @@ use quadrille_engine::{Budget, Settings, Stats, Stop, Verdict};
 use rand::SeedableRng;
 use rand::rngs::ChaCha8Rng;
 
-use super::climb::Climber;
+use super::local_search::HillClimber;
 use super::rating::{PATIENCE, RUNS};
 use super::{Rating, Stage, Survo};
 use crate::{Error, Model, Runner, SearchResult, Table};
@@ -72,7 +72,7 @@ impl Survo {
         if let Some(stop) = budget.refusal() {
             return Ok(Err(stop));
         }
-        let mut climber = Climber::new(self, &self.ranked_start());
+        let mut climber = HillClimber::new(self, &self.ranked_start());
         match climber.solve(NEARBY, &mut ChaCha8Rng::seed_from_u64(seed), budget) {
             Ok(None) => {}
             outcome => return Ok(outcome.map(|_| Some(climber.table()))),

@@ -8,12 +8,12 @@ mod analysis;
 mod bounds;
 mod branches;
 mod census;
-mod climb;
 mod game;
 mod gaps;
 mod generate;
 mod hull;
 mod kernel;
+mod local_search;
 mod partitions;
 #[doc(hidden)]
 pub mod questions;

@@ -7,7 +7,7 @@ use rand::SeedableRng;
 use rand::rngs::ChaCha8Rng;
 
 use super::Survo;
-use super::climb::Climber;
+use super::local_search::HillClimber;
 
 pub(super) const RUNS: u64 = 1000;
 /// The most mutations for one to four stars.
@@ -46,8 +46,10 @@ impl Rating {
         seed: u64,
         budget: &Budget,
     ) -> Result<Self, Stop> {
-        let (mut climber, rng) =
-            (Climber::new(puzzle, &puzzle.ranked_start()), &mut ChaCha8Rng::seed_from_u64(seed));
+        let (mut climber, rng) = (
+            HillClimber::new(puzzle, &puzzle.ranked_start()),
+            &mut ChaCha8Rng::seed_from_u64(seed),
+        );
         let (mut rating, most) = (Self { mutations: 0, runs: 0 }, runs * patience);
         while rating.runs < runs {
             climber.shuffle(rng);

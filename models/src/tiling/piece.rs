@@ -50,7 +50,7 @@ impl Piece {
     }
 
     /// Whether its cubes hang together by their faces. They need not.
-    pub(super) fn is_connected(&self) -> bool {
+    pub fn is_connected(&self) -> bool {
         self.shape.is_connected()
     }
 

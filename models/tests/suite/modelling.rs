@@ -94,7 +94,7 @@ fn cycles_of_a_grid_are_counted_as_circuits_and_as_connected_edges() -> Result<(
 fn a_faulty_call_is_refused_by_name_and_changes_nothing() -> Result<(), Error> {
     let (mut model, stranger) = (ConstraintModel::new(), ConstraintModel::new().int("x", 0..=1)?);
     let x = model.int("x", 0..=3)?;
-    let deep = (0..=MAX_DEPTH).fold(x + 0, |inner, _| (inner - 1).abs());
+    let deep = (0..=400).fold(x + 0, |inner, _| (inner - 1).abs());
     for (condition, cause) in [
         ((6 / x).lt(stranger), "another model"),
         ((x * i64::MAX * 2).eq(0), "overflows"),

@@ -1,7 +1,7 @@
 //! Algorithm X as the lead strategy.
 
 use crate::parallel::ParallelSearch;
-use crate::portfolio::strategy::{Lead, LeadProgress};
+use crate::portfolio::strategy::{LeadProgress, PrimaryStrategy};
 use crate::portfolio::{Sink, Task, tuning};
 use crate::run::{Budget, Cancel, REPORT_PERIOD, Timer};
 use crate::search::{Logged, Search};
@@ -44,7 +44,7 @@ impl SearchStrategy<'_> {
     }
 }
 
-impl Lead for SearchStrategy<'_> {
+impl PrimaryStrategy for SearchStrategy<'_> {
     fn progress(&self) -> LeadProgress {
         self.progress
     }

@@ -84,6 +84,7 @@ pub struct Estimate {
 
 impl Estimate {
     /// That of a count which has been done.
+    #[doc(hidden)]
     pub fn exact(count: BigUint, stats: Stats) -> Self {
         Self {
             count: Figure::exact(count),

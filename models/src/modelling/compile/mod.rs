@@ -48,7 +48,7 @@ use table::Table;
 pub(super) use tuning::Tuning;
 
 /// The most tuples that the constraints of one model may compile to.
-pub const MAX_TUPLES: usize = 20_000_000;
+const MAX_TUPLES: usize = 20_000_000;
 /// Constraints of up to this estimated size are compiled in the first round.
 const FIRST_ROUND: f64 = 256.0;
 

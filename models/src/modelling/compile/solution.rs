@@ -9,6 +9,7 @@ use crate::modelling::flat::{Terms, Var};
 
 /// What one option of a compiled model stands for: values for some of its variables.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[doc(hidden)]
 pub struct Tuple {
     pub(super) table: u32,
     pub(super) row: u32,

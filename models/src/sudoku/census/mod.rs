@@ -65,6 +65,7 @@ impl Census {
     }
 
     /// Whether the engine takes part. The bands alone count all 9x9 grids.
+    #[doc(hidden)]
     pub fn searches(&self) -> bool {
         self.counts_classes || self.shape.side() <= MAX_SMALL_SIDE
     }

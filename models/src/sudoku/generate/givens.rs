@@ -31,6 +31,7 @@ pub(super) enum Givens {
 
 impl Generator {
     /// Reads a grid for [`Self::cells`]. A cell with `.` or `0` is empty, and one with `x` or a symbol is given.
+    #[doc(hidden)]
     pub fn read_cells(input: impl Read + Send) -> Result<Table<bool>, ReadError> {
         let cells = |grid: &Grid<'_>| {
             grid.interpret(|_, text| Ok(!is_open(text) || matches!(text, "x" | "X" | "*")))

@@ -83,6 +83,7 @@ impl Reader {
 
     /// The grid without givens that has its boxes, symbols and rules. Unless those fix its side, that is
     /// the one given, or else 9.
+    #[doc(hidden)]
     pub fn blank(&self, side: Option<usize>) -> Result<Sudoku, Error> {
         let side = side.filter(|_| self.side().is_none());
         self.with_givens(side.map(|it| Table::filled(it, it, [])), None)

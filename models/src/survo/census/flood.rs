@@ -32,7 +32,7 @@ const GROUP: usize = 16;
 const KEPT: usize = 512;
 
 #[derive(Clone, Copy, Debug)]
-struct Wave {
+struct QueueEntry {
     placement: CellsOfNumbers,
     column: u16,
     hash: u32,
@@ -52,7 +52,7 @@ pub(super) struct Flood {
     cell_keys: [u32; 256],
     /// The tables that are yet to spread, by rows. Those of one row reach the same few rows, which
     /// then stay in the cache.
-    queues: Vec<Vec<Wave>>,
+    queues: Vec<Vec<QueueEntry>>,
     waiting: FixedBitSet,
 }
 
@@ -115,17 +115,17 @@ impl Flood {
             let terms =
                 terms.map(|(key, &cell)| key.wrapping_mul(self.cell_keys[usize::from(cell)]));
             let hash = terms.fold(0, u32::wrapping_add);
-            self.queues[row].push(Wave { placement, column: column as u16, hash });
+            self.queues[row].push(QueueEntry { placement, column: column as u16, hash });
             self.waiting.insert(row);
         }
-        let (mut waves, mut tables) = (Vec::new(), 0);
+        let (mut entries, mut tables) = (Vec::new(), 0);
         while let Some(row) = self.waiting.minimum() {
             self.waiting.remove(row);
-            std::mem::swap(&mut waves, &mut self.queues[row]);
-            self.spread(row, &waves);
-            tables += waves.len() as u64;
-            waves.clear();
-            waves.shrink_to(KEPT);
+            std::mem::swap(&mut entries, &mut self.queues[row]);
+            self.spread(row, &entries);
+            tables += entries.len() as u64;
+            entries.clear();
+            entries.shrink_to(KEPT);
             if tables >= BATCH {
                 spend(std::mem::take(&mut tables))?;
             }
@@ -133,28 +133,28 @@ impl Flood {
         spend(tables)
     }
 
-    /// Spreads the waves of one row. Most neighbours are settled, so a first pass over a group finds
+    /// Spreads the entries of one row. Most neighbours are settled, so a first pass over a group finds
     /// the others without a branch, which lets its loads overlap.
-    fn spread(&mut self, row: usize, waves: &[Wave]) {
+    fn spread(&mut self, row: usize, entries: &[QueueEntry]) {
         let rows = self.row_steps[row];
         let starts = rows.map(|row| u32::from(row) * self.width as u32);
-        for group in waves.chunks(GROUP) {
+        for group in entries.chunks(GROUP) {
             let mut swaps = [0; GROUP];
-            for (wave, swaps) in group.iter().zip(&mut swaps) {
-                *swaps = self.useful_swaps(wave, &starts);
+            for (entry, swaps) in group.iter().zip(&mut swaps) {
+                *swaps = self.useful_swaps(entry, &starts);
             }
-            for (wave, swaps) in group.iter().zip(swaps) {
-                members(swaps).for_each(|v| self.swap(wave, v as usize, &rows, &starts));
+            for (entry, swaps) in group.iter().zip(swaps) {
+                members(swaps).for_each(|v| self.swap(entry, v as usize, &rows, &starts));
             }
         }
     }
 
     /// The swaps that lead to a point that is not settled. Bit 0 stands for that of 1 and 2.
     #[inline(always)]
-    fn useful_swaps(&self, wave: &Wave, starts: &Steps<u32>) -> u32 {
-        let (columns, mut swaps) = (&self.column_steps[usize::from(wave.column)], 0);
+    fn useful_swaps(&self, entry: &QueueEntry, starts: &Steps<u32>) -> u32 {
+        let (columns, mut swaps) = (&self.column_steps[usize::from(entry.column)], 0);
         let eight = |at: usize| {
-            u64::from_be_bytes(*wave.placement[at..].first_chunk().expect("there is room"))
+            u64::from_be_bytes(*entry.placement[at..].first_chunk().expect("there is room"))
         };
         for at in (0..(self.cells - 1).div_ceil(8)).rev().map(|word| 8 * (word % 4)) {
             let (row_steps, column_steps) = steps(eight(at), eight(at + 1));
@@ -169,22 +169,22 @@ impl Flood {
 
     /// Takes a table to a neighbouring point, and queues it there if it is news.
     #[inline(always)]
-    fn swap(&mut self, wave: &Wave, v: usize, rows: &Steps, starts: &Steps<u32>) {
-        let (own, next) = (wave.placement[v], wave.placement[v + 1]);
+    fn swap(&mut self, entry: &QueueEntry, v: usize, rows: &Steps, starts: &Steps<u32>) {
+        let (own, next) = (entry.placement[v], entry.placement[v + 1]);
         let (row_step, column_step) = steps(own.into(), next.into());
-        let column = self.column_steps[usize::from(wave.column)][column_step as usize];
+        let column = self.column_steps[usize::from(entry.column)][column_step as usize];
         let mark =
             &mut self.marks[(starts[row_step as usize] + u32::from(column)) as usize % MARKS];
         let numbers = self.number_keys[v + 1].wrapping_sub(self.number_keys[v]);
         let cells =
             self.cell_keys[usize::from(own)].wrapping_sub(self.cell_keys[usize::from(next)]);
-        let hash = wave.hash.wrapping_add(numbers.wrapping_mul(cells));
+        let hash = entry.hash.wrapping_add(numbers.wrapping_mul(cells));
         let new = ((hash >> 24) as u8).max(OUTSIDE + 1);
         if *mark != new && *mark != SETTLED {
             *mark = if *mark == UNSEEN { new } else { SETTLED };
             let row = usize::from(rows[row_step as usize]);
             let placement =
-                &mut self.queues[row].push_mut(Wave { column, hash, ..*wave }).placement;
+                &mut self.queues[row].push_mut(QueueEntry { column, hash, ..*entry }).placement;
             (placement[v], placement[v + 1]) = (next, own);
             self.waiting.insert(row);
         }

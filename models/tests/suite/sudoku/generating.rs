@@ -61,6 +61,8 @@ fn a_puzzle_has_its_givens_in_the_marked_cells() {
             given(model)
         );
     }
+    let long = model.drawing().text(false) + &"\n".repeat(1 << 20);
+    assert!(Generator::read_cells(long.as_bytes()).unwrap_err().to_string().contains("1 MB"));
 }
 
 #[test]

@@ -29,7 +29,7 @@ struct Cells {
 /// A filled table on its way to a solution. The puzzle must have no contradiction, so that its sums
 /// are small.
 #[derive(Debug)]
-pub(super) struct Climber<'a> {
+pub(super) struct HillClimber<'a> {
     puzzle: &'a Survo,
     free: Vec<Cell>,
     cells: Vec<Cells>,
@@ -40,7 +40,7 @@ pub(super) struct Climber<'a> {
     weighed: usize,
 }
 
-impl<'a> Climber<'a> {
+impl<'a> HillClimber<'a> {
     /// Starts from a table that has the puzzle's givens.
     pub(super) fn new(puzzle: &'a Survo, table: &Table<u32>) -> Self {
         let free: Vec<Cell> = puzzle.free_cells().collect();
