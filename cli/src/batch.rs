@@ -51,7 +51,8 @@ struct Batch<'a, M: Model> {
 
 /// Asks each puzzle a request's question, and prints the answers.
 pub fn run<M: Model>(request: &Request<M>, mut instances: Instances<M>) -> Result<Status, Failure> {
-    let (printer, runner) = (Printer::new(request.style), Runner::new(request.settings.clone()));
+    let printer = Printer::new(request.style);
+    let runner = Runner::new(request.settings.clone()).timed(request.style.stats);
     let mut batch = Batch { request, printer, runner, answered: 0, failure: None };
     // An answer of any length could outgrow the memory within a trial.
     let is_shared =

@@ -108,13 +108,19 @@ impl Budget {
     /// Why nothing may be searched at all, if that shows without a look at the clock.
     #[doc(hidden)]
     pub fn refusal(&self) -> Option<Stop> {
-        self.settings.reached(Stats { nodes: self.nodes.load(Relaxed), ..Stats::default() })
+        self.settings.reached(self.untimed_stats())
     }
 
     /// What the run has taken so far.
     pub fn stats(&self) -> Stats {
+        Stats { elapsed: self.clock.elapsed(), ..self.untimed_stats() }
+    }
+
+    /// The same without the time, and so without a look at the clock.
+    #[doc(hidden)]
+    pub fn untimed_stats(&self) -> Stats {
         let (nodes, threads) = (self.nodes.load(Relaxed), self.threads.load(Relaxed));
-        Stats { nodes, threads, elapsed: self.clock.elapsed() }
+        Stats { nodes, threads, elapsed: Duration::ZERO }
     }
 
     /// The settings with what is left of their limits, for the run's next search.

@@ -8,9 +8,10 @@ use quadrille_engine::text::{Line, MAX_LINE_BYTES, ReadError};
 
 use super::rows::{Kind, Rows};
 use super::signs::announces_solution;
-use super::source::{CHUNK_BYTES, Text};
+use super::source::{CHUNK_BYTES, Text, too_long};
 
-/// An array with a longer entry, or with more entries, is a list of puzzles and not of cells.
+/// An array with a longer entry is a list of puzzles and not of cells. So is one with more entries, unless
+/// they are too short to be puzzles or rows.
 const LONGEST_CELL: usize = 38;
 const MAX_CELLS: usize = 36 * 36;
 
@@ -53,7 +54,7 @@ impl<'a> Json<'a> {
         match self.text.by_ref().take(room).read_until(b'\n', &mut self.bytes) {
             Ok(0) if self.tree.open.is_empty() && self.bytes.is_empty() => Ok(false),
             Ok(0) => Err(self.tree.broken("it is cut short")),
-            _ if self.bytes.len() > MAX_LINE_BYTES => Err(self.tree.broken("a value is too long")),
+            _ if self.bytes.len() > MAX_LINE_BYTES => Err(too_long(self.tree.line)),
             read => read.map(|_| true).map_err(|error| ReadError::of_io(&error)),
         }
     }
@@ -118,12 +119,20 @@ impl Tree {
                 && (text.len() < 5 || !rows.is_claimed(text))
         };
         match (scalar.filter(|it| self.cells.is_some() && is_cell(it)), self.cells.take()) {
-            (Some(cell), Some(mut cells)) if cells.len() < MAX_CELLS => {
-                cells.push(cell.into());
+            (Some(cell), Some(mut cells))
+                if cells.len() < MAX_CELLS || cell.len() < 4 || cell == "null" =>
+            {
+                cells.extend((cells.len() <= MAX_CELLS).then(|| cell.into()));
                 return self.cells = Some(cells);
             }
             (_, Some(cells)) if event == JsonEvent::EndArray => {
                 self.open.pop();
+                if cells.len() > MAX_CELLS {
+                    let line = Line::new(self.line, "");
+                    let fault =
+                        line.blame("this list has more cells than 36x36, which is the limit");
+                    return rows.push(line, Kind::Fault(fault));
+                }
                 return self.emit(&cells.join(","), true, rows);
             }
             (_, cells) => cells.iter().flatten().for_each(|cell| self.emit(cell, false, rows)),

@@ -258,3 +258,8 @@ fn is_preamble(line: &[u8]) -> bool {
     !line.contains(&b'\r')
         && (line.is_empty() || line.starts_with(b"```") || line.starts_with(b"//"))
 }
+
+/// The refusal of a value of JSON or XML that is longer than any line may be.
+pub(super) fn too_long(line: usize) -> ReadError {
+    ReadError::new("a value is longer than 256 MB, which is the limit").on_line(line)
+}

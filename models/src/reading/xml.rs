@@ -1,17 +1,19 @@
 //! XML as rows: the text of each element, and the attributes that could hold a puzzle.
 
-use quadrille_engine::text::{Line, ReadError};
+use std::io::{Read, Take};
+
+use quadrille_engine::text::{Line, MAX_LINE_BYTES, ReadError};
 use quick_xml::events::Event;
 use quick_xml::{Reader, XmlVersion};
 
 use super::rows::Rows;
-use super::source::Text;
+use super::source::{Text, too_long};
 
 /// The fewest characters of a puzzle.
 const SHORTEST: usize = 15;
 
 pub(super) struct Xml<'a> {
-    reader: Reader<Text<'a>>,
+    reader: Reader<Take<Text<'a>>>,
     /// The latest element's name.
     element: String,
     line: usize,
@@ -19,7 +21,7 @@ pub(super) struct Xml<'a> {
 
 impl<'a> Xml<'a> {
     pub(super) fn new(text: Text<'a>) -> Self {
-        Self { reader: Reader::from_reader(text), element: String::new(), line: 1 }
+        Self { reader: Reader::from_reader(text.take(0)), element: String::new(), line: 1 }
     }
 
     /// Reads a tag or a text. False at the end.
@@ -28,7 +30,12 @@ impl<'a> Xml<'a> {
         let broken = |cause: &dyn std::fmt::Display| {
             Line::new(line, "").blame(format_args!("the XML is broken: {cause}"))
         };
-        let text = match self.reader.read_event_into(&mut bytes).map_err(|it| broken(&it))? {
+        self.reader.get_mut().set_limit(MAX_LINE_BYTES as u64 + 1);
+        let event = self.reader.read_event_into(&mut bytes);
+        if self.reader.get_ref().limit() == 0 {
+            return Err(too_long(line));
+        }
+        let text = match event.map_err(|it| broken(&it))? {
             Event::Eof => return Ok(false),
             Event::Start(tag) | Event::Empty(tag) => {
                 rows.start_record();

@@ -53,7 +53,7 @@ impl<M: Model> Runner<M> {
         let Some(few) = puzzle.kernel_solutions(wanted as usize, &self.budget) else {
             return Ok(None);
         };
-        self.stats = self.budget.stats();
+        self.stats = if self.is_timed { self.budget.stats() } else { self.budget.untimed_stats() };
         let few = match few.stop {
             Some(Stop::NodeLimit)
                 if self.settings.limits().nodes.is_none_or(|it| self.stats.nodes < it) =>

@@ -41,6 +41,8 @@ pub struct Runner<M: Model> {
     /// batch down.
     budget: Budget,
     pub(crate) stats: Stats,
+    /// Whether the stats of that search must have its time.
+    is_timed: bool,
     /// What a model's own questions keep from one puzzle for the next.
     pub(crate) kept: Option<Box<dyn Any + Send>>,
 }
@@ -65,7 +67,15 @@ impl<M: Model> Runner<M> {
     /// A runner whose searches have these settings.
     pub fn new(settings: Settings) -> Self {
         let (budget, stats) = (first_turn(&settings), Stats::default());
-        Self { settings, restriction: Subproblem::new(), loaded: None, budget, stats, kept: None }
+        let (restriction, loaded, kept) = (Subproblem::new(), None, None);
+        Self { settings, restriction, loaded, budget, stats, is_timed: true, kept }
+    }
+
+    /// Says whether the time in [`Self::stats`] is wanted. A look at the clock is 3% of an easy Sudoku.
+    #[must_use]
+    #[doc(hidden)]
+    pub fn timed(self, is_wanted: bool) -> Self {
+        Self { is_timed: is_wanted || self.settings.limits().time.is_some(), ..self }
     }
 
     /// Forces and forbids options in every puzzle, on top of its clues.

@@ -115,15 +115,23 @@ fn has_givens(numbers: &[u32; 81], givens: &[u32; 81]) -> bool {
 /// that is the same for all cells, which every vector unit has.
 fn has_each_digit(numbers: &[u32; 81]) -> bool {
     const TOTAL: f32 = 1022.0;
-    let powers = numbers.map(|number| f32::from_bits((number + 127) << 23));
-    let add =
-        |[a, b, c]: &[[f32; 9]; 3]| std::array::from_fn(|place| a[place] + b[place] + c[place]);
-    let triples = |line: &[f32; 9]| [0, 3, 6].map(|at| line[at] + line[at + 1] + line[at + 2]);
-    let rows = powers.as_chunks::<9>().0;
-    let bands: [[f32; 9]; 3] = std::array::from_fn(|band| add(&rows.as_chunks().0[band]));
-    let boxes = bands.iter().flat_map(triples);
-    let rows = rows.iter().map(triples).map(|[a, b, c]| a + b + c);
-    rows.chain(boxes).chain(add(&bands)).fold(true, |all, total| all & (total == TOTAL))
+    let sum = |powers: &[f32]| powers[0] + powers[1] + powers[2];
+    let (mut powers, mut columns, mut is_sound) = ([0.0; 81], [0.0; 9], true);
+    for (power, &number) in powers.iter_mut().zip(numbers) {
+        *power = f32::from_bits((number + 127) << 23);
+    }
+    for band in powers.as_chunks::<27>().0 {
+        let mut in_band = [0.0; 9];
+        for column in 0..9 {
+            in_band[column] = band[column] + band[9 + column] + band[18 + column];
+            columns[column] += in_band[column];
+        }
+        for place in 0..3 {
+            let (row, in_box) = (&band[9 * place..], sum(&in_band[3 * place..]));
+            is_sound &= (in_box == TOTAL) & (sum(row) + sum(&row[3..]) + sum(&row[6..]) == TOTAL);
+        }
+    }
+    columns.iter().fold(is_sound, |all, &total| all & (total == TOTAL))
 }
 
 /// The first two of some cells that have the same number.

@@ -20,9 +20,9 @@ pub(super) enum Printed {
 }
 
 impl Sudoku {
-    /// The puzzle itself, unsolved. Its text and its line both end in its rule lines, and read back.
+    /// The puzzle itself, unsolved. Its text and its line both end in the rule lines that it was read with.
     pub fn drawing(&self) -> Drawing {
-        self.drawing_with(Printed::AllRules)
+        self.drawing_with(Printed::RuleLines)
     }
 
     pub(super) fn drawing_with(&self, printed: Printed) -> Drawing {

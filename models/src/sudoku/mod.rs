@@ -279,7 +279,7 @@ impl Model for Sudoku {
     }
 
     fn draw_unsolved(&self) -> Option<Drawing> {
-        Some(self.drawing())
+        Some(self.drawing_with(draw::Printed::AllRules))
     }
 
     fn cell_clues(&self) -> Option<CellClues<Self>> {

@@ -214,7 +214,7 @@ impl Sudoku {
     pub fn as_answer(&self, form: Form) -> Answer {
         match form {
             Form::Line => Answer::Line(self.puzzle_line(Printed::RuleLines)),
-            Form::Data | Form::Drawn => Answer::Puzzle(self.drawing_with(Printed::RuleLines)),
+            Form::Data | Form::Drawn => Answer::Puzzle(self.drawing()),
         }
     }
 }

@@ -64,11 +64,14 @@ impl Sets {
         };
         let (options, entries) =
             (self.count(), self.lines().map(entries).fold(0, u64::saturating_add));
-        if options > MAX_OPTIONS || entries > MAX_ENTRIES {
+        if options > MAX_OPTIONS {
             let at_least = if options == u64::MAX { "over " } else { "" };
             refuse!(
-                "the lines can be filled in {at_least}{options} ways, and the limit is {MAX_OPTIONS} options \
-                 ({MAX_ENTRIES} uses of items); give more numbers"
+                "the lines can be filled in {at_least}{options} ways, and the limit is {MAX_OPTIONS}; give more numbers"
+            );
+        } else if entries > MAX_ENTRIES {
+            refuse!(
+                "the ways to fill the lines have {entries} uses of items, and the limit is {MAX_ENTRIES}; give more numbers"
             );
         }
         Ok(self)

@@ -233,6 +233,8 @@ impl Compiler<'_> {
 
     fn overflow(&self) -> Halt {
         let name = self.rule.map_or("the objective", |_| self.name_rule());
-        Halt::Refused(format!("{name} could overflow: a sum in it may pass 10^18 in size"))
+        Halt::Refused(format!(
+            "{name} could overflow: the terms of a sum in it may together pass 2 x 10^18 in size, which is the limit"
+        ))
     }
 }

@@ -75,7 +75,9 @@ fn word<'a>(row: &'a Row, word: &'a str, expected: &Expected) -> Option<WholeRow
     }
     let is_sound = length.abs_diff(side * side) <= 1 && misfits == 0 && highest(&cells) <= side;
     let is_number = word.parse::<u128>().is_ok();
-    let is_grid = is_sound && length - blanks >= if is_number { 3 } else { 1 };
+    // A value of JSON or XML is no dotted line, so it may be an empty grid.
+    let is_empty = row.key.is_some() && length == side * side && word.bytes().all(|it| it == b'.');
+    let is_grid = is_empty || is_sound && length - blanks >= if is_number { 3 } else { 1 };
     let before = text[..offset(text, word)].strip_suffix(' ').unwrap_or_default();
     let is_name = |it: &str| !it.is_empty() && it.chars().all(char::is_alphabetic);
     let is_doubtful =

@@ -14,7 +14,8 @@ use crate::sudoku::Sudoku;
 const REMEMBERED: usize = 1000;
 const JIGSAW: &str = "the second grid of this record looks like a jigsaw's regions; \
     write it as a rule line, after the word `regions`";
-
+const FAR: &str = "this may be the solution of one of the puzzles before it, but the limit for those is \
+    1000; put each solution beside its puzzle, or leave the solutions out";
 const MISPLACED: &str = "rule lines follow this solution, so its puzzle has been read without them; \
     put them directly after the puzzle";
 
@@ -23,8 +24,9 @@ pub(super) struct SolutionSkipper {
     /// The givens of the latest puzzles, with 0 for a blank. An error has none.
     recent: VecDeque<Vec<u32>>,
     last: Context,
-    /// The puzzles since the last grid that was passed over.
+    /// The puzzles since the last grid that was passed over, and those of them that have blanks.
     unsolved: usize,
+    with_blanks: usize,
 }
 
 impl SolutionSkipper {
@@ -74,6 +76,9 @@ impl SolutionSkipper {
             }
             if is_passed && context.has_rules {
                 (is_passed, record.puzzle) = (false, Err(ReadError::new(MISPLACED)));
+            } else if !is_passed && is_full && context.is_announced && self.with_blanks > REMEMBERED
+            {
+                record.puzzle = Err(ReadError::new(FAR));
             }
             if !is_passed {
                 // What has been read ahead was read before this grid could end the announcement.
@@ -88,9 +93,10 @@ impl SolutionSkipper {
                 }
                 self.recent.push_back(own);
                 (self.last, self.unsolved) = (context, self.unsolved + 1);
+                self.with_blanks += usize::from(!is_full);
                 return Some(record);
             }
-            self.unsolved = 0;
+            (self.unsolved, self.with_blanks) = (0, 0);
             source.note(record.line, "a puzzle's solution, or its state in a game, is passed over");
         }
     }

@@ -88,11 +88,17 @@ fn take_table(source: &mut Source<'_>) -> Result<Survo, ReadError> {
         }
         end += 1;
     }
-    let (end, taken) = block.unwrap_or((end, rows.len()));
-    match fallback {
-        Some((end, puzzle)) => source.skip(end, Ok(puzzle)),
-        None => source.skip(end, read_table(&rows[..taken])),
+    if let Some((end, puzzle)) = fallback {
+        return source.skip(end, Ok(puzzle));
     }
+    let (end, taken) = block.unwrap_or((end, rows.len()));
+    source.skip(end, ());
+    // The rest of a table that is too tall is no new one.
+    let is_row = |row: &Row| matches!(row.kind, Kind::Text | Kind::Rule);
+    while end == MAX_LINES && source.rows_on_line(0) < 2 && source.peek(0).is_some_and(is_row) {
+        source.skip(1, ());
+    }
+    read_table(&rows[..taken])
 }
 
 /// Whether some two of the totals agree, as they do when one sum is wrong. With one row, that may

@@ -190,3 +190,37 @@ fn a_column_of_labels_with_a_slip_is_not_taken_for_cells() {
         assert_eq!(lines(&sheet), ["error"]);
     }
 }
+
+#[test]
+fn a_flat_list_past_the_largest_grid_is_one_error() {
+    for (cell, count) in [("0", 40 * 40), ("null", 64 * 64), ("12", 49 * 49), ("0", 300_000)] {
+        let list = format!("[{}]", vec![cell; count].join(", "));
+        assert_eq!(lines(&list), ["error"], "{cell} {count}");
+        assert_eq!(lines(&format!("[{list},\n\"{PUZZLE}\"]")), ["error", PUZZLE], "{cell} {count}");
+    }
+    assert_eq!(lines(&format!("{:?}", ["1..............."; 2000])).len(), 2000);
+}
+
+#[test]
+fn an_empty_small_grid_is_read_from_a_value() {
+    for empty in [16, 36].map(|cells| ".".repeat(cells)) {
+        assert_eq!(lines(&format!("{{\"puzzle\": \"{empty}\"}}")), [empty]);
+    }
+}
+
+#[test]
+fn solutions_after_too_many_puzzles_are_refused() {
+    let text =
+        |puzzles| format!("{PUZZLE}\n").repeat(puzzles) + &format!("Solutions\n{SOLUTION}\n");
+    assert_eq!(lines(&text(1000)), [PUZZLE; 1000]);
+    let far = format!("{PUZZLE}\n") + &text(1001).replace(PUZZLE, &format!("9{}", ".".repeat(80)));
+    assert_eq!(lines(&far)[1002], "error");
+    let grids = lines(&("Solutions\n".to_owned() + &format!("{SOLUTION}\n").repeat(1500)));
+    assert_eq!(grids, [SOLUTION; 1500]);
+}
+
+#[test]
+fn an_endless_value_of_xml_is_refused() {
+    let endless = std::io::Read::chain(&b"<?xml version=\"1.0\"?>\n<a>"[..], std::io::repeat(b'x'));
+    assert!(Sudoku::read(endless).only().unwrap_err().to_string().contains("256 MB"));
+}

@@ -130,3 +130,10 @@ proptest! {
         prop_assert_eq!(read, [Ok(puzzle)], "{}", text);
     }
 }
+
+#[test]
+fn a_table_that_is_too_tall_is_one_error() {
+    let text = ". . 3\n".repeat(173) + ". . 7\n4 6\n\n. . 3\n. . 7\n4 6\n";
+    let records = Survo::read(text.as_bytes()).map(|record| record.unwrap().puzzle.is_ok());
+    assert_eq!(Vec::from_iter(records), [false, true]);
+}
