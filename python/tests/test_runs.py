@@ -70,6 +70,10 @@ def test_a_checkpoint_keeps_the_work_of_an_interrupted_count(tmp_path):
 
 
 def test_progress_can_be_printed(capsys):
-    with pytest.raises(q.Stopped):
-        ENDLESS.count(progress=True, time_limit=0.6)
-    assert "nodes/s" in capsys.readouterr().err
+    def printed(seconds):
+        with pytest.raises(q.Stopped):
+            ENDLESS.count(progress=True, time_limit=seconds)
+        return capsys.readouterr().err
+
+    # A busy machine may take longer to reach the first report.
+    assert "nodes/s" in (printed(0.6) or printed(5))
